@@ -1,0 +1,5 @@
+//! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
+
+mod text;
+
+pub use text::{Diagnostic, Diagnostics, Location, Severity};

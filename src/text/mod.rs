@@ -1,0 +1,12 @@
+//! Text as people save it: decoding, positions, name matching and diagnostics.
+
+mod decode;
+mod diagnostic;
+mod names;
+mod render;
+mod source;
+
+pub(crate) use decode::decode;
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub(crate) use names::{fold_name, suggest};
+pub(crate) use source::{FileId, Sources, Span};

@@ -1,0 +1,50 @@
+//! Matching names as people type them.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// The key of a card name: blind to case, accents, the kind of quote or dash, and spacing.
+pub(crate) fn fold_name(name: &str) -> String {
+    let mut folded = String::with_capacity(name.len());
+    for letter in name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
+        match letter {
+            '‘' | '’' | '`' | 'ʼ' => folded.push('\''),
+            '“' | '”' => folded.push('"'),
+            '‐'..='―' | '−' => folded.push('-'),
+            'æ' => folded.push_str("ae"),
+            _ => folded.push(letter),
+        }
+    }
+    folded.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The candidate nearest to a misspelt name, if one is within a third of its length.
+pub(crate) fn suggest<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    let reach = (wrong.chars().count() / 3).max(1);
+    candidates
+        .into_iter()
+        .filter(|name| name.len().abs_diff(wrong.len()) <= reach * 4)
+        .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
+        .filter(|(distance, _)| *distance <= reach)
+        .min()
+        .map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_ignores_how_a_name_was_typed() {
+        assert_eq!(fold_name("  Æther\u{a0}Lo\u{301}rien’s  GATE"), "aether lorien's gate");
+    }
+
+    #[test]
+    fn only_near_names_are_suggested() {
+        assert_eq!(suggest("flyign", ["flash", "flying"]), Some("flying"));
+        assert_eq!(suggest("banana", ["flash", "flying"]), None);
+    }
+}

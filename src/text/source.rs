@@ -1,0 +1,72 @@
+//! Source files and spans of bytes within them.
+
+use std::sync::{Arc, OnceLock};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(pub u32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, start: usize, end: usize) -> Span {
+        let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
+        Span { file, start: narrow(start), end: narrow(end) }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    pub name: String,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl SourceFile {
+    /// The span's bytes, kept inside the text and on character boundaries.
+    pub fn range(&self, span: Span) -> std::ops::Range<usize> {
+        let start = self.text.floor_char_boundary(span.start as usize);
+        start..self.text.ceil_char_boundary(span.end as usize).max(start)
+    }
+
+    /// The line and the column, in characters, both from 1.
+    pub fn line_and_column(&self, span: Span) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let offset = self.range(span).start;
+        let line = starts.partition_point(|start| *start <= offset);
+        (line, self.text[starts[line - 1]..offset].chars().count() + 1)
+    }
+}
+
+/// The files that spans point into.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources(Vec<Arc<SourceFile>>);
+
+impl Sources {
+    pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
+        let file =
+            SourceFile { name: name.into(), text: text.into(), line_starts: OnceLock::new() };
+        self.0.push(Arc::new(file));
+        FileId(self.0.len() as u32 - 1)
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.0[id.0 as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        let file = self.file(span.file);
+        &file.text[file.range(span)]
+    }
+}
