@@ -1,0 +1,24 @@
+//! The effect IR: plain data that the checker writes and the interpreter runs.
+
+mod ability;
+mod card;
+mod derive;
+mod event;
+mod facts;
+mod mana;
+mod node;
+mod primitive;
+mod program;
+mod words;
+
+pub(crate) use ability::*;
+pub(crate) use card::*;
+pub(crate) use event::*;
+pub(crate) use facts::*;
+pub use mana::Mana;
+pub(crate) use mana::Symbol;
+pub(crate) use node::*;
+pub(crate) use primitive::*;
+pub(crate) use program::*;
+pub(crate) use words::*;
+pub use words::{Color, Step, Zone};

@@ -1,0 +1,171 @@
+//! Everything that a set of scripts compiles to.
+
+use super::{
+    AbilityDef, CardDef, CardType, Cause, Counter, CounterName, EventKind, Facts, Field,
+    FunctionDef, Intrinsic, KeywordDef, Node, Set, Subtype,
+};
+use crate::text::Span;
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+macro_rules! ids {
+    ($($id:ident $($list:ident $item:ty)?,)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $id(pub u32);
+
+        $(impl Index<$id> for Program {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0 as usize]
+            }
+        })?
+    )*};
+}
+
+ids! {
+    NodeId nodes Node,
+    AbilityId abilities AbilityDef,
+    FunctionId functions FunctionDef,
+    KeywordId keywords KeywordDef,
+    CardId cards CardDef,
+    LinkId,
+}
+
+/// The spellings of an open vocabulary, numbered in the order declared.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Vocabulary {
+    words: Vec<String>,
+    numbers: BTreeMap<String, u16>,
+}
+
+impl Vocabulary {
+    fn new(known: &[&str]) -> Vocabulary {
+        let mut vocabulary = Vocabulary { words: Vec::new(), numbers: BTreeMap::new() };
+        for word in known {
+            vocabulary.intern(word);
+        }
+        vocabulary
+    }
+
+    /// The word's number, or `None` if the vocabulary is full.
+    pub fn intern(&mut self, word: &str) -> Option<u16> {
+        self.find(word).or_else(|| {
+            let number = u16::try_from(self.words.len()).ok()?;
+            self.words.push(word.to_owned());
+            self.numbers.insert(word.to_owned(), number);
+            Some(number)
+        })
+    }
+
+    pub fn find(&self, word: &str) -> Option<u16> {
+        self.numbers.get(word).copied()
+    }
+
+    pub fn word(&self, number: u16) -> &str {
+        &self.words[usize::from(number)]
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Program {
+    nodes: Vec<Node>,
+    spans: Vec<Span>,
+    facts: Vec<Facts>,
+    abilities: Vec<AbilityDef>,
+    /// A function is added before any call to it, which rules out recursion.
+    pub functions: Vec<FunctionDef>,
+    /// No keyword uses itself, directly or not.
+    pub keywords: Vec<KeywordDef>,
+    /// Cards, tokens and designations. Of two cards with one name, the earlier wins.
+    pub cards: Vec<CardDef>,
+    pub intrinsics: Vec<Intrinsic>,
+    pub subtypes: Vocabulary,
+    /// The card types that each subtype goes with (205.3d).
+    pub subtype_owners: BTreeMap<Subtype, Set<CardType>>,
+    pub counters: Vocabulary,
+    pub causes: Vocabulary,
+    pub events: Vocabulary,
+    pub fields: Vocabulary,
+    /// The names of links and marks, by `LinkId`.
+    pub links: Vec<String>,
+}
+
+impl Default for Program {
+    fn default() -> Program {
+        Program {
+            nodes: Vec::new(),
+            spans: Vec::new(),
+            facts: Vec::new(),
+            abilities: Vec::new(),
+            functions: Vec::new(),
+            keywords: Vec::new(),
+            cards: Vec::new(),
+            intrinsics: Vec::new(),
+            subtypes: Vocabulary::new(Subtype::KNOWN),
+            subtype_owners: BTreeMap::new(),
+            counters: Vocabulary::new(CounterName::KNOWN),
+            causes: Vocabulary::new(Cause::KNOWN),
+            events: Vocabulary::new(EventKind::KNOWN),
+            fields: Vocabulary::new(Field::KNOWN),
+            links: Vec::new(),
+        }
+    }
+}
+
+impl Program {
+    /// Adds a node whose children have been added.
+    pub fn add_node(&mut self, node: Node, span: Span) -> NodeId {
+        self.facts.push(Facts::of(&node, self));
+        self.nodes.push(node);
+        self.spans.push(span);
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    /// Adds an ability, and derives what the rules imply about it.
+    pub fn add_ability(&mut self, mut ability: AbilityDef) -> AbilityId {
+        super::derive::derive(&mut ability, self);
+        self.abilities.push(ability);
+        AbilityId(self.abilities.len() as u32 - 1)
+    }
+
+    pub fn facts(&self, node: NodeId) -> Facts {
+        self.facts[node.0 as usize]
+    }
+
+    pub fn span(&self, node: NodeId) -> Span {
+        self.spans[node.0 as usize]
+    }
+
+    pub fn owners_of(&self, subtype: Subtype) -> Set<CardType> {
+        self.subtype_owners.get(&subtype).copied().unwrap_or_default()
+    }
+
+    pub fn counter_name(&self, counter: Counter) -> String {
+        match counter {
+            Counter::Named(name) => self.counters.word(name.0).to_owned(),
+            Counter::Size(power, toughness) => {
+                // A zero takes the sign of its partner, as in "-0/-1".
+                let sign = |own: i16| match own {
+                    ..0 => '-',
+                    0 if power < 0 || toughness < 0 => '-',
+                    _ => '+',
+                };
+                let (p, t) = (power.unsigned_abs(), toughness.unsigned_abs());
+                format!("{}{p}/{}{t}", sign(power), sign(toughness))
+            }
+        }
+    }
+
+    pub fn find_counter(&self, name: &str) -> Option<Counter> {
+        match name.split_once('/') {
+            Some((power, toughness)) => {
+                Some(Counter::Size(power.parse().ok()?, toughness.parse().ok()?))
+            }
+            None => Some(Counter::Named(CounterName(self.counters.find(&name.replace(' ', "_"))?))),
+        }
+    }
+}
