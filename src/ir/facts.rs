@@ -44,7 +44,7 @@ impl Facts {
     pub(super) fn of(node: &Node, program: &Program) -> Facts {
         let mut facts = Facts::default();
         node.for_each_child(|child| facts.absorb(program.facts(child)));
-        facts.does |= match node {
+        let own = match node {
             Node::X => Does::READ_X,
             Node::Mana(mana) if mana.count(Symbol::X) > 0 => Does::READ_X,
             Node::Word(Word::Zone(Zone::Library)) => Does::NAME_LIBRARY,
@@ -96,6 +96,7 @@ impl Facts {
             Node::Primitive(primitive, _) => facts.of_primitive(*primitive),
             _ => Does::empty(),
         };
+        facts.does |= own;
         let acts_on = matches!(node, Node::Call(..) | Node::Primitive(Primitive::Batch(_), _));
         if acts_on && facts.does.contains(Does::NAME_LIBRARY | Does::ACT) {
             facts.does |= Does::MOVE_LIBRARY;
