@@ -1,0 +1,12 @@
+//! Scenario files: a position, some play, and what must be true afterwards.
+
+pub(crate) mod ast;
+mod explain;
+mod file;
+mod parse;
+mod print;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use file::parse_file;
+pub(crate) use parse::parse_line;
