@@ -1,6 +1,8 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
+mod deck;
 mod scenario;
 mod text;
 
+pub use deck::{DeckEntry, Decklist};
 pub use text::{Diagnostic, Diagnostics, Location, Severity};

@@ -1,0 +1,180 @@
+//! Decklists, as the common deck builders and clients export them.
+
+mod card_line;
+mod heading;
+mod layout;
+mod plain;
+mod resolve;
+#[cfg(test)]
+mod tests;
+mod xml;
+
+use crate::text::{Diagnostic, Diagnostics, FileId, Location, Sources, Span, decode, fold_name};
+
+const MOST_COPIES: u32 = 1_000;
+const MOST_CARDS: u64 = 10_000;
+
+/// The cards of a deck by name, not yet matched to any scripts.
+///
+/// ```
+/// let deck = cardscript::Decklist::parse("deck.txt", b"20 Forest\nSideboard\n2x Island")?;
+/// assert_eq!((deck.main()[0].count, deck.main()[0].name.as_str()), (20, "Forest"));
+/// assert_eq!(deck.sideboard()[0].line, 3);
+/// # Ok::<(), cardscript::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Decklist {
+    main: Vec<DeckEntry>,
+    sideboard: Vec<DeckEntry>,
+    commanders: Vec<DeckEntry>,
+    sources: Sources,
+}
+
+/// One line of a decklist.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeckEntry {
+    /// How many copies, at least one.
+    pub count: u32,
+    /// The card's name as written, without its set, number or tags.
+    pub name: String,
+    /// The line of the file, from 1.
+    pub line: usize,
+    pub(crate) span: Span,
+}
+
+impl Decklist {
+    /// Reads a decklist, telling its format from its content. `file_name` is only for messages.
+    ///
+    /// # Errors
+    ///
+    /// Every line that cannot be read, or that the list holds no cards or far too many.
+    pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Decklist, Diagnostics> {
+        // Lines are counted by line feeds, so a lone carriage return becomes one.
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let mut builder = Builder::default();
+        builder.file = builder.sources.add(file_name, text.as_str());
+        if text.contains('\0') {
+            builder.fail(builder.span(0, 0), "this is not a text file, so not a decklist");
+        } else if text.trim_start().starts_with('<') {
+            xml::read(&text, &mut builder);
+        } else {
+            plain::read(&text, &mut builder);
+        }
+        builder.finish()
+    }
+
+    /// The main deck, without the commanders.
+    pub fn main(&self) -> &[DeckEntry] {
+        &self.main
+    }
+
+    /// The sideboard, with any companion.
+    pub fn sideboard(&self) -> &[DeckEntry] {
+        &self.sideboard
+    }
+
+    /// The commanders, if there are any.
+    pub fn commanders(&self) -> &[DeckEntry] {
+        &self.commanders
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Section {
+    Main,
+    Sideboard,
+    Commander,
+    Companion,
+    /// Maybeboards, tokens and the like.
+    LeftOut,
+}
+
+/// Gathers what a reader finds.
+#[derive(Default)]
+struct Builder {
+    sources: Sources,
+    file: FileId,
+    main: Vec<DeckEntry>,
+    sideboard: Vec<DeckEntry>,
+    commanders: Vec<DeckEntry>,
+    companions: Vec<DeckEntry>,
+    errors: Vec<Diagnostic>,
+}
+
+fn total(entries: &[DeckEntry]) -> u64 {
+    entries.iter().map(|entry| u64::from(entry.count)).sum()
+}
+
+impl Builder {
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span::new(self.file, start, end)
+    }
+
+    fn fail(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(Diagnostic::error("deck-syntax", span, message));
+    }
+
+    fn add(&mut self, section: Section, count: &str, name: &str, span: Span) {
+        let list = match section {
+            Section::Main => &mut self.main,
+            Section::Sideboard => &mut self.sideboard,
+            Section::Commander => &mut self.commanders,
+            Section::Companion => &mut self.companions,
+            Section::LeftOut => return,
+        };
+        match count.parse() {
+            _ if name.is_empty() => self.fail(span, "expected a card's name"),
+            Ok(0) => {}
+            Ok(count @ ..=MOST_COPIES) => {
+                let line = Location::of(span, &self.sources).line;
+                list.push(DeckEntry { count, name: name.to_owned(), line, span });
+            }
+            _ => {
+                let message = format!(
+                    "`{count}` is not a count of cards: expected a whole number up to {MOST_COPIES}"
+                );
+                self.errors.push(Diagnostic::error("deck-count", span, message));
+            }
+        }
+    }
+
+    /// MTGO and XMage have no place for commanders but the sideboard. One or two single cards
+    /// there that bring the deck to exactly 100 (903.5a) are taken as such.
+    fn promote_commanders(&mut self, from: usize) {
+        let last = &self.sideboard[from..];
+        if self.commanders.is_empty()
+            && last.len() <= 2
+            && last.iter().all(|entry| entry.count == 1)
+            && total(&self.main) + total(last) == 100
+        {
+            self.commanders = self.sideboard.split_off(from);
+        }
+    }
+
+    fn finish(mut self) -> Result<Decklist, Diagnostics> {
+        let mut cards = 0;
+        let all = [&self.main, &self.commanders, &self.sideboard, &self.companions];
+        if let Some(entry) = all.into_iter().flatten().find(|entry| {
+            cards += u64::from(entry.count);
+            cards > MOST_CARDS
+        }) {
+            let message = format!("a decklist holds at most {MOST_CARDS} cards");
+            self.errors.push(Diagnostic::error("deck-count", entry.span, message));
+        }
+        if self.errors.is_empty() && self.main.is_empty() && self.commanders.is_empty() {
+            let error = Diagnostic::error("deck-empty", self.span(0, 0), "the deck has no cards");
+            self.errors.push(error.with_help("write one card a line, such as `20 Forest`"));
+        }
+        if !self.errors.is_empty() {
+            return Err(Diagnostics::new(self.sources, self.errors));
+        }
+        // Arena lists a companion under its own heading and again in the sideboard.
+        let Builder { main, mut sideboard, commanders, mut companions, sources, .. } = self;
+        let listed: std::collections::BTreeSet<_> =
+            sideboard.iter().map(|entry| fold_name(&entry.name)).collect();
+        companions.retain(|entry| !listed.contains(&fold_name(&entry.name)));
+        sideboard.append(&mut companions);
+        Ok(Decklist { main, sideboard, commanders, sources })
+    }
+}
