@@ -1,0 +1,194 @@
+//! The interpreter. It knows the IR and nothing before it, and reads no file, clock or outside
+//! randomness.
+//!
+//! The rules are written in direct style. `ask(..)?` suspends when no answer is recorded, and the
+//! host resumes by replaying the current step from its checkpoint.
+
+mod ask;
+mod events;
+mod layers;
+mod mana;
+mod model;
+mod rules;
+mod script;
+mod search;
+
+pub(crate) use model::*;
+pub use model::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
+pub(crate) use rules::{Placement, Position, Seat};
+
+use crate::ir::{NodeId, Program};
+use crate::text::Span;
+
+/// Why the rules stopped running.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// A player must decide something.
+    Ask(Box<Decision>),
+    /// What is being tried cannot be done (733).
+    Illegal(Illegal),
+    /// A trial has got far enough to know that it would succeed.
+    Feasible,
+    GameOver,
+    Fault(Box<Fault>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Illegal {
+    pub reason: &'static str,
+    /// Other targets, or a greater X, would not help.
+    pub unaffordable: bool,
+}
+
+/// A budget ran out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    pub message: &'static str,
+    /// The object and the code that were running.
+    pub place: Option<(ObjectId, Span)>,
+}
+
+pub(crate) type Run<T> = Result<T, Stop>;
+
+fn illegal<T>(reason: &'static str) -> Run<T> {
+    Err(Stop::Illegal(Illegal { reason, unaffordable: false }))
+}
+
+fn unaffordable<T>(reason: &'static str) -> Run<T> {
+    Err(Stop::Illegal(Illegal { reason, unaffordable: true }))
+}
+
+/// What a host wants to be asked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Asks {
+    /// Questions with one legal answer.
+    pub forced: bool,
+    /// Coins and dice.
+    pub chance: bool,
+    /// Which mana abilities pay a cost.
+    pub payment: bool,
+}
+
+/// A recorded reply to a decision.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reply {
+    Choice(Choice),
+    Concede(PlayerId),
+}
+
+/// How much work one step may do. Real games use a tiny part of it.
+const FUEL: u32 = 5_000_000;
+/// How deeply events may cause events, well within a thread's stack.
+const MAX_DEPTH: u32 = 48;
+const MAX_PERMANENTS: usize = 10_000;
+
+/// Runs the rules on a state, for one step.
+pub(crate) struct Engine<'a> {
+    catalog: &'a Catalog,
+    program: &'a Program,
+    pub state: State,
+    asks: Asks,
+    /// The replies of this step: first those to replay, then the forced ones as they come.
+    pub replies: Vec<Reply>,
+    replayed: usize,
+    scratch: Scratch,
+    probe: Option<search::Probe>,
+    attempt: Option<search::Attempt<'a>>,
+    /// The mana sources of the player with priority, while their actions are being listed.
+    known_sources: Option<std::rc::Rc<Vec<mana::Source>>>,
+    /// What is assumed of "could produce" while its fixed point is sought (106.7).
+    producible: Option<mana::Producible>,
+    fuel: u32,
+}
+
+/// What the rules hold in mind in the middle of a step. A trial forks it along with the state.
+#[derive(Clone, Default)]
+struct Scratch {
+    /// An action that cannot be done in full is illegal, as in a cost.
+    strict: bool,
+    /// While `Some`, actions add their events here instead of performing them.
+    deferred: Option<Vec<Event>>,
+    /// The event being replaced; `None` once it has been cancelled.
+    replacing: Option<Event>,
+    /// The replacement effects that led to whatever happens now (614.5).
+    replaced_by: Vec<ListenerKey>,
+    /// Events that happened to entering permanents, and count once those have entered.
+    held: Vec<Event>,
+    chosen: Vec<Value>,
+    /// The targets of what is resolving.
+    shares: Vec<Target>,
+    /// What `entering`, `the_copy` or `paid_for` means.
+    subject: Option<ObjectId>,
+    /// The source of the mana ability that is resolving, if its cost had {T} (106.12).
+    tapped_for_mana: Option<ObjectId>,
+    /// How the mana part of a mana ability's cost is met, when the solver is driving.
+    feed: Option<mana::Feed>,
+    /// The mana abilities that are being activated (605.3c).
+    activating: Vec<(ObjectId, u16)>,
+    /// A cost is being paid.
+    paying: bool,
+    /// The spell being cast, and the card that it was.
+    proposal: Option<(ObjectId, ObjectId)>,
+    /// A position is being set up: nothing triggers, and nothing is replaced.
+    quiet: bool,
+    /// The object and the code that are running, for a fault to name.
+    running: Option<(ObjectId, NodeId)>,
+    depth: u32,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(catalog: &'a Catalog, state: State, asks: Asks, replies: Vec<Reply>) -> Self {
+        Engine {
+            catalog,
+            program: &catalog.program,
+            state,
+            asks,
+            replies,
+            replayed: 0,
+            scratch: Scratch::default(),
+            probe: None,
+            attempt: None,
+            known_sources: None,
+            producible: None,
+            fuel: FUEL,
+        }
+    }
+
+    /// Forgets the replies of the step that has just ended.
+    pub fn begin_step(&mut self) {
+        self.replies.clear();
+        self.replayed = 0;
+        self.fuel = FUEL;
+    }
+
+    fn fault<T>(&self, message: &'static str) -> Run<T> {
+        let place = self.scratch.running.map(|(object, node)| (object, self.program.span(node)));
+        Err(Stop::Fault(Box::new(Fault { message, place })))
+    }
+
+    fn spend_fuel(&mut self, amount: usize) -> Run<()> {
+        match self.fuel.checked_sub(u32::try_from(amount).unwrap_or(u32::MAX)) {
+            Some(left) => self.fuel = left,
+            None => return self.fault("one step of the game took more work than its budget allows"),
+        }
+        Ok(())
+    }
+
+    /// Fails a cost or a trial, and is otherwise harmless: an effect does what it can (609.3).
+    fn impossible(&self, reason: &'static str) -> Run<()> {
+        if self.scratch.strict { illegal(reason) } else { Ok(()) }
+    }
+
+    /// Runs `work` with one field of the scratch set to `value`, and then puts it back.
+    fn with<F, T>(
+        &mut self,
+        field: fn(&mut Scratch) -> &mut F,
+        value: F,
+        work: impl FnOnce(&mut Self) -> Run<T>,
+    ) -> Run<T> {
+        let before = std::mem::replace(field(&mut self.scratch), value);
+        let result = work(self);
+        *field(&mut self.scratch) = before;
+        result
+    }
+}

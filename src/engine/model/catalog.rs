@@ -1,0 +1,128 @@
+//! A compiled program, with the printed characteristics of its cards worked out.
+
+use super::{Characteristics, Keywords, expand};
+use crate::ir::{CardId, CardRole, Face, KeywordId, Layout, Program, Zone};
+use crate::text::fold_name;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub(crate) struct Catalog {
+    pub program: Program,
+    printed: Vec<Printed>,
+    by_name: BTreeMap<String, CardId>,
+}
+
+#[derive(Debug)]
+struct Printed {
+    faces: Vec<Arc<Characteristics>>,
+    /// Off the stack and the battlefield: the front face, or both halves (709.4).
+    at_rest: Arc<Characteristics>,
+}
+
+impl Catalog {
+    pub fn new(program: Program) -> Catalog {
+        let mut printed = Vec::new();
+        let mut by_name = BTreeMap::new();
+        for (index, card) in program.cards.iter().enumerate() {
+            let mut faces: Vec<_> = card.faces.iter().map(|face| of_face(face, &program)).collect();
+            if card.layout == Layout::Transforming {
+                faces[1].mana_value = faces[0].mana_value;
+            }
+            let faces: Vec<_> = faces.into_iter().map(Arc::new).collect();
+            let at_rest = match card.layout {
+                Layout::Split => Arc::new(both_halves(&faces[0], &faces[1], &program)),
+                _ => faces[0].clone(),
+            };
+            printed.push(Printed { faces, at_rest });
+            if card.role == CardRole::Card {
+                for name in [&card.full_name(), &*card.faces[0].name] {
+                    by_name.entry(fold_name(name)).or_insert(CardId(index as u32));
+                }
+            }
+        }
+        Catalog { program, printed, by_name }
+    }
+
+    /// A card by its full name or its front face's, however that was typed.
+    pub fn find_card(&self, name: &str) -> Option<CardId> {
+        self.by_name.get(&fold_name(name)).copied()
+    }
+
+    /// The name of every face of every card that can be found, sorted.
+    pub fn card_names(&self) -> Vec<&Arc<str>> {
+        let faces = self.by_name.values().flat_map(|card| &self.program[*card].faces);
+        let mut names: Vec<_> = faces.map(|face| &face.name).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    pub fn find_designation(&self, name: &str) -> Option<CardId> {
+        let position = self.program.cards.iter().rposition(|card| {
+            matches!(card.role, CardRole::Designation { .. }) && &*card.faces[0].name == name
+        });
+        position.map(|index| CardId(index as u32))
+    }
+
+    pub fn keyword_name(&self, keyword: KeywordId) -> &str {
+        &self.program[keyword].about.name
+    }
+
+    /// Whether either keyword goes by this name.
+    pub fn is_called(&self, keywords: Keywords, name: &str) -> bool {
+        [keywords.inner, keywords.outer].into_iter().flatten().any(|k| self.keyword_name(k) == name)
+    }
+
+    pub fn face(&self, card: CardId, face: u8) -> &Arc<Characteristics> {
+        let faces = &self.printed[card.0 as usize].faces;
+        faces.get(usize::from(face)).unwrap_or(&faces[0])
+    }
+
+    /// What a card is in a zone, if that face is up wherever faces matter.
+    pub fn printed(&self, card: CardId, face: u8, zone: Zone) -> &Arc<Characteristics> {
+        match zone {
+            Zone::Stack | Zone::Battlefield => self.face(card, face),
+            _ => &self.printed[card.0 as usize].at_rest,
+        }
+    }
+}
+
+fn of_face(face: &Face, program: &Program) -> Characteristics {
+    let (power, toughness) = face.size.unwrap_or_default();
+    let cost = face.mana_cost.as_deref();
+    let mut characteristics = Characteristics {
+        name: Some(face.name.clone()),
+        mana_cost: face.mana_cost.clone(),
+        mana_value: cost.map_or(0, |cost| cost.value()),
+        colors: cost.map(|cost| cost.colors()).unwrap_or_default() | face.color_indicator,
+        supertypes: face.supertypes,
+        types: face.types,
+        subtypes: face.subtypes.iter().copied().collect(),
+        power,
+        toughness,
+        starting_counters: face.starting_counters.unwrap_or(0),
+        ..Characteristics::default()
+    };
+    characteristics.colors.remove(crate::ir::Color::Colorless);
+    characteristics.edit_abilities(program, |abilities| {
+        expand(&face.abilities, None, Keywords::default(), program, abilities);
+    });
+    characteristics.renew_intrinsics(program);
+    characteristics
+}
+
+fn both_halves(left: &Characteristics, right: &Characteristics, program: &Program) -> Characteristics {
+    let mut both = left.clone();
+    let names = [left, right].map(|half| half.name.as_deref().unwrap_or_default());
+    both.name = Some(names.join(" // ").into());
+    let mut cost = crate::ir::Mana::default();
+    [left, right].iter().flat_map(|half| &half.mana_cost).for_each(|half| cost.add_all(half));
+    both.mana_value = cost.value();
+    both.mana_cost = Some(Arc::new(cost));
+    both.colors |= right.colors;
+    both.types |= right.types;
+    both.subtypes.extend(right.subtypes.iter().copied().filter(|s| !left.subtypes.contains(s)));
+    both.edit_abilities(program, |abilities| abilities.extend(right.abilities.iter().cloned()));
+    both
+}

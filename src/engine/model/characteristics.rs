@@ -1,0 +1,206 @@
+//! Characteristics (109.3), and abilities as plain values.
+
+use super::{Binding, Closure, Home, Keywords, Locals, Value};
+use crate::ir::{
+    AbilityId, AbilityKind, AbilityUse, CardId, CardType, Color, KeywordId, Mana, Program, Set,
+    Subtype, Supertype, Trait, Word, Zone,
+};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ability {
+    /// `None` stands for a keyword that has no ability of its own.
+    pub def: Option<AbilityId>,
+    pub captures: Option<Arc<Captures>>,
+    pub keywords: Keywords,
+    pub origin: Origin,
+    /// The timestamp of the effect that gave it, or 0.
+    pub scope: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Captures {
+    pub locals: Locals,
+    /// The granter's, for an ability written inside another.
+    pub home: Option<Home>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Printed,
+    /// It comes with a type (305.6).
+    Intrinsic,
+    Granted,
+}
+
+/// Expands ability lines, and the keywords among them, into abilities.
+pub(crate) fn expand(
+    uses: &[AbilityUse],
+    captures: Option<&Arc<Captures>>,
+    keywords: Keywords,
+    program: &Program,
+    out: &mut Vec<Ability>,
+) {
+    let ability = |def, captures, keywords| Ability {
+        def,
+        captures,
+        keywords,
+        origin: Origin::Printed,
+        scope: 0,
+    };
+    for line in uses {
+        let (keyword, arguments) = match line {
+            AbilityUse::Ability(def) => {
+                out.push(ability(Some(*def), captures.cloned(), keywords));
+                continue;
+            }
+            AbilityUse::Keyword(keyword, arguments) => (*keyword, arguments),
+        };
+        let argument = |node: &crate::ir::NodeId| match captures {
+            None => Value::Code(*node),
+            Some(outer) => Value::Closure(Arc::new(Closure {
+                node: *node,
+                locals: outer.locals.clone(),
+                binding: Binding::Holder(outer.home),
+            })),
+        };
+        let inner = (!arguments.is_empty())
+            .then(|| Arc::new(Captures { locals: arguments.iter().map(argument).collect(), home: None }));
+        let tagged = Keywords { inner: Some(keyword), outer: keywords.outer.or(Some(keyword)) };
+        let members = &program[keyword].abilities;
+        if !members.iter().any(|member| matches!(member, AbilityUse::Ability(_))) {
+            out.push(ability(None, None, tagged));
+        }
+        expand(members, inner.as_ref(), tagged, program, out);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Characteristics {
+    pub name: Option<Arc<str>>,
+    pub mana_cost: Option<Arc<Mana>>,
+    /// Without X. A back face has that of its front (202.3b).
+    pub mana_value: i64,
+    pub colors: Set<Color>,
+    pub supertypes: Set<Supertype>,
+    pub types: Set<CardType>,
+    pub subtypes: SmallVec<[Subtype; 4]>,
+    pub every_creature_type: bool,
+    pub power: i64,
+    pub toughness: i64,
+    pub starting_counters: i64,
+    /// Change it only through `edit_abilities`, which keeps `summary` right.
+    pub abilities: Arc<[Ability]>,
+    pub summary: Summary,
+    /// Words replaced in its text, oldest first (612).
+    pub text_changes: Vec<(Word, Word)>,
+}
+
+/// What an object's abilities add up to, so that most code need not look at them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Summary {
+    pub traits: Set<Trait>,
+    /// Where it has an ability that watches the game.
+    pub watches_from: Set<Zone>,
+    /// Where it has an ability to activate.
+    pub activates_from: Set<Zone>,
+    /// Where its own abilities let it be cast from.
+    pub casts_from: Set<Zone>,
+    /// It has an ability that can change how it is cast, or what that costs.
+    pub casts_oddly: bool,
+    pub watches_itself: bool,
+    pub final_chapter: u32,
+}
+
+impl Characteristics {
+    pub fn is(&self, kind: CardType) -> bool {
+        self.types.contains(kind)
+    }
+
+    pub fn is_permanent_type(&self) -> bool {
+        !self.is(CardType::Instant) && !self.is(CardType::Sorcery)
+    }
+
+    pub fn has_subtype(&self, subtype: Subtype, program: &Program) -> bool {
+        self.subtypes.contains(&subtype)
+            || self.every_creature_type && program.owners_of(subtype).contains(CardType::Creature)
+    }
+
+    pub fn has_keyword(&self, keyword: KeywordId) -> bool {
+        self.abilities.iter().any(|ability| ability.keywords.contains(keyword))
+    }
+
+    /// A split card has both of its names (709.4a).
+    pub fn has_name(&self, wanted: &str) -> bool {
+        self.name.as_deref().is_some_and(|name| {
+            name.split(" // ").any(|half| wanted.split(" // ").any(|other| other == half))
+        })
+    }
+
+    pub fn edit_abilities(&mut self, program: &Program, change: impl FnOnce(&mut Vec<Ability>)) {
+        let mut abilities = self.abilities.to_vec();
+        change(&mut abilities);
+        self.summary = Summary::of(&abilities, program);
+        self.abilities = abilities.into();
+    }
+
+    /// Gives it exactly the abilities that come with its present types.
+    pub fn renew_intrinsics(&mut self, program: &Program) {
+        let mut intrinsic = Vec::new();
+        for entry in &program.intrinsics {
+            let applies = match entry.of {
+                Word::CardType(kind) => self.is(kind),
+                Word::Subtype(subtype) => self.subtypes.contains(&subtype),
+                _ => false,
+            };
+            if applies {
+                expand(&entry.abilities, None, Keywords::default(), program, &mut intrinsic);
+            }
+        }
+        intrinsic.iter_mut().for_each(|ability| ability.origin = Origin::Intrinsic);
+        self.edit_abilities(program, |abilities| {
+            abilities.retain(|ability| ability.origin != Origin::Intrinsic);
+            abilities.splice(0..0, intrinsic);
+        });
+    }
+}
+
+impl Summary {
+    fn of(abilities: &[Ability], program: &Program) -> Summary {
+        let mut summary = Summary::default();
+        for def in abilities.iter().filter_map(|ability| ability.def).map(|def| &program[def]) {
+            match &def.kind {
+                AbilityKind::Traits(traits) => summary.traits |= *traits,
+                AbilityKind::Activated { .. } => summary.activates_from |= def.zones,
+                AbilityKind::CastOption { role, .. } => {
+                    use crate::ir::CostRole::{Alternative, Castable};
+                    summary.casts_oddly = true;
+                    if matches!(role, Alternative | Castable) {
+                        summary.casts_from |= def.zones;
+                    }
+                }
+                AbilityKind::Substitute { .. } => summary.casts_oddly = true,
+                AbilityKind::Spell | AbilityKind::Reflexive | AbilityKind::AttachesTo => {}
+                _ if def.derived.watches_itself => summary.watches_itself = true,
+                kind => {
+                    summary.watches_from |= def.zones;
+                    summary.casts_oddly |=
+                        def.zones.contains(Zone::Stack) && !def.derived.events.is_empty();
+                    if let AbilityKind::Chapter(numbers) = kind {
+                        summary.final_chapter =
+                            numbers.iter().copied().fold(summary.final_chapter, u32::max);
+                    }
+                }
+            }
+        }
+        summary
+    }
+}
+
+/// Copiable values (707.2), with the card that gives a token copy its other face (707.8a).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Form {
+    pub characteristics: Arc<Characteristics>,
+    pub card: Option<(CardId, u8)>,
+}

@@ -1,0 +1,253 @@
+//! Objects (109). One that has left its zone stays in the table, as its last known information.
+
+use super::{Ability, Characteristics, Frame, Keywords, ObjectId, PlayerId, Thing, Value};
+use crate::ir::{AbilityId, CardId, Counter, LinkId, Mana, Set, Trait, Zone};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Card,
+    Token,
+    SpellCopy,
+    Ability,
+    Emblem,
+    /// The abilities of a designation. It is in no zone's list.
+    Designation,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Object {
+    /// The id of its first incarnation, which names the physical card.
+    pub identity: ObjectId,
+    pub kind: Kind,
+    pub card: Option<CardId>,
+    pub face: u8,
+    /// As printed, or as the effect that made it says.
+    pub printed: Arc<Characteristics>,
+    /// What it entered as a copy of (707.5).
+    pub copied: Option<Arc<Characteristics>>,
+    pub face_down: Option<Arc<FaceDown>>,
+    pub zone: Zone,
+    pub owner: PlayerId,
+    /// Before control-changing effects (110.2).
+    pub default_controller: PlayerId,
+    /// As of the last time that the layers were applied.
+    pub controller: PlayerId,
+    /// The turn in which it came under that controller's control.
+    pub controlled_since: u32,
+    pub timestamp: u32,
+    pub transformed_at: u32,
+    /// The players who know which card it is, one bit each.
+    pub known_to: u8,
+    /// It is about to enter the battlefield, and replacement effects are looking at it (614.12).
+    pub entering: bool,
+    /// The player in whose untap step it phases in (702.26a).
+    pub phased_out: Option<PlayerId>,
+    pub tapped: bool,
+    pub damage: i64,
+    pub lethally_touched: bool,
+    pub counters: Counters,
+    pub host: Option<Thing>,
+    pub protector: Option<PlayerId>,
+    pub attack: Option<Attack>,
+    /// `Some` while it is a blocking creature, even with nothing left to block.
+    pub blocking: Option<SmallVec<[ObjectId; 2]>>,
+    pub traits: Set<Trait>,
+    pub links: Links,
+    pub uses: Vec<Use>,
+    pub cast: Option<Arc<Cast>>,
+    pub stack: Option<Arc<StackEntry>>,
+    pub departure: Option<Arc<Departure>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FaceDown {
+    pub characteristics: Arc<Characteristics>,
+    /// Special actions that the effect which turned it down allows.
+    pub actions: Vec<Ability>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Attack {
+    pub target: Thing,
+    pub defender: PlayerId,
+    /// `None` until blockers are declared.
+    pub blocked: Option<bool>,
+}
+
+/// How often one ability of an object has been used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Use {
+    pub ability: AbilityId,
+    pub ever: u32,
+    pub turn: u32,
+    pub in_turn: u32,
+    /// The modes chosen so far, one bit each.
+    pub modes: u64,
+}
+
+/// How a spell was cast. It follows copies, and the permanent (400.7d, 707.10).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Cast {
+    /// `None` for a copy, which was not cast.
+    pub from: Option<Zone>,
+    /// One entry each time that an alternative or optional cost was chosen.
+    pub paid: Vec<Keywords>,
+    pub x: i64,
+    pub spent: Mana,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StackEntry {
+    /// A permanent spell has none, unless it is an Aura.
+    pub ability: Option<AbilityId>,
+    pub frame: Frame,
+    pub modes: SmallVec<[u16; 4]>,
+    pub targets: Vec<Target>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Target {
+    /// Which of the chosen modes it is for.
+    pub instance: Option<u16>,
+    pub slot: u16,
+    pub thing: Thing,
+    pub share: i64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Departure {
+    pub successor: Option<ObjectId>,
+    pub batch: u32,
+    /// The lineage of the ability that moved it.
+    pub moved_by: u32,
+    pub last_known: Arc<Characteristics>,
+    pub copiable: Arc<Characteristics>,
+}
+
+/// Each kind with its number and its timestamp (613.7c).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Counters(Vec<(Counter, i64, u32)>);
+
+impl Counters {
+    pub fn iter(&self) -> impl Iterator<Item = (Counter, i64, u32)> + '_ {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn count(&self, kind: Counter) -> i64 {
+        self.iter().find(|(held, ..)| *held == kind).map_or(0, |(_, count, _)| count)
+    }
+
+    /// Adds or removes some, and gives the new number.
+    pub fn change(&mut self, kind: Counter, by: i64, now: u32) -> i64 {
+        let total = self.count(kind).saturating_add(by).max(0);
+        match self.0.iter_mut().find(|(held, ..)| *held == kind) {
+            Some(entry) => *entry = (kind, total, if by > 0 { now } else { entry.2 }),
+            None => self.0.push((kind, total, now)),
+        }
+        self.0.retain(|(_, count, _)| *count > 0);
+        total
+    }
+}
+
+/// Links and marks, by scope and name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Links(Vec<(u32, LinkId, Value)>);
+
+impl Links {
+    pub fn get(&self, scope: u32, link: LinkId) -> Value {
+        let found = self.0.iter().find(|entry| (entry.0, entry.1) == (scope, link));
+        found.map(|entry| entry.2.clone()).unwrap_or_default()
+    }
+
+    pub fn set(&mut self, scope: u32, link: LinkId, value: Value) {
+        self.0.retain(|entry| (entry.0, entry.1) != (scope, link));
+        self.0.push((scope, link, value));
+    }
+}
+
+impl Object {
+    /// An object with no history. `State::add_object` gives it its identity and timestamp.
+    pub fn new(kind: Kind, printed: Arc<Characteristics>, owner: PlayerId, zone: Zone) -> Object {
+        Object {
+            identity: ObjectId(u32::MAX),
+            kind,
+            card: None,
+            face: 0,
+            printed,
+            copied: None,
+            face_down: None,
+            zone,
+            owner,
+            default_controller: owner,
+            controller: owner,
+            controlled_since: 0,
+            timestamp: 0,
+            transformed_at: 0,
+            known_to: match zone {
+                Zone::Library => 0,
+                Zone::Hand | Zone::Outside => 1 << owner.0,
+                _ => u8::MAX,
+            },
+            entering: false,
+            phased_out: None,
+            tapped: false,
+            damage: 0,
+            lethally_touched: false,
+            counters: Counters::default(),
+            host: None,
+            protector: None,
+            attack: None,
+            blocking: None,
+            traits: Set::default(),
+            links: Links::default(),
+            uses: Vec::new(),
+            cast: None,
+            stack: None,
+            departure: None,
+        }
+    }
+
+    pub fn under(self, controller: PlayerId) -> Object {
+        Object { controller, default_controller: controller, ..self }
+    }
+
+    /// Its characteristics before any continuous effect.
+    pub fn base(&self) -> &Arc<Characteristics> {
+        match &self.face_down {
+            Some(down) => &down.characteristics,
+            None => self.copied.as_ref().unwrap_or(&self.printed),
+        }
+    }
+
+    /// Whether it still exists, and is not phased out.
+    pub fn is_present(&self) -> bool {
+        self.departure.is_none() && self.phased_out.is_none()
+    }
+
+    pub fn is_permanent(&self) -> bool {
+        self.zone == Zone::Battlefield && self.is_present()
+    }
+
+    /// Whether all of its abilities work, wherever they say that they do (114.4).
+    pub fn is_rules(&self) -> bool {
+        matches!(self.kind, Kind::Emblem | Kind::Designation)
+    }
+
+    pub fn use_of(&self, ability: AbilityId) -> Option<&Use> {
+        self.uses.iter().find(|record| record.ability == ability)
+    }
+
+    pub fn use_of_mut(&mut self, ability: AbilityId) -> &mut Use {
+        let at = self.uses.iter().position(|record| record.ability == ability).unwrap_or_else(|| {
+            self.uses.push(Use { ability, ever: 0, turn: 0, in_turn: 0, modes: 0 });
+            self.uses.len() - 1
+        });
+        &mut self.uses[at]
+    }
+}

@@ -1,0 +1,439 @@
+//! The whole state of a game. It is a value: a clone is a fork, and costs the same at any size.
+
+use super::{
+    Bound, Characteristics, Counters, Derived, Effect, Event, Frame, Links, Object, ObjectId,
+    PlayerId, Random, Shared, Thing, edit, remove_item,
+};
+use crate::ir::{AbilityId, Color, Step, Trait, Zone};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct State {
+    /// Every incarnation of every object, by id.
+    pub objects: Shared<Arc<Object>>,
+    pub players: Shared<Arc<Player>>,
+    /// Oldest first, without phased-out permanents.
+    pub battlefield: Shared<ObjectId>,
+    /// Bottom first.
+    pub stack: Shared<ObjectId>,
+    pub effects: Shared<Arc<Effect>>,
+    /// Everything that has happened, oldest first.
+    pub history: Shared<Arc<Event>>,
+    pub derived: Arc<Derived>,
+    pub turn: Arc<Turn>,
+    pub notes: Arc<Notes>,
+    pub flow: Flow,
+    /// The source of timestamps.
+    pub clock: u32,
+    /// `derived` is out of date.
+    pub stale: bool,
+    pub random: Random,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Player {
+    pub life: i64,
+    pub counters: Counters,
+    pub marks: Links,
+    pub pool: Vec<Lump>,
+    /// Top first.
+    pub library: Shared<ObjectId>,
+    pub hand: Shared<ObjectId>,
+    /// Bottom first.
+    pub graveyard: Shared<ObjectId>,
+    pub exile: Shared<ObjectId>,
+    pub command: Shared<ObjectId>,
+    pub outside: Shared<ObjectId>,
+    pub status: Status,
+    /// The number of their most recent turn (302.6).
+    pub latest_turn: u32,
+    pub lands_played: i64,
+    pub cards_drawn: i64,
+    pub drew_for_turn: bool,
+    pub drew_from_nothing: bool,
+    /// They conceded in the middle of something, and leave when it is over.
+    pub conceding: bool,
+    /// Who controls them in their next turn (723.1).
+    pub next_master: Option<PlayerId>,
+    /// Each commander's identity, and how often it was cast from the command zone.
+    pub commanders: Vec<(ObjectId, i64)>,
+    /// Combat damage taken, by commander (903.10a).
+    pub commander_damage: Vec<(ObjectId, i64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Playing,
+    Won,
+    Lost,
+}
+
+/// Mana in a pool that is all alike.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lump {
+    pub color: Color,
+    pub snow: bool,
+    pub rider: Option<Arc<Rider>>,
+    pub count: u32,
+}
+
+/// What comes with some mana (106.6).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rider {
+    pub only: Option<Bound>,
+    pub then: Option<Bound>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Turn {
+    pub number: u32,
+    pub active: PlayerId,
+    /// Whose turn it last was, extra turns aside.
+    pub in_order: PlayerId,
+    pub master: Option<PlayerId>,
+    pub step: Step,
+    /// The steps to come, the next one last.
+    pub remaining: Vec<Step>,
+    /// The next one last (500.7).
+    pub extra_turns: Vec<PlayerId>,
+    /// Where this turn and the last begin in the history.
+    pub history_from: usize,
+    pub last_history_from: usize,
+    pub attackers: Vec<ObjectId>,
+    pub blockers: Vec<ObjectId>,
+    /// Who dealt damage in the first of two combat damage steps (510.4).
+    pub struck_early: Option<Vec<ObjectId>>,
+}
+
+/// Small lists that seldom change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Notes {
+    /// Objects off the battlefield that have an ability which works there.
+    pub watchers: Vec<ObjectId>,
+    pub entering: Vec<ObjectId>,
+    pub phased_out: Vec<ObjectId>,
+    /// Objects that have changed zones and that state-based actions must look at.
+    pub strays: Vec<ObjectId>,
+    /// Abilities that have triggered and wait to be put on the stack.
+    pub triggered: Vec<Triggered>,
+    pub loop_watch: LoopWatch,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Triggered {
+    pub ability: AbilityId,
+    pub frame: Frame,
+}
+
+/// Looks for a loop of mandatory actions (104.4b).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct LoopWatch {
+    /// Resolutions since a player last chose something or the stack reached a new low.
+    pub resolutions: u32,
+    pub lowest_stack: usize,
+    pub fingerprint: u64,
+}
+
+/// What the game does next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Deal,
+    NextStep,
+    /// State-based actions and triggers, and then this player gets priority (117.5).
+    Settle(PlayerId),
+    Priority { player: PlayerId, passes: u8 },
+    Resolve,
+    EndStep,
+    Over,
+}
+
+impl Player {
+    pub fn new(life: i64) -> Player {
+        Player {
+            life,
+            counters: Counters::default(),
+            marks: Links::default(),
+            pool: Vec::new(),
+            library: Shared::new(),
+            hand: Shared::new(),
+            graveyard: Shared::new(),
+            exile: Shared::new(),
+            command: Shared::new(),
+            outside: Shared::new(),
+            status: Status::Playing,
+            latest_turn: 1,
+            lands_played: 0,
+            cards_drawn: 0,
+            drew_for_turn: false,
+            drew_from_nothing: false,
+            conceding: false,
+            next_master: None,
+            commanders: Vec::new(),
+            commander_damage: Vec::new(),
+        }
+    }
+
+    pub fn add_mana(&mut self, lump: Lump) {
+        let alike = |held: &&mut Lump| Lump { count: lump.count, ..Lump::clone(held) } == lump;
+        match self.pool.iter_mut().find(alike) {
+            Some(held) => held.count = held.count.saturating_add(lump.count),
+            None => self.pool.push(lump),
+        }
+    }
+
+    pub fn pooled_mana(&self) -> crate::ir::Mana {
+        let mut mana = crate::ir::Mana::default();
+        self.pool.iter().for_each(|lump| mana.add(crate::ir::Symbol::Plain(lump.color), lump.count));
+        mana
+    }
+}
+
+impl State {
+    pub fn new(lives: impl Iterator<Item = i64>, seed: u64) -> State {
+        State {
+            objects: Shared::new(),
+            players: lives.map(|life| Arc::new(Player::new(life))).collect(),
+            battlefield: Shared::new(),
+            stack: Shared::new(),
+            effects: Shared::new(),
+            history: Shared::new(),
+            derived: Arc::default(),
+            turn: Arc::new(Turn {
+                number: 0,
+                active: PlayerId(0),
+                in_order: PlayerId(0),
+                master: None,
+                step: Step::Untap,
+                remaining: Vec::new(),
+                extra_turns: Vec::new(),
+                history_from: 0,
+                last_history_from: 0,
+                attackers: Vec::new(),
+                blockers: Vec::new(),
+                struck_early: None,
+            }),
+            notes: Arc::default(),
+            flow: Flow::Deal,
+            clock: 0,
+            stale: true,
+            random: Random::new(seed),
+        }
+    }
+
+    pub fn tick(&mut self) -> u32 {
+        self.clock += 1;
+        self.clock
+    }
+
+    pub fn object(&self, id: ObjectId) -> &Object {
+        &self.objects[id.0 as usize]
+    }
+
+    pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
+        edit(&mut self.objects, id.0 as usize)
+    }
+
+    pub fn player(&self, id: PlayerId) -> &Player {
+        &self.players[id.seat()]
+    }
+
+    pub fn player_mut(&mut self, id: PlayerId) -> &mut Player {
+        edit(&mut self.players, id.seat())
+    }
+
+    pub fn turn_mut(&mut self) -> &mut Turn {
+        Arc::make_mut(&mut self.turn)
+    }
+
+    pub fn notes_mut(&mut self) -> &mut Notes {
+        Arc::make_mut(&mut self.notes)
+    }
+
+    /// Its characteristics now, or its last known ones.
+    pub fn characteristics(&self, id: ObjectId) -> &Arc<Characteristics> {
+        let object = self.object(id);
+        match (&object.departure, self.derived.find(id)) {
+            (Some(departure), _) => &departure.last_known,
+            (None, Some(changed)) => &changed.now,
+            (None, None) => object.base(),
+        }
+    }
+
+    pub fn copiable(&self, id: ObjectId) -> &Arc<Characteristics> {
+        let object = self.object(id);
+        match (&object.departure, self.derived.find(id)) {
+            (Some(departure), _) => &departure.copiable,
+            (None, Some(changed)) => &changed.copiable,
+            (None, None) => object.base(),
+        }
+    }
+
+    /// Its controller or, where it has none, its owner (108.4a).
+    pub fn controller(&self, id: ObjectId) -> PlayerId {
+        let object = self.object(id);
+        if !object.is_present() {
+            return object.controller;
+        }
+        self.derived.find(id).map_or(object.default_controller, |changed| changed.controller)
+    }
+
+    pub fn has_trait(&self, id: ObjectId, wanted: Trait) -> bool {
+        (self.object(id).traits | self.characteristics(id).summary.traits).contains(wanted)
+    }
+
+    /// 302.6
+    pub fn is_summoning_sick(&self, id: ObjectId) -> bool {
+        self.characteristics(id).is(crate::ir::CardType::Creature)
+            && self.object(id).controlled_since >= self.player(self.controller(id)).latest_turn
+            && !self.has_trait(id, Trait::NoSummoningSickness)
+    }
+
+    pub fn mana_value(&self, id: ObjectId) -> i64 {
+        let (object, now) = (self.object(id), self.characteristics(id));
+        let xs = now.mana_cost.as_ref().map_or(0, |cost| cost.count(crate::ir::Symbol::X));
+        let x = object.cast.as_ref().filter(|_| object.zone == Zone::Stack).map_or(0, |cast| cast.x);
+        now.mana_value.saturating_add(x.saturating_mul(xs.into()))
+    }
+
+    pub fn counters(&self, thing: Thing) -> &Counters {
+        match thing {
+            Thing::Player(player) => &self.player(player).counters,
+            Thing::Object(object) => &self.object(object).counters,
+        }
+    }
+
+    /// The newest incarnation of the same card.
+    pub fn latest(&self, mut id: ObjectId) -> ObjectId {
+        while let Some(next) = self.object(id).departure.as_ref().and_then(|gone| gone.successor) {
+            id = next;
+        }
+        id
+    }
+
+    pub fn is_commander(&self, id: ObjectId) -> bool {
+        let object = self.object(id);
+        self.player(object.owner).commanders.iter().any(|(card, _)| *card == object.identity)
+    }
+
+    pub fn is_playing(&self, player: PlayerId) -> bool {
+        self.player(player).status == Status::Playing
+    }
+
+    /// Every seat in turn order, beginning with `first`.
+    pub fn seats_from(&self, first: PlayerId) -> impl Iterator<Item = PlayerId> + use<> {
+        let count = self.players.len() as u8;
+        (0..count).map(move |offset| PlayerId((first.0 + offset) % count))
+    }
+
+    /// The players still in the game, the active player first (101.4).
+    pub fn in_turn_order(&self) -> smallvec::SmallVec<[PlayerId; 8]> {
+        self.seats_from(self.turn.active).filter(|player| self.is_playing(*player)).collect()
+    }
+
+    /// The next player still in the game.
+    pub fn after(&self, player: PlayerId) -> PlayerId {
+        self.seats_from(player).skip(1).find(|next| self.is_playing(*next)).unwrap_or(player)
+    }
+
+    pub fn this_turn(&self) -> impl Iterator<Item = &Arc<Event>> {
+        (self.turn.history_from..self.history.len()).map(|at| &self.history[at])
+    }
+
+    /// A zone's objects. `owner` does not matter for the battlefield and the stack.
+    pub fn zone(&self, zone: Zone, owner: PlayerId) -> &Shared<ObjectId> {
+        match zone {
+            Zone::Battlefield => &self.battlefield,
+            Zone::Stack => &self.stack,
+            Zone::Hand => &self.player(owner).hand,
+            Zone::Library => &self.player(owner).library,
+            Zone::Graveyard => &self.player(owner).graveyard,
+            Zone::Exile => &self.player(owner).exile,
+            Zone::Command => &self.player(owner).command,
+            Zone::Outside => &self.player(owner).outside,
+        }
+    }
+
+    pub fn zone_mut(&mut self, zone: Zone, owner: PlayerId) -> &mut Shared<ObjectId> {
+        match zone {
+            Zone::Battlefield => &mut self.battlefield,
+            Zone::Stack => &mut self.stack,
+            Zone::Hand => &mut self.player_mut(owner).hand,
+            Zone::Library => &mut self.player_mut(owner).library,
+            Zone::Graveyard => &mut self.player_mut(owner).graveyard,
+            Zone::Exile => &mut self.player_mut(owner).exile,
+            Zone::Command => &mut self.player_mut(owner).command,
+            Zone::Outside => &mut self.player_mut(owner).outside,
+        }
+    }
+
+    pub fn permanents_of(&self, player: PlayerId) -> Vec<ObjectId> {
+        self.battlefield.iter().copied().filter(|id| self.controller(*id) == player).collect()
+    }
+
+    /// Adds an object to the table, but not yet to its zone.
+    pub fn add_object(&mut self, mut object: Object) -> ObjectId {
+        let id = ObjectId(self.objects.len() as u32);
+        object.identity = object.identity.min(id);
+        object.timestamp = self.tick();
+        object.controlled_since = self.turn.number;
+        self.objects.push_back(Arc::new(object));
+        id
+    }
+
+    /// Lists an object in its zone: at a position, or else last.
+    pub fn place(&mut self, id: ObjectId, position: Option<usize>) {
+        let object = self.object(id);
+        let (zone, owner, rules) = (object.zone, object.owner, object.is_rules());
+        let watches = rules || object.base().summary.watches_from.contains(zone);
+        if !rules {
+            let list = self.zone_mut(zone, owner);
+            list.insert(position.map_or(list.len(), |at| at.min(list.len())), id);
+        }
+        if watches && zone != Zone::Battlefield {
+            self.notes_mut().watchers.push(id);
+        }
+        self.stale |= watches || zone == Zone::Battlefield;
+    }
+
+    /// Takes an object out of its zone for good, and keeps its last known information (608.2h).
+    pub fn retire(&mut self, id: ObjectId, successor: Option<ObjectId>, batch: u32, moved_by: u32) {
+        let departure = super::Departure {
+            successor,
+            batch,
+            moved_by,
+            last_known: self.characteristics(id).clone(),
+            copiable: self.copiable(id).clone(),
+        };
+        let object = self.object_mut(id);
+        object.departure = Some(Arc::new(departure));
+        let (zone, owner) = (object.zone, object.owner);
+        remove_item(self.zone_mut(zone, owner), &id);
+        let noted = self.notes.watchers.contains(&id) || self.notes.phased_out.contains(&id);
+        if noted {
+            self.notes_mut().watchers.retain(|other| *other != id);
+            self.notes_mut().phased_out.retain(|other| *other != id);
+        }
+        self.stale |= noted || zone == Zone::Battlefield || self.derived.find(id).is_some();
+    }
+
+    /// 506.4
+    pub fn remove_from_combat(&mut self, id: ObjectId) {
+        if self.object(id).attack.is_some() || self.object(id).blocking.is_some() {
+            let object = self.object_mut(id);
+            (object.attack, object.blocking) = (None, None);
+        }
+    }
+
+    pub fn attackers(&self) -> Vec<ObjectId> {
+        let attacks = |id: &ObjectId| self.object(*id).is_present() && self.object(*id).attack.is_some();
+        self.turn.attackers.iter().copied().filter(attacks).collect()
+    }
+
+    pub fn blockers_of(&self, attacker: ObjectId) -> Vec<ObjectId> {
+        let blocks = |id: &ObjectId| {
+            let blocker = self.object(*id);
+            blocker.is_present() && blocker.blocking.as_ref().is_some_and(|b| b.contains(&attacker))
+        };
+        self.turn.blockers.iter().copied().filter(blocks).collect()
+    }
+}

@@ -1,0 +1,300 @@
+//! What scripts compute with, and the frames that they run in.
+
+use super::{Ability, Event, Form};
+use crate::ir::{AbilityId, Counter, KeywordId, Local, Mana, NodeId, Word, Zone};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// One incarnation of an object. A card that changes zones gets a new id (400.7).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(pub(crate) u32);
+
+/// A player, by seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub(crate) u8);
+
+impl PlayerId {
+    /// The player's place in turn order, from 0.
+    pub fn seat(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// A player or an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Thing {
+    /// A player.
+    Player(PlayerId),
+    /// An object.
+    Object(ObjectId),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Value {
+    #[default]
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    Size(i64, i64),
+    Range(i64, i64),
+    Player(PlayerId),
+    Object(ObjectId),
+    List(Arc<[Value]>),
+    Mana(Arc<Mana>),
+    Name(Arc<str>),
+    Word(Word),
+    OwnedZone(Zone, PlayerId),
+    Event(Arc<Event>),
+    Abilities(Arc<[Ability]>),
+    Form(Arc<Form>),
+    /// A closure that captures nothing, and runs in its reader's context.
+    Code(NodeId),
+    Closure(Arc<Closure>),
+}
+
+macro_rules! values_from {
+    ($($source:ty => $make:expr,)*) => {$(
+        impl From<$source> for Value {
+            fn from(source: $source) -> Value { $make(source) }
+        }
+    )*};
+}
+
+values_from! {
+    bool => Value::Bool,
+    i64 => Value::Int,
+    usize => |n: usize| Value::Int(n as i64),
+    u32 => |n: u32| Value::Int(n.into()),
+    PlayerId => Value::Player,
+    ObjectId => Value::Object,
+    Word => Value::Word,
+    Mana => |mana| Value::Mana(Arc::new(mana)),
+    Zone => |zone| Value::Word(Word::Zone(zone)),
+    Counter => |counter| Value::Word(Word::Counter(counter)),
+    crate::ir::Cause => |cause| Value::Word(Word::Cause(cause)),
+    crate::ir::Step => |step| Value::Word(Word::Step(step)),
+    crate::ir::Color => |color| Value::Word(Word::Color(color)),
+    Thing => |thing| match thing {
+        Thing::Player(player) => Value::Player(player),
+        Thing::Object(object) => Value::Object(object),
+    },
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Value {
+        value.map_or(Value::Nothing, Into::into)
+    }
+}
+
+/// Collects a flat list, without absent items.
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Value {
+        let mut flat = SmallVec::<[Value; 2]>::new();
+        for item in items {
+            match item.into() {
+                Value::Nothing => {}
+                Value::List(inner) => flat.extend(inner.iter().cloned()),
+                single => flat.push(single),
+            }
+        }
+        match flat.len() {
+            0 | 1 => flat.pop().unwrap_or_default(),
+            _ => Value::List(flat.into_iter().collect()),
+        }
+    }
+}
+
+impl Value {
+    /// The value as a list: a single value is a list of one, and an absent one is empty.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Value::Nothing => &[],
+            Value::List(items) => items,
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        matches!(self, Value::Nothing)
+    }
+
+    pub fn is_true(&self) -> bool {
+        !matches!(self, Value::Nothing | Value::Bool(false))
+    }
+
+    pub fn int(&self) -> i64 {
+        if let Value::Int(n) = self { *n } else { 0 }
+    }
+
+    pub fn size(&self) -> (i64, i64) {
+        if let Value::Size(power, toughness) = self { (*power, *toughness) } else { (0, 0) }
+    }
+
+    /// The least and the most that a count allows.
+    pub fn bounds(&self) -> (usize, usize) {
+        let (low, high) = match self {
+            Value::Range(low, high) => (*low, *high),
+            exact => (exact.int(), exact.int()),
+        };
+        let narrow = |n: i64| usize::try_from(n.max(0)).unwrap_or(usize::MAX);
+        (narrow(low), narrow(high))
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = Thing> + '_ {
+        self.items().iter().filter_map(|item| match item {
+            Value::Player(player) => Some(Thing::Player(*player)),
+            Value::Object(object) => Some(Thing::Object(*object)),
+            _ => None,
+        })
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
+        self.items().iter().filter_map(|v| if let Value::Object(id) = v { Some(*id) } else { None })
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> + '_ {
+        self.items().iter().filter_map(|v| if let Value::Player(id) = v { Some(*id) } else { None })
+    }
+
+    pub fn thing(&self) -> Option<Thing> {
+        self.things().next()
+    }
+
+    pub fn object(&self) -> Option<ObjectId> {
+        self.objects().next()
+    }
+
+    pub fn player(&self) -> Option<PlayerId> {
+        self.players().next()
+    }
+
+    pub fn word(&self) -> Option<Word> {
+        if let Value::Word(word) = self { Some(*word) } else { None }
+    }
+
+    pub fn zone(&self) -> Option<Zone> {
+        match self {
+            Value::Word(Word::Zone(zone)) | Value::OwnedZone(zone, _) => Some(*zone),
+            _ => None,
+        }
+    }
+
+    pub fn counter(&self) -> Option<Counter> {
+        match self {
+            Value::Word(Word::Counter(counter)) => Some(*counter),
+            Value::Size(p, t) => Some(Counter::Size((*p).try_into().ok()?, (*t).try_into().ok()?)),
+            _ => None,
+        }
+    }
+
+    /// The value as mana, of which a colour is one.
+    pub fn mana(&self) -> Option<Mana> {
+        match self {
+            Value::Mana(mana) => Some(Mana::clone(mana)),
+            Value::Word(Word::Color(color)) => Some([*color].into_iter().collect()),
+            _ => None,
+        }
+    }
+}
+
+/// Where an ability's links and its X live: on the object that printed it (607).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Home {
+    pub object: ObjectId,
+    /// Tells apart the abilities that an object got from different copy effects (607.5).
+    pub scope: u32,
+    pub x: i64,
+}
+
+/// What every function called by one ability shares.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Context {
+    pub this: ObjectId,
+    pub you: PlayerId,
+    pub actor: PlayerId,
+    pub home: Home,
+    pub ability: Option<AbilityId>,
+    pub keywords: Keywords,
+    /// When the ability triggered or went on the stack.
+    pub stamp: u32,
+    /// The stamp of the ability that set this one up, or its own. It can find what that moved.
+    pub lineage: u32,
+    /// The batch that triggered it. It can find what that moved (400.7e).
+    pub batch: u32,
+}
+
+/// The keyword that an ability is written in, and the one that the card names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Keywords {
+    pub inner: Option<KeywordId>,
+    pub outer: Option<KeywordId>,
+}
+
+impl Keywords {
+    pub fn contains(self, keyword: KeywordId) -> bool {
+        self.inner == Some(keyword) || self.outer == Some(keyword)
+    }
+}
+
+pub(crate) type Locals = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Frame {
+    pub context: Context,
+    pub locals: Locals,
+}
+
+impl Frame {
+    pub fn get(&self, local: Local) -> &Value {
+        self.locals.get(usize::from(local.0)).unwrap_or(&Value::Nothing)
+    }
+
+    pub fn set(&mut self, local: Local, value: Value) {
+        let at = usize::from(local.0);
+        if at >= self.locals.len() {
+            self.locals.resize(at + 1, Value::Nothing);
+        }
+        self.locals[at] = value;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Closure {
+    pub node: NodeId,
+    pub locals: Locals,
+    pub binding: Binding,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Binding {
+    Fixed(Context),
+    /// A keyword's argument: `this` and `you` are those of the object that has the keyword. Links
+    /// and X are the granter's, if it was granted.
+    Holder(Option<Home>),
+}
+
+/// Code, with the frame to run it in.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Bound {
+    pub node: NodeId,
+    pub frame: Frame,
+}
+
+impl Value {
+    /// The code of a closure, as the given context would run it.
+    pub fn open(&self, reader: &Context) -> Option<Bound> {
+        let (node, locals, context) = match self {
+            Value::Code(node) => (*node, Locals::new(), *reader),
+            Value::Closure(closure) => {
+                let context = match closure.binding {
+                    Binding::Fixed(context) => Context { actor: reader.actor, ..context },
+                    Binding::Holder(home) => Context { home: home.unwrap_or(reader.home), ..*reader },
+                };
+                (closure.node, closure.locals.clone(), context)
+            }
+            _ => return None,
+        };
+        Some(Bound { node, frame: Frame { context, locals } })
+    }
+}

@@ -1,0 +1,227 @@
+//! A game that stops at each decision and waits for its host.
+
+use super::Library;
+use crate::engine::{
+    Asks, Choice, Decision, Engine, Flow, Lump, ObjectId, PlayerId, Position, Question, Reply,
+    Run, State, Status, Stop,
+};
+use crate::ir::{Color, Mana, Set, Symbol};
+use crate::text::Location;
+use std::fmt;
+use std::sync::Arc;
+
+/// A game in progress. A clone is an independent fork, and costs the same at any size.
+#[derive(Clone)]
+pub struct Game(Arc<Suspended>);
+
+#[derive(Clone)]
+struct Suspended {
+    library: Library,
+    names: Arc<[String]>,
+    asks: Asks,
+    /// The state when the current step began, and the replies given since.
+    checkpoint: State,
+    replies: Vec<Reply>,
+    /// The state at the open decision.
+    now: State,
+    decision: Option<Decision>,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// This player won.
+    Won(PlayerId),
+    /// Nobody did (104.4).
+    Draw,
+}
+
+/// Why a game did not move on. It is left as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The game has ended.
+    GameOver,
+    /// The answer is not among the decision's options, or the request does not fit the moment.
+    Illegal(String),
+    /// A budget ran out.
+    Fault {
+        /// Which budget.
+        message: String,
+        /// The card whose script was running, and the place in that script.
+        place: Option<(String, Location)>,
+    },
+}
+
+impl fmt::Display for PlayError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            PlayError::GameOver => f.write_str("the game is over"),
+            PlayError::Illegal(reason) => f.write_str(reason),
+            PlayError::Fault { message, place: None } => f.write_str(message),
+            PlayError::Fault { message, place: Some((card, at)) } => {
+                write!(f, "{message}, in {card} ({at})")
+            }
+        }
+    }
+}
+
+impl std::error::Error for PlayError {}
+
+impl Game {
+    /// Sets up a position and runs to its first decision. The placements get the first object
+    /// ids, in order.
+    pub(crate) fn start(library: &Library, position: &Position, asks: Asks) -> Result<Game, PlayError> {
+        let blank = State::new(position.seats.iter().map(|seat| seat.life), position.seed);
+        let mut engine = Engine::new(library.catalog(), blank, asks, Vec::new());
+        if let Err(stop) = engine.set_up(position) {
+            return Err(error_of(stop, &engine.state, library));
+        }
+        let mut game = Game(Arc::new(Suspended {
+            library: library.clone(),
+            names: position.seats.iter().map(|seat| seat.name.clone()).collect(),
+            asks,
+            checkpoint: engine.state.clone(),
+            replies: Vec::new(),
+            now: engine.state.clone(),
+            decision: None,
+        }));
+        game.run(engine.state, Vec::new())?;
+        Ok(game)
+    }
+
+    /// The open decision, unless the game is over.
+    pub fn decision(&self) -> Option<&Decision> {
+        self.0.decision.as_ref()
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let state = self.state();
+        let winner = state.seats_from(PlayerId(0)).find(|p| state.player(*p).status == Status::Won);
+        (state.flow == Flow::Over).then_some(winner.map_or(Outcome::Draw, Outcome::Won))
+    }
+
+    /// Takes one of the open decision's options, by its index, and runs to the next decision.
+    pub fn answer(&mut self, option: usize) -> Result<(), PlayError> {
+        let options = &self.decision().ok_or(PlayError::GameOver)?.options;
+        let choice = options.get(option).cloned().ok_or_else(|| {
+            PlayError::Illegal(format!("option {option} is not one of the {} offered", options.len()))
+        })?;
+        self.reply(Reply::Choice(choice))
+    }
+
+    /// A player concedes (104.3a). In the middle of a spell, an ability or a declaration in a game
+    /// that goes on without them, they leave when that is over, and meanwhile choose the defaults.
+    pub fn concede(&mut self, player: PlayerId) -> Result<(), PlayError> {
+        self.decision().ok_or(PlayError::GameOver)?;
+        if player.seat() >= self.0.names.len() || !self.state().is_playing(player) {
+            return Err(PlayError::Illegal("that player is not in the game".to_owned()));
+        }
+        self.reply(Reply::Concede(player))
+    }
+
+    /// The cards that the game is played with.
+    pub fn library(&self) -> &Library {
+        &self.0.library
+    }
+
+    /// The players' names, by seat.
+    pub fn player_names(&self) -> &[String] {
+        &self.0.names
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        &self.0.now
+    }
+
+    /// Changes the position while a player has priority, and asks again.
+    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut State)) -> Result<(), PlayError> {
+        if self.decision().ok_or(PlayError::GameOver)?.question != Question::Priority {
+            return Err(PlayError::Illegal("nobody has priority now".to_owned()));
+        }
+        let mut state = self.0.checkpoint.clone();
+        change(&mut state);
+        self.run(state, Vec::new())
+    }
+
+    pub(crate) fn add_mana(&mut self, player: PlayerId, mana: &Mana) -> Result<(), PlayError> {
+        self.edit(|state| {
+            for (symbol, count) in mana.symbols() {
+                if let Symbol::Plain(color) = symbol {
+                    state.player_mut(player).add_mana(Lump { color, snow: false, rider: None, count });
+                }
+            }
+        })
+    }
+
+    /// Hands a player priority out of turn, to see what they could do.
+    pub(crate) fn give_priority(&mut self, player: PlayerId) -> Result<(), PlayError> {
+        self.edit(|state| state.flow = Flow::Priority { player, passes: 0 })
+    }
+
+    /// Puts a question to the rules, on a fork of the present state.
+    pub(crate) fn consult<T>(
+        &self,
+        question: impl FnOnce(&mut Engine) -> Run<T>,
+    ) -> Result<T, PlayError> {
+        let library = self.library();
+        let mut engine = Engine::new(library.catalog(), self.state().clone(), self.0.asks, Vec::new());
+        question(&mut engine).map_err(|stop| error_of(stop, &engine.state, library))
+    }
+
+    /// 106.7
+    pub(crate) fn could_produce(&self, permanent: ObjectId) -> Result<Set<Color>, PlayError> {
+        self.consult(|engine| engine.could_produce(permanent))
+    }
+
+    /// Why a player with priority could not take this action, if they could not.
+    pub(crate) fn why_not(&self, player: PlayerId, action: &Choice) -> Option<&'static str> {
+        self.consult(|engine| engine.why_not(player, action)).ok().flatten()
+    }
+
+    fn reply(&mut self, reply: Reply) -> Result<(), PlayError> {
+        let mut replies = self.0.replies.clone();
+        replies.push(reply);
+        self.run(self.0.checkpoint.clone(), replies)
+    }
+
+    /// Replays a step from its checkpoint, and goes on until the rules need an answer.
+    fn run(&mut self, mut checkpoint: State, replies: Vec<Reply>) -> Result<(), PlayError> {
+        let Suspended { library, names, asks, .. } = &*self.0;
+        let mut engine = Engine::new(library.catalog(), checkpoint.clone(), *asks, replies);
+        let decision = loop {
+            match engine.step() {
+                Ok(()) => {
+                    engine.begin_step();
+                    checkpoint = engine.state.clone();
+                }
+                Err(Stop::GameOver) => break None,
+                Err(Stop::Ask(decision)) => break Some(*decision),
+                Err(stop) => return Err(error_of(stop, &engine.state, library)),
+            }
+        };
+        let (now, replies) = (engine.state.clone(), std::mem::take(&mut engine.replies));
+        drop(engine);
+        let (library, names, asks) = (library.clone(), names.clone(), *asks);
+        self.0 = Arc::new(Suspended { library, names, asks, checkpoint, replies, now, decision });
+        Ok(())
+    }
+}
+
+fn error_of(stop: Stop, state: &State, library: &Library) -> PlayError {
+    match stop {
+        Stop::Fault(fault) => PlayError::Fault {
+            message: fault.message.to_owned(),
+            place: fault.place.map(|(object, span)| {
+                // A trial's objects are gone by the time that its fault is reported.
+                let name = state.objects.get(object.0 as usize).and_then(|o| o.printed.name.clone());
+                (name.as_deref().unwrap_or("a card").to_owned(), Location::of(span, library.sources()))
+            }),
+        },
+        Stop::Illegal(illegal) => PlayError::Illegal(illegal.reason.to_owned()),
+        Stop::GameOver => PlayError::GameOver,
+        Stop::Ask(_) | Stop::Feasible => PlayError::Illegal("that needs a player's answer".to_owned()),
+    }
+}
