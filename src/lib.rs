@@ -1,5 +1,6 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
+mod engine;
 mod ir;
 mod deck;
 mod scenario;

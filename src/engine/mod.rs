@@ -73,6 +73,8 @@ pub(crate) struct Asks {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Reply {
     Choice(Choice),
+    /// The only legal answer.
+    Forced(Choice),
     Concede(PlayerId),
 }
 
@@ -125,6 +127,8 @@ struct Scratch {
     feed: Option<mana::Feed>,
     /// The mana abilities that are being activated (605.3c).
     activating: Vec<(ObjectId, u16)>,
+    /// What is being paid is part of a larger attempt, which can still fail after it.
+    within_attempt: bool,
     /// A cost is being paid.
     paying: bool,
     /// The spell being cast, and the card that it was.
@@ -176,7 +180,7 @@ impl<'a> Engine<'a> {
 
     /// Fails a cost or a trial, and is otherwise harmless: an effect does what it can (609.3).
     fn impossible(&self, reason: &'static str) -> Run<()> {
-        if self.scratch.strict { illegal(reason) } else { Ok(()) }
+        if self.scratch.strict { unaffordable(reason) } else { Ok(()) }
     }
 
     /// Runs `work` with one field of the scratch set to `value`, and then puts it back.

@@ -109,7 +109,7 @@ impl Game {
         let choice = options.get(option).cloned().ok_or_else(|| {
             PlayError::Illegal(format!("option {option} is not one of the {} offered", options.len()))
         })?;
-        self.reply(Reply::Choice(choice))
+        self.reply(if options.len() == 1 { Reply::Forced(choice) } else { Reply::Choice(choice) })
     }
 
     /// A player concedes (104.3a). In the middle of a spell, an ability or a declaration in a game

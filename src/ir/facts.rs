@@ -30,6 +30,9 @@ bitflags::bitflags! {
         const REMOVE_ABILITIES = 1 << 14;
         /// Holds a continuous effect on the rules, a trigger or a replacement.
         const SET_RULES = 1 << 15;
+        /// Holds a continuous effect on characteristics or control.
+        const CHANGE = 1 << 16;
+        const NAME_SPELLS = 1 << 17;
     }
 }
 
@@ -48,6 +51,7 @@ impl Facts {
             Node::X => Does::READ_X,
             Node::Mana(mana) if mana.count(Symbol::X) > 0 => Does::READ_X,
             Node::Word(Word::Zone(Zone::Library)) => Does::NAME_LIBRARY,
+            Node::Word(Word::Zone(Zone::Stack)) => Does::NAME_SPELLS,
             Node::Word(Word::Keyword(_)) => Does::READ_ABILITIES,
             Node::Get(Place::Local(_))
             | Node::Set(Place::Local(_), _)
@@ -63,7 +67,7 @@ impl Facts {
             Node::OneOf(_) | Node::May { .. } => Does::CHOOSE,
             Node::Lasting { .. } => {
                 facts.layers = Set::default();
-                facts.does.remove(Does::SET_RULES);
+                facts.does.remove(Does::SET_RULES | Does::CHANGE);
                 Does::ACT
             }
             Node::Describe { layers, .. } => {
@@ -117,8 +121,10 @@ impl Facts {
             Primitive::Query(Query::CouldProduce) => Does::READ_ABILITIES,
             Primitive::Query(Query::CopyOf) => {
                 self.layers = Set::default();
+                self.does.remove(Does::CHANGE);
                 Does::empty()
             }
+            Primitive::Test(super::Test::Spell) => Does::NAME_SPELLS,
             Primitive::Choose(_) => Does::CHOOSE,
             Primitive::Act(Act::Add) => Does::ACT | Does::ADD_MANA,
             Primitive::Act(Act::Draw) => Does::ACT | Does::MOVE_LIBRARY,
@@ -128,7 +134,7 @@ impl Facts {
             Primitive::Act(Act::Needs) => Does::empty(),
             Primitive::Act(_) | Primitive::Batch(_) => Does::ACT,
             Primitive::Rule(_) => Does::SET_RULES,
-            Primitive::Change(change) => self.of_change(change),
+            Primitive::Change(change) => self.of_change(change) | Does::CHANGE,
             _ => Does::empty(),
         }
     }

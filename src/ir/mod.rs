@@ -5,6 +5,7 @@ mod card;
 mod derive;
 mod event;
 mod facts;
+mod identity;
 mod mana;
 mod node;
 mod primitive;

@@ -72,6 +72,8 @@ pub(crate) struct Derived {
     pub has_state_triggers: bool,
     /// A static ability changes characteristics, so any change to the game may change them.
     pub volatile: bool,
+    /// A static ability may change what a card is once it is on the stack.
+    pub reaches_spells: bool,
     /// Some effect lasts "for as long as".
     pub has_conditions: bool,
 }

@@ -116,6 +116,8 @@ pub(crate) struct Notes {
     pub strays: Vec<ObjectId>,
     /// Abilities that have triggered and wait to be put on the stack.
     pub triggered: Vec<Triggered>,
+    /// Copies on the stack whose targets may still be chosen anew.
+    pub unannounced: Vec<ObjectId>,
     pub loop_watch: LoopWatch,
 }
 
@@ -132,6 +134,8 @@ pub(crate) struct LoopWatch {
     pub resolutions: u32,
     pub lowest_stack: usize,
     pub fingerprint: u64,
+    /// Turns since a player last had a choice.
+    pub idle_turns: u32,
 }
 
 /// What the game does next.

@@ -98,8 +98,9 @@ impl<T: Into<Value>> FromIterator<T> for Value {
                 single => flat.push(single),
             }
         }
-        match flat.len() {
-            0 | 1 => flat.pop().unwrap_or_default(),
+        // A list of one word must stay a list: by itself, a word is a filter for objects.
+        match flat[..] {
+            [] | [Value::Object(_) | Value::Player(_)] => flat.pop().unwrap_or_default(),
             _ => Value::List(flat.into_iter().collect()),
         }
     }

@@ -1,0 +1,229 @@
+//! Putting questions to players.
+
+use super::*;
+use crate::ir::{Closed, Word};
+
+/// A question, before its options are known.
+#[derive(Clone, Copy)]
+pub(super) struct Asking {
+    pub player: PlayerId,
+    pub question: Question,
+    pub source: Option<ObjectId>,
+    pub pick: Option<Pick>,
+    /// The default among numbers. Otherwise the default is "no", "done" or the first option.
+    pub usual: Option<i64>,
+    /// The answer may decide whether a cost can be paid, or a later choice made.
+    pub matters: bool,
+}
+
+impl Asking {
+    pub fn new(player: PlayerId, question: Question, source: Option<ObjectId>) -> Asking {
+        Asking { player, question, source, pick: None, usual: None, matters: true }
+    }
+}
+
+/// More numbers than this are offered as ranges.
+pub(super) const MOST_NUMBERS: i64 = 256;
+
+pub(super) fn number_options(low: i64, high: i64) -> Vec<Choice> {
+    let span = high.saturating_sub(low);
+    if span < MOST_NUMBERS {
+        return (low..=high).map(Choice::Number).collect();
+    }
+    let width = span / 16 + 1;
+    let starts = (0..16).map(|at| low.saturating_add(at * width)).filter(|start| *start <= high);
+    starts.map(|start| Choice::Numbers(start, start.saturating_add(width - 1).min(high))).collect()
+}
+
+impl Engine<'_> {
+    pub(super) fn ask(
+        &mut self,
+        player: PlayerId,
+        question: Question,
+        source: Option<ObjectId>,
+        options: Vec<Choice>,
+    ) -> Run<Choice> {
+        self.ask_pruned(Asking::new(player, question, source), options)
+    }
+
+    /// Offers only those options with which the action in progress can be completed.
+    pub(super) fn ask_pruned(&mut self, asking: Asking, options: Vec<Choice>) -> Run<Choice> {
+        self.ask_lazily(asking, |engine| {
+            if !asking.matters || options.len() < 2 || !engine.can_prune() {
+                return Ok(options);
+            }
+            let mut feasible = Vec::new();
+            for option in options {
+                if engine.try_next(&option)?.is_ok() {
+                    feasible.push(option);
+                }
+            }
+            Ok(feasible)
+        })
+    }
+
+    /// The one road to an answer. A replay does not work out the options again.
+    pub(super) fn ask_lazily(
+        &mut self,
+        asking: Asking,
+        options: impl FnOnce(&mut Self) -> Run<Vec<Choice>>,
+    ) -> Run<Choice> {
+        if self.probe.is_some() {
+            return self.answer_in_trial(asking, options);
+        }
+        let choice = match self.replay(asking.question)? {
+            Some(choice) => choice,
+            None => {
+                let options = options(self)?;
+                self.ask_host(asking, options)?
+            }
+        };
+        if let Some(attempt) = &mut self.attempt {
+            attempt.answers.push(choice.clone());
+        }
+        Ok(choice)
+    }
+
+    fn replay(&mut self, question: Question) -> Run<Option<Choice>> {
+        while let Some(reply) = self.replies.get(self.replayed).cloned() {
+            self.replayed += 1;
+            match reply {
+                Reply::Forced(choice) => return Ok(Some(choice)),
+                Reply::Choice(choice) => {
+                    // Passing and ordering do not make a loop optional (104.4b).
+                    let idle = choice == Choice::Pass || matches!(choice, Choice::Ability { .. });
+                    self.note_choice(idle);
+                    return Ok(Some(choice));
+                }
+                Reply::Concede(player) => {
+                    self.begin_conceding(player)?;
+                    if question == Question::Priority {
+                        return Ok(Some(Choice::Pass));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask_host(&mut self, asking: Asking, mut options: Vec<Choice>) -> Run<Choice> {
+        if options.is_empty() {
+            return illegal("there is nothing legal to choose");
+        }
+        let is_default = |option: &Choice| match (asking.usual, asking.question) {
+            (Some(won), Question::Coin) => (*option == Choice::Yes) == (won != 0),
+            (Some(number), _) => option.covers(number),
+            (None, _) => matches!(option, Choice::No | Choice::Done),
+        };
+        let default = options.iter().position(is_default).unwrap_or(0);
+        // 800.4g, 800.4h
+        let present = self.state.is_playing(asking.player);
+        let concerned = if present { asking.player } else { self.state.after(asking.player) };
+        let master = self.state.turn.master.filter(|_| concerned == self.state.turn.active);
+        let player = master.filter(|master| self.state.is_playing(*master)).unwrap_or(concerned);
+        if options.len() == 1 && !self.asks.forced || self.state.player(player).conceding {
+            let choice = options.swap_remove(default);
+            self.replies.push(Reply::Forced(choice.clone()));
+            self.replayed += 1;
+            return Ok(choice);
+        }
+        let Asking { question, source, pick, .. } = asking;
+        let decision =
+            Decision { player, on_behalf_of: concerned, question, source, options, default, pick };
+        Err(Stop::Ask(Box::new(decision)))
+    }
+
+    /// Asks yes or no; only no, if the thing is not `possible`.
+    pub(super) fn ask_may(&mut self, player: PlayerId, source: ObjectId, possible: bool) -> Run<bool> {
+        let options = if possible { vec![Choice::Yes, Choice::No] } else { vec![Choice::No] };
+        Ok(self.ask(player, Question::May, Some(source), options)? == Choice::Yes)
+    }
+
+    pub(super) fn ask_number(&mut self, asking: Asking, mut low: i64, mut high: i64) -> Run<i64> {
+        loop {
+            match self.ask_pruned(asking, number_options(low, high.max(low)))? {
+                Choice::Numbers(from, to) => (low, high) = (from, to),
+                Choice::Number(number) => return Ok(number),
+                _ => return illegal("that is not a number"),
+            }
+        }
+    }
+
+    pub(super) fn choose(
+        &mut self,
+        player: PlayerId,
+        question: Question,
+        source: Option<ObjectId>,
+        candidates: Vec<Value>,
+        bounds: (usize, usize),
+    ) -> Run<Vec<Value>> {
+        self.pick_several(Asking::new(player, question, source), candidates, bounds)
+    }
+
+    pub(super) fn choose_one(
+        &mut self,
+        player: PlayerId,
+        source: Option<ObjectId>,
+        candidates: Vec<Value>,
+    ) -> Run<Value> {
+        let picked = self.choose(player, Question::Choose, source, candidates, (1, 1))?;
+        Ok(picked.into_iter().next().unwrap_or_default())
+    }
+
+    /// Has a player pick between `least` and `most` different candidates, or all that there are.
+    pub(super) fn pick_several(
+        &mut self,
+        mut asking: Asking,
+        candidates: Vec<Value>,
+        (least, most): (usize, usize),
+    ) -> Run<Vec<Value>> {
+        let (least, most) = (least.min(candidates.len()), most.min(candidates.len()));
+        let label = |(index, value)| (self.choice_for(&value, index), value);
+        let mut left: Vec<(Choice, Value)> = candidates.into_iter().enumerate().map(label).collect();
+        let mut picked = Vec::new();
+        if most == 0 && self.asks.forced {
+            asking.pick = Some(Pick { picked: 0, least, most });
+            self.ask_pruned(asking, vec![Choice::Done])?;
+        }
+        while picked.len() < most {
+            self.spend_fuel(1 + left.len() / 16)?;
+            asking.pick = Some(Pick { picked: picked.len(), least, most });
+            let takes_all = left.len() + picked.len() == least && asking.question != Question::OrderCards;
+            let offered = if takes_all && !self.asks.forced { 1 } else { left.len() };
+            let mut options: Vec<_> = left.iter().take(offered).map(|(choice, _)| choice.clone()).collect();
+            options.extend((picked.len() >= least).then_some(Choice::Done));
+            let searching = self.is_searching();
+            let choice = self.ask_pruned(asking, options)?;
+            let Some(at) = left.iter().position(|(option, _)| *option == choice) else { break };
+            picked.push(left.remove(at).1);
+            if searching {
+                // A search need not try one set in every order.
+                left.drain(..at);
+            }
+        }
+        if picked.len() < least { illegal("too few were chosen") } else { Ok(picked) }
+    }
+
+    pub(super) fn choice_for(&self, value: &Value, index: usize) -> Choice {
+        let program = self.program;
+        let word = |text: &str| Choice::Word(text.into());
+        match value {
+            Value::Player(player) => Choice::Thing(Thing::Player(*player)),
+            Value::Object(object) => Choice::Thing(Thing::Object(*object)),
+            Value::Int(number) => Choice::Number(*number),
+            Value::Mana(mana) => Choice::Mana((**mana).clone()),
+            Value::Name(name) => Choice::Word(name.clone()),
+            Value::Size(power, toughness) => word(&format!("{power:+}/{toughness:+}")),
+            Value::Word(Word::Color(color)) => Choice::Color(*color),
+            Value::Word(Word::CardType(kind)) => word(kind.word()),
+            Value::Word(Word::Supertype(kind)) => word(kind.word()),
+            Value::Word(Word::Zone(zone)) => word(zone.word()),
+            Value::Word(Word::Step(step)) => word(step.word()),
+            Value::Word(Word::Subtype(subtype)) => word(program.subtypes.word(subtype.0)),
+            Value::Word(Word::Counter(counter)) => word(&program.counter_name(*counter)),
+            Value::Word(Word::Keyword(keyword)) => word(self.catalog.keyword_name(*keyword)),
+            Value::Word(Word::Definition(card)) => word(&program[*card].faces[0].name),
+            _ => Choice::Number(index as i64 + 1),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What each event does to the state.
+
+use crate::engine::*;
+use crate::ir::{CardType, EventKind as Kind, Field, Step, Trait, Zone};
+
+impl Engine<'_> {
+    /// Carries out an event, and says whether it counts as having happened.
+    pub(super) fn apply(&mut self, event: &mut Event, previous: Option<&Event>, follow_ups: &mut Vec<Event>) -> bool {
+        match (event.kind, event.what(), event.who()) {
+            (Kind::MOVES, ..) => return self.apply_move(event, follow_ups),
+            (Kind::DAMAGE, ..) => self.apply_damage(event),
+            (Kind::GETS_COUNTERS | Kind::LOSES_COUNTERS, ..) => return self.apply_counters(event),
+            (Kind::PRODUCES, _, Some(player)) => self.apply_mana(player, event),
+            (_, Some(id), _) => return self.apply_to_object(event, id, follow_ups),
+            (_, None, Some(player)) => self.apply_to_player(event, player, previous),
+            _ => {}
+        }
+        true
+    }
+
+    fn apply_to_player(&mut self, event: &mut Event, id: PlayerId, previous: Option<&Event>) {
+        match event.kind {
+            Kind::GAINS_LIFE | Kind::LOSES_LIFE => {
+                let change = if event.kind == Kind::GAINS_LIFE { event.amount() } else { -event.amount() };
+                let player = self.state.player_mut(id);
+                player.life = player.life.saturating_add(change);
+                event.set(Field::TOTAL, player.life);
+            }
+            Kind::DRAWS => {
+                let in_draw_step = self.state.turn.step == Step::Draw;
+                let player = self.state.player_mut(id);
+                player.cards_drawn += 1;
+                player.drew_for_turn |= in_draw_step;
+                event.set(Field::NOW, previous.and_then(|taking| taking.get(Field::NOW).object()));
+            }
+            Kind::SHUFFLES => self.shuffle_library(id),
+            Kind::LOSES => self.state.player_mut(id).status = Status::Lost,
+            Kind::WINS => self.state.player_mut(id).status = Status::Won,
+            _ => {}
+        }
+    }
+
+    fn apply_to_object(&mut self, event: &Event, id: ObjectId, follow_ups: &mut Vec<Event>) -> bool {
+        match event.kind {
+            Kind::TAPS | Kind::UNTAPS => {
+                let tapped = event.kind == Kind::TAPS;
+                return std::mem::replace(&mut self.state.object_mut(id).tapped, tapped) != tapped;
+            }
+            Kind::REVEALS => {
+                self.state.object_mut(id).known_to = u8::MAX;
+                return true;
+            }
+            Kind::ATTACHES => {
+                follow_ups.extend(self.detachment(id));
+                let stamp = self.state.tick(); // 613.7e
+                let object = self.state.object_mut(id);
+                (object.host, object.timestamp) = (event.get(Field::TO).thing(), stamp);
+            }
+            Kind::DETACHES => self.state.object_mut(id).host = None,
+            Kind::TRANSFORMS => {
+                let stamp = self.state.tick(); // 613.7g
+                let catalog = self.catalog;
+                let object = self.state.object_mut(id);
+                object.face = 1 - object.face.min(1);
+                (object.timestamp, object.transformed_at) = (stamp, stamp);
+                if let Some(card) = object.card {
+                    object.printed = catalog.face(card, object.face).clone();
+                }
+                if object.zone == Zone::Stack {
+                    self.rewatch(id);
+                    return false;
+                }
+            }
+            Kind::TURNS_FACE_UP => {
+                let stamp = self.state.tick(); // 613.7f
+                let object = self.state.object_mut(id);
+                (object.face_down, object.timestamp, object.known_to) = (None, stamp, u8::MAX);
+            }
+            Kind::PHASES_OUT => {
+                self.state.remove_from_combat(id);
+                self.state.object_mut(id).phased_out = event.get(Field::UNDER).player();
+                remove_item(&mut self.state.battlefield, &id);
+                self.state.notes_mut().phased_out.push(id);
+            }
+            Kind::PHASES_IN => {
+                self.state.object_mut(id).phased_out = None;
+                self.state.notes_mut().phased_out.retain(|other| *other != id);
+                let at = self.state.battlefield.iter().position(|other| *other > id);
+                self.state.place(id, at);
+            }
+            _ => return true,
+        }
+        self.state.stale = true;
+        true
+    }
+
+    /// Has the abilities of a spell looked at again, after its face has changed.
+    fn rewatch(&mut self, id: ObjectId) {
+        if !self.state.notes.watchers.contains(&id) {
+            self.state.notes_mut().watchers.push(id);
+        }
+        self.state.stale = true;
+    }
+
+    fn apply_damage(&mut self, event: &Event) {
+        let Some(source) = event.get(Field::FROM).object() else { return };
+        match event.get(Field::TO).thing() {
+            Some(Thing::Object(id)) if self.state.characteristics(id).is(CardType::Creature) => {
+                let marked = if self.state.has_trait(source, Trait::DamageAsCounters) { 0 } else { event.amount() };
+                let lethal = self.state.has_trait(source, Trait::DamageIsLethal);
+                let object = self.state.object_mut(id);
+                object.damage = object.damage.saturating_add(marked);
+                object.lethally_touched |= lethal;
+            }
+            Some(Thing::Player(player)) if event.flag(Field::COMBAT) && self.state.is_commander(source) => {
+                let commander = self.state.object(source).identity;
+                let taken = &mut self.state.player_mut(player).commander_damage;
+                match taken.iter_mut().find(|(card, _)| *card == commander) {
+                    Some((_, total)) => *total = total.saturating_add(event.amount()),
+                    None => taken.push((commander, event.amount())),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn apply_counters(&mut self, event: &mut Event) -> bool {
+        let (Some(thing), Some(kind)) = (event.get(Field::WHAT).thing(), event.get(Field::KIND).counter()) else {
+            return false;
+        };
+        let change = match event.kind {
+            Kind::GETS_COUNTERS => event.amount(),
+            _ => -event.amount().min(self.state.counters(thing).count(kind)),
+        };
+        let now = self.state.tick();
+        let counters = match thing {
+            Thing::Player(player) => &mut self.state.player_mut(player).counters,
+            Thing::Object(object) if self.state.object(object).departure.is_some() => return false,
+            Thing::Object(object) => &mut self.state.object_mut(object).counters,
+        };
+        event.set(Field::TOTAL, counters.change(kind, change, now));
+        event.set(Field::AMOUNT, change.abs());
+        self.state.stale |= matches!(thing, Thing::Object(_));
+        change != 0
+    }
+}

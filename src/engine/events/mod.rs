@@ -1,0 +1,12 @@
+//! The one road that every change takes: proposed, "can't", replaced, applied as a batch,
+//! recorded, and matched against triggers.
+
+mod apply;
+mod listeners;
+mod pipeline;
+mod replace;
+mod triggers;
+mod zones;
+
+pub(super) use listeners::InForce;
+pub(super) use replace::label_by_source;

@@ -1,0 +1,188 @@
+//! Replacement and prevention effects, and their order (614, 615, 616).
+
+use super::listeners::{Class, Code, Listener};
+use crate::engine::search::Visit;
+use crate::engine::*;
+use crate::ir::{AbilityDef, AbilityKind, Does, EventKind as Kind, Field, Replacement};
+use std::sync::Arc;
+
+struct Candidate<'a> {
+    listener: Listener,
+    def: &'a AbilityDef,
+    replacement: &'a Replacement,
+}
+
+impl<'a> Engine<'a> {
+    /// Gives the event as it will happen, or `None` if it will not.
+    pub(in crate::engine) fn replace(&mut self, mut event: Event) -> Run<Option<Event>> {
+        let answers_before = self.answers_in_trial();
+        loop {
+            if !self.is_possible(&event)? || self.is_forbidden(&event)? {
+                return Ok(None);
+            }
+            let redirected = event.kind == Kind::ARRIVES && event.get(Field::TO).zone() != Some(crate::ir::Zone::Battlefield);
+            if self.scratch.quiet || redirected {
+                return Ok(Some(event));
+            }
+            let listeners = self.listeners(event.kind, Class::Replacement, event.what())?;
+            let mut candidates = self.applicable(listeners, &event)?;
+            if candidates.is_empty() {
+                return Ok(Some(event));
+            }
+            if event.kind == Kind::PRODUCES && candidates.len() > 1 {
+                let mut applied = event.replaced_by.clone();
+                applied.sort();
+                self.visit_once(Visit { answers_before, applied, mana: event.get(Field::MANA).clone() })?;
+            }
+            let at = self.choose_replacement(&mut candidates, &event)?;
+            match self.apply_replacement(candidates.swap_remove(at), event)? {
+                Some(replaced) => event = replaced,
+                None => return Ok(None),
+            }
+        }
+    }
+
+    /// A number that the rules ask for, after every effect on it in timestamp order (613.11).
+    pub(in crate::engine) fn rule_value(&mut self, mut question: Event) -> Run<i64> {
+        for listener in self.listeners(question.kind, Class::Replacement, None)? {
+            if let Some(candidate) = self.applicable(vec![listener], &question)?.pop() {
+                match self.apply_replacement(candidate, question)? {
+                    Some(edited) => question = edited,
+                    None => return Ok(0),
+                }
+            }
+        }
+        Ok(question.amount())
+    }
+
+    /// Applies an object's own mandatory replacements, and no others.
+    pub(in crate::engine) fn apply_own_replacements(&mut self, event: Event) -> Run<()> {
+        let mut own = Vec::new();
+        if let Some(object) = event.what() {
+            self.own_listeners(object, event.kind, Class::Replacement, &mut own)?;
+        }
+        for candidate in self.applicable(own, &event)? {
+            if !candidate.replacement.optional && !self.program.does(candidate.def.body, Does::COPY_ON_ENTRY) {
+                self.apply_replacement(candidate, event.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn applicable(&mut self, listeners: Vec<Listener>, event: &Event) -> Run<Vec<Candidate<'a>>> {
+        let mut candidates = Vec::new();
+        if listeners.is_empty() {
+            return Ok(candidates);
+        }
+        let shared = Value::Event(Arc::new(event.clone()));
+        for mut listener in listeners {
+            let Code::Ability(id) = listener.code else { continue };
+            let def = &self.program[id];
+            let AbilityKind::Replacement(replacement) = &def.kind else { continue };
+            let frame = &mut listener.frame;
+            if event.replaced_by.contains(&listener.key) || !self.test(replacement.pattern, frame, &shared)? {
+                continue;
+            }
+            frame.set(replacement.event, shared.clone());
+            self.lend_spells_x(event, &mut frame.context);
+            if self.holds_if_any(replacement.condition, frame)? && self.holds_if_any(def.only, frame)? {
+                candidates.push(Candidate { listener, def, replacement });
+            }
+        }
+        Ok(candidates)
+    }
+
+    /// An ability about its own permanent entering uses the spell's X (107.3m).
+    pub(super) fn lend_spells_x(&self, event: &Event, context: &mut Context) {
+        if event.kind == Kind::ARRIVES
+            && event.what() == Some(context.this)
+            && context.home.object == context.this
+            && let Some(cast) = &self.state.object(context.this).cast
+        {
+            context.home.x = cast.x;
+        }
+    }
+
+    /// 616.1
+    fn affected_player(&self, event: &Event) -> PlayerId {
+        let field = match event.kind {
+            Kind::DAMAGE => Field::TO,
+            _ if event.get(Field::WHAT).is_nothing() => Field::WHO,
+            _ => Field::WHAT,
+        };
+        match event.get(field).thing() {
+            Some(Thing::Player(player)) => player,
+            Some(Thing::Object(object)) => self.state.controller(object),
+            None => self.state.turn.active,
+        }
+    }
+
+    fn choose_replacement(&mut self, candidates: &mut Vec<Candidate>, event: &Event) -> Run<usize> {
+        // 616.1b, 616.1c
+        for first in [Does::EDIT_CONTROLLER, Does::COPY_ON_ENTRY] {
+            let goes_first = |candidate: &Candidate| self.program.does(candidate.def.body, first);
+            if candidates.iter().any(goes_first) {
+                candidates.retain(goes_first);
+            }
+        }
+        let sources: Vec<_> = candidates.iter().map(|candidate| candidate.listener.frame.context.this).collect();
+        let options = label_by_source(&sources);
+        let choice = self.ask(self.affected_player(event), Question::Replacement, event.what(), options.clone())?;
+        Ok(options.iter().position(|option| *option == choice).unwrap_or(0))
+    }
+
+    fn apply_replacement(&mut self, candidate: Candidate, mut event: Event) -> Run<Option<Event>> {
+        let Candidate { listener: Listener { mut frame, key, code, .. }, def, replacement } = candidate;
+        event.replaced_by.push(key);
+        frame.context.actor = frame.context.you;
+        if frame.context.lineage == 0 {
+            frame.context.lineage = self.state.tick();
+        }
+        let outer = (
+            std::mem::replace(&mut self.scratch.replaced_by, event.replaced_by.clone()),
+            self.scratch.replacing.replace(event),
+            std::mem::take(&mut self.scratch.paying),
+        );
+        let mut run = |engine: &mut Self| {
+            if replacement.optional {
+                let possible = engine.can_begin(def.body, &frame)?;
+                if !engine.ask_may(frame.context.you, frame.context.this, possible)? {
+                    return Ok(false);
+                }
+            }
+            if let (Code::Ability(id), Some(_)) = (code, def.only) {
+                engine.count_use(frame.context.this, id);
+            }
+            if replacement.once {
+                engine.update_clause(key, None);
+            }
+            engine.eval(def.body, &mut frame).map(|_| true)
+        };
+        let applied = run(self);
+        let event = std::mem::replace(&mut self.scratch.replacing, outer.1);
+        (self.scratch.replaced_by, self.scratch.paying) = (outer.0, outer.2);
+        if !applied? {
+            return Ok(event);
+        }
+        if !replacement.once {
+            frame.set(replacement.event, Value::Nothing);
+            self.update_clause(key, Some(frame.locals));
+        }
+        if let Some(arrival) = event.as_ref().filter(|event| event.kind == Kind::ARRIVES) {
+            self.set_entering_controller(arrival);
+        }
+        self.refresh()?;
+        Ok(event.filter(|_| replacement.keeps_event))
+    }
+}
+
+/// Names each of several abilities by its source and its place among that source's.
+pub(in crate::engine) fn label_by_source(sources: &[ObjectId]) -> Vec<Choice> {
+    let mut seen = std::collections::BTreeMap::<ObjectId, u16>::new();
+    let label = |source: &ObjectId| {
+        let count = seen.entry(*source).or_default();
+        *count = count.saturating_add(1);
+        Choice::Ability { source: *source, nth: *count - 1 }
+    };
+    sources.iter().map(label).collect()
+}

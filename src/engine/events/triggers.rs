@@ -1,0 +1,204 @@
+//! Matching events and states against triggered abilities (603).
+
+use super::listeners::{Class, Code, Listener};
+use crate::engine::*;
+use crate::ir::{AbilityId, AbilityKind, Counter, CounterName, EventKind as Kind, Field};
+use std::sync::Arc;
+
+/// A trigger, and the places in the batch of the events that it matched.
+pub(super) struct Match {
+    listener: Listener,
+    events: Vec<usize>,
+}
+
+/// 603.10
+fn looks_back(kind: Kind) -> bool {
+    matches!(kind, Kind::MOVES | Kind::DESTROYED | Kind::COUNTERED | Kind::PHASES_OUT | Kind::LOSES)
+}
+
+impl Engine<'_> {
+    pub(super) fn match_looking_back(&mut self, ready: &[Event]) -> Run<Vec<Match>> {
+        let mut matches = Vec::new();
+        for (at, event) in ready.iter().enumerate().filter(|(_, event)| looks_back(event.kind)) {
+            if self.may_trigger(event) {
+                self.match_event(&Arc::new(event.clone()), at, &mut matches)?;
+            }
+        }
+        Ok(matches)
+    }
+
+    pub(super) fn match_after(&mut self, happened: &[Option<Arc<Event>>], matches: &mut Vec<Match>) -> Run<()> {
+        for (at, event) in happened.iter().enumerate() {
+            if let Some(event) = event.as_ref().filter(|event| !looks_back(event.kind) && self.may_trigger(event)) {
+                self.match_event(event, at, matches)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn may_trigger(&self, event: &Event) -> bool {
+        let own = || event.what().is_some_and(|id| self.state.characteristics(id).summary.watches_itself);
+        !self.scratch.quiet && (self.state.derived.triggers.may_hold(event.kind) || own())
+    }
+
+    fn match_event(&mut self, event: &Arc<Event>, at: usize, matches: &mut Vec<Match>) -> Run<()> {
+        for mut listener in self.listeners(event.kind, Class::Trigger, event.what())? {
+            let Code::Ability(def) = listener.code else { continue };
+            self.spend_fuel(1)?;
+            let (times, gathers) = match &self.program[def].kind {
+                AbilityKind::Triggered(trigger) => {
+                    (self.test_event(trigger.pattern, &mut listener.frame, event)?.into(), trigger.batch || trigger.once)
+                }
+                AbilityKind::Chapter(numbers) => (chapters_reached(numbers, listener.frame.context.this, event), false),
+                _ => (0, false),
+            };
+            for _ in 0..times {
+                match matches.iter_mut().rev().take_while(|_| gathers).find(|earlier| earlier.listener.key == listener.key) {
+                    Some(earlier) => earlier.events.push(at),
+                    None => matches.push(Match { listener: listener.clone(), events: vec![at] }),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the matched abilities waiting for the stack, and gives those that do not use it.
+    pub(super) fn fire(&mut self, mut matches: Vec<Match>, happened: &[Option<Arc<Event>>]) -> Run<Vec<Triggered>> {
+        let mut immediate = Vec::new();
+        matches.sort_by_key(|matched| matched.listener.stamp);
+        for Match { listener: Listener { code, mut frame, key, .. }, events } in matches {
+            let events: Vec<Arc<Event>> = events.into_iter().filter_map(|at| happened[at].clone()).collect();
+            let (Code::Ability(ability), Some(cause)) = (code, events.first()) else { continue };
+            let def = &self.program[ability];
+            self.begin_ability(&mut frame.context, ability);
+            frame.context.batch = cause.batch;
+            self.lend_spells_x(cause, &mut frame.context);
+            let mut at_once = def.derived.mana_ability && self.is_mana_ability_running(); // 605.4a, 605.5a
+            if let AbilityKind::Triggered(trigger) = &def.kind {
+                let seen = events.iter().take(if trigger.batch { usize::MAX } else { 1 }).cloned().map(Value::Event);
+                frame.set(trigger.event, if trigger.batch { seen.collect() } else { Value::Event(cause.clone()) });
+                if !self.holds_if_any(trigger.condition, &mut frame)? {
+                    continue;
+                }
+                if trigger.once {
+                    self.update_clause(key, None);
+                }
+                at_once |= trigger.immediate;
+            }
+            if !self.holds_if_any(def.only, &mut frame)? {
+                continue;
+            }
+            if def.only.is_some() {
+                self.count_use(frame.context.this, ability);
+            }
+            if at_once {
+                immediate.push(Triggered { ability, frame });
+                continue;
+            }
+            for _ in 0..self.times_triggered(frame.context.this, cause)? {
+                self.spend_fuel(10)?;
+                self.state.notes_mut().triggered.push(Triggered { ability, frame: frame.clone() });
+            }
+        }
+        Ok(immediate)
+    }
+
+    fn is_mana_ability_running(&self) -> bool {
+        !self.scratch.activating.is_empty()
+    }
+
+    /// Gives a context its own stamp, as its ability triggers or is activated.
+    pub(in crate::engine) fn begin_ability(&mut self, context: &mut Context, ability: AbilityId) {
+        context.stamp = self.state.tick();
+        context.ability = Some(ability);
+        context.actor = context.you;
+        if context.lineage == 0 {
+            context.lineage = context.stamp;
+        }
+    }
+
+    pub(in crate::engine) fn count_use(&mut self, object: ObjectId, ability: AbilityId) {
+        let turn = self.state.turn.number;
+        let record = self.state.object_mut(object).use_of_mut(ability);
+        record.in_turn = if record.turn == turn { record.in_turn + 1 } else { 1 };
+        (record.turn, record.ever) = (turn, record.ever + 1);
+    }
+
+    /// 603.2d
+    fn times_triggered(&mut self, source: ObjectId, cause: &Arc<Event>) -> Run<i64> {
+        let question = Event::of(Kind::TRIGGERS, source).with(Field::CAUSE, Value::Event(cause.clone())).with(Field::AMOUNT, 1_i64);
+        if self.is_forbidden(&question)? { Ok(0) } else { self.rule_value(question) }
+    }
+
+    /// Runs abilities that do not use the stack; as one batch, where they can be (610.3d).
+    pub(super) fn run_immediately(&mut self, mut abilities: Vec<Triggered>) -> Run<()> {
+        if abilities.is_empty() {
+            return Ok(());
+        }
+        let program = self.program;
+        let merge = abilities.iter().all(|waiting| program.is_one_batch(program[waiting.ability].body));
+        let count = abilities.len();
+        let run = |engine: &mut Self, at: usize| {
+            let Triggered { ability, frame } = &mut abilities[at];
+            engine.eval(program[*ability].body, frame)
+        };
+        let outer = (self.scratch.tapped_for_mana.take(), std::mem::take(&mut self.scratch.replaced_by));
+        let result = self.with(|s| &mut s.paying, false, |engine| engine.run_each(count, merge, run));
+        (self.scratch.tapped_for_mana, self.scratch.replaced_by) = outer;
+        result.map(drop)
+    }
+
+    /// The state triggers whose conditions hold, of those that are or are not `immediate`.
+    pub(in crate::engine) fn state_triggers(&mut self, immediate: bool) -> Run<Vec<Triggered>> {
+        let mut found = Vec::new();
+        if !self.state.derived.has_state_triggers || self.scratch.quiet {
+            return Ok(found);
+        }
+        let watchers = self.state.derived.watchers.iter();
+        let printed = watchers.filter_map(|watcher| Some((watcher.ability.def?, self.frame_of(watcher.object, &watcher.ability))));
+        let lasting = self.state.effects.iter().flat_map(|effect| effect.rules.iter().flatten());
+        let lasting = lasting.filter_map(|rule| match self.program[rule.node] {
+            crate::ir::Node::Listen(def) => Some((def, rule.frame.clone())),
+            _ => None,
+        });
+        for (ability, mut frame) in printed.chain(lasting).collect::<Vec<_>>() {
+            if let AbilityKind::StateTriggered { condition, immediate: is_immediate } = self.program[ability].kind
+                && is_immediate == immediate
+                && self.holds(condition, &mut frame)?
+                && !self.is_waiting(frame.context.this, |waiting| waiting == ability)
+            {
+                self.begin_ability(&mut frame.context, ability);
+                found.push(Triggered { ability, frame });
+            }
+        }
+        Ok(found)
+    }
+
+    /// 603.8
+    pub(in crate::engine) fn check_state_triggers(&mut self) -> Run<()> {
+        let found = self.state_triggers(false)?;
+        if !found.is_empty() {
+            self.state.notes_mut().triggered.extend(found);
+        }
+        Ok(())
+    }
+
+    /// Whether an object is the source of such an ability that has triggered and not yet left the stack.
+    pub(in crate::engine) fn is_waiting(&self, source: ObjectId, wanted: impl Fn(AbilityId) -> bool) -> bool {
+        let pending = self.state.notes.triggered.iter().map(|waiting| (Some(waiting.ability), &waiting.frame));
+        let stacked = self.state.stack.iter().filter_map(|id| self.state.object(*id).stack.as_deref());
+        pending
+            .chain(stacked.map(|entry| (entry.ability, &entry.frame)))
+            .any(|(ability, frame)| frame.context.this == source && ability.is_some_and(&wanted))
+    }
+}
+
+/// 714.2b
+fn chapters_reached(numbers: &[u32], saga: ObjectId, event: &Event) -> usize {
+    let lore = event.get(Field::KIND).counter() == Some(Counter::Named(CounterName::LORE));
+    if event.kind != Kind::GETS_COUNTERS || event.what() != Some(saga) || !lore {
+        return 0;
+    }
+    let total = event.get(Field::TOTAL).int();
+    numbers.iter().filter(|number| (total - event.amount() + 1..=total).contains(&i64::from(**number))).count()
+}

@@ -1,0 +1,219 @@
+//! Zone changes (400.7), and entering the battlefield (614.12).
+
+use crate::engine::Kind as ObjectKind;
+use crate::engine::*;
+use crate::ir::{Cause, EventKind as Kind, Field, Layout, Subtype, Zone};
+
+impl Engine<'_> {
+    pub(in crate::engine) fn is_double_faced(&self, id: ObjectId) -> bool {
+        let layout = self.state.object(id).card.map(|card| self.program[card].layout);
+        matches!(layout, Some(Layout::Transforming | Layout::Modal))
+    }
+
+    pub(super) fn can_move(&self, id: ObjectId, event: &Event) -> bool {
+        let object = self.state.object(id);
+        let Some(to) = event.get(Field::TO).zone() else { return false };
+        let stays = to == object.zone && !matches!(to, Zone::Library | Zone::Exile);
+        // 111.8
+        let spent_token = object.kind == ObjectKind::Token && !matches!(object.zone, Zone::Battlefield | Zone::Outside);
+        object.is_present() && !object.entering && !object.is_rules() && !stays && !spent_token
+    }
+
+    pub(super) fn prepare_tokens(&mut self, mut event: Event, player: PlayerId, ready: &mut Vec<Event>) -> Run<()> {
+        let count = event.get(Field::AMOUNT).bounds().0;
+        if count.saturating_add(self.state.battlefield.len()) > MAX_PERMANENTS {
+            return self.fault("there would be more permanents than the budget allows");
+        }
+        let form = self.form_of(event.get(Field::TOKEN), true);
+        let part = event.part.take();
+        ready.push(event.clone());
+        for _ in 0..count {
+            let mut token = Object::new(ObjectKind::Token, form.characteristics.clone(), player, Zone::Outside);
+            (token.card, token.face, token.known_to) = (form.card.map(|(card, _)| card), form.card.map_or(0, |(_, face)| face), u8::MAX);
+            let face = token.face;
+            let id = self.state.add_object(token);
+            let mut entry = Event::moving(id, Zone::Battlefield, Cause::EFFECT)
+                .with(Field::UNDER, player)
+                .with(Field::WHO, player)
+                .with(Field::TAPPED, event.flag(Field::TAPPED));
+            (entry.part, entry.lineage, entry.face, entry.on_entry) = (part, event.lineage, face, event.on_entry.clone());
+            self.prepare(entry, ready)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn prepare_move(&mut self, mut event: Event, ready: &mut Vec<Event>) -> Run<()> {
+        let Some(old) = event.what().filter(|_| event.get(Field::TO).zone() == Some(Zone::Battlefield)) else {
+            ready.push(event);
+            return Ok(());
+        };
+        let under = event.get(Field::UNDER).player().unwrap_or(self.state.object(old).owner);
+        if !self.state.is_playing(under) {
+            return Ok(()); // 800.4b
+        }
+        let mut permanent = self.reincarnate(old, Zone::Battlefield, &event).under(under);
+        (permanent.entering, permanent.tapped) = (true, event.flag(Field::TAPPED));
+        let new = self.state.add_object(permanent);
+        if event.is_by(Cause::RESOLVING) {
+            self.carry_over_from_spell(old, new);
+        }
+        self.state.notes_mut().entering.push(new);
+        let arrival = self.judge_entry(new, &event);
+        self.state.notes_mut().entering.retain(|id| *id != new);
+        self.state.stale |= self.state.derived.find(new).is_some();
+        match arrival? {
+            Some(arrival) if arrival.get(Field::TO).zone() == Some(Zone::Battlefield) => {
+                ready.push(event.with(Field::NOW, new));
+                return Ok(());
+            }
+            Some(elsewhere) => event.set(Field::TO, elsewhere.get(Field::TO).clone()),
+            None if event.is_by(Cause::RESOLVING) => event.set(Field::TO, Zone::Graveyard), // 608.3e
+            None => event.set(Field::TO, Value::Nothing),
+        }
+        self.state.retire(new, None, 0, 0);
+        self.prepare(event, ready)
+    }
+
+    /// Lets replacement effects see a permanent as it would be, and gives its arrival unless it
+    /// cannot enter.
+    fn judge_entry(&mut self, new: ObjectId, event: &Event) -> Run<Option<Event>> {
+        let object = self.state.object(new);
+        let has_effects = self.state.effects.iter().any(|effect| !effect.changes.is_empty());
+        let may_differ = has_effects || object.base().summary.watches_from.contains(Zone::Battlefield);
+        self.state.stale |= may_differ;
+        self.refresh()?;
+        if let Some(code) = &event.on_entry {
+            self.with(|s| &mut s.subject, Some(new), |engine| engine.eval(code.node, &mut code.frame.clone()))?;
+        }
+        if !self.state.copiable(new).is_permanent_type() {
+            return Ok(None); // 304.4, 307.4
+        }
+        let mut proposal = self.arrival(new, event);
+        proposal.replaced_by = event.replaced_by.clone();
+        let Some(arrival) = self.replace(proposal)? else { return Ok(None) };
+        let is_aura = self.state.characteristics(new).subtypes.contains(&Subtype::AURA);
+        let enters = arrival.get(Field::TO).zone() == Some(Zone::Battlefield);
+        let resolves_alone = self.state.has_trait(new, crate::ir::Trait::ResolvesWithoutTarget);
+        if enters && is_aura && self.state.object(new).host.is_none() && !resolves_alone {
+            // 303.4f, 303.4g
+            let hosts = self.possible_hosts(new)?;
+            let Some(host) = self.choose_one(self.state.controller(new), Some(new), hosts)?.thing() else {
+                return Ok(None);
+            };
+            self.state.object_mut(new).host = Some(host);
+        }
+        Ok(Some(arrival))
+    }
+
+    pub(super) fn arrival(&self, new: ObjectId, moving: &Event) -> Event {
+        Event::of(Kind::ARRIVES, new)
+            .with(Field::TO, self.state.object(new).zone)
+            .with(Field::FROM, moving.get(Field::FROM).clone())
+            .with(Field::BY, moving.get(Field::BY).clone())
+            .with(Field::UNDER, self.state.object(new).default_controller)
+    }
+
+    pub(super) fn set_entering_controller(&mut self, arrival: &Event) {
+        if let (Some(id), Some(player)) = (arrival.what(), arrival.get(Field::UNDER).player())
+            && self.state.object(id).entering
+            && self.state.object(id).default_controller != player
+        {
+            let object = self.state.object_mut(id);
+            (object.default_controller, object.controller) = (player, player);
+            self.state.stale = true;
+        }
+    }
+
+    /// The new object that one becomes, with no memory of the old (400.7).
+    fn reincarnate(&self, old: ObjectId, to: Zone, event: &Event) -> Object {
+        let before = self.state.object(old);
+        let keeps_face = to == Zone::Battlefield && event.is_by(Cause::RESOLVING);
+        let face = match to {
+            _ if keeps_face => before.face,
+            Zone::Battlefield | Zone::Stack => event.face,
+            _ => 0,
+        };
+        let printed = match (before.kind, before.card) {
+            (ObjectKind::Card, Some(card)) => self.catalog.printed(card, face, to),
+            _ => &before.printed,
+        };
+        // 707.10f
+        let kind = if keeps_face && before.kind == ObjectKind::SpellCopy { ObjectKind::Token } else { before.kind };
+        let mut object = Object { identity: before.identity, card: before.card, face, ..Object::new(kind, printed.clone(), before.owner, to) };
+        if event.flag(Field::FACE_DOWN) {
+            object.known_to = before.known_to;
+        } else if to.is_hidden() {
+            object.known_to |= before.known_to;
+        }
+        object
+    }
+
+    /// What a permanent keeps from the spell that it was (400.7a, 400.7d, 608.3).
+    fn carry_over_from_spell(&mut self, spell: ObjectId, permanent: ObjectId) {
+        let before = self.state.object(spell).clone();
+        let object = self.state.object_mut(permanent);
+        (object.cast, object.links, object.traits) = (before.cast, before.links, before.traits);
+        (object.face_down, object.known_to, object.host) = (before.face_down, before.known_to, before.host);
+        for at in 0..self.state.effects.len() {
+            if self.state.effects[at].changes.iter().any(|change| change.subjects.contains(&spell)) {
+                let changes = edit(&mut self.state.effects, at).changes.iter_mut();
+                changes.filter(|change| change.subjects.contains(&spell)).for_each(|change| change.subjects.push(permanent));
+            }
+        }
+    }
+
+    /// Carries out a move, and says whether anything changed zones.
+    pub(super) fn apply_move(&mut self, event: &mut Event, follow_ups: &mut Vec<Event>) -> bool {
+        let (Some(old), Some(to)) = (event.what(), event.get(Field::TO).zone()) else { return false };
+        let (object, prepared) = (self.state.object(old), event.get(Field::NOW).object());
+        let (from, owner, kind) = (object.zone, object.owner, object.kind);
+        let position = (to == Zone::Library).then(|| usize::try_from(event.get(Field::POSITION).int()).unwrap_or(usize::MAX));
+        if object.departure.is_some() {
+            prepared.into_iter().for_each(|unused| self.state.retire(unused, None, 0, 0));
+            return false;
+        }
+        if kind == ObjectKind::Ability {
+            self.state.retire(old, None, event.batch, 0);
+            return false;
+        }
+        if from == Zone::Library && to == Zone::Library {
+            let library = self.state.zone_mut(to, owner);
+            remove_item(library, &old);
+            library.insert(position.unwrap_or(0).min(library.len()), old);
+            return false;
+        }
+        let new = prepared.unwrap_or_else(|| {
+            let controller = event.get(Field::UNDER).player().filter(|_| to == Zone::Stack).unwrap_or(owner);
+            let object = self.reincarnate(old, to, event).under(controller);
+            self.state.add_object(object)
+        });
+        self.state.retire(old, Some(new), event.batch, event.lineage);
+        if prepared.is_some() {
+            let stamp = self.state.tick();
+            let object = self.state.object_mut(new);
+            (object.entering, object.timestamp) = (false, stamp);
+        }
+        self.state.place(new, position);
+        let vanishes = kind != ObjectKind::Card && to != Zone::Battlefield;
+        if vanishes || matches!(to, Zone::Graveyard | Zone::Exile) && self.state.is_commander(new) {
+            self.state.notes_mut().strays.push(new);
+        }
+        event.set(Field::NOW, new);
+        follow_ups.push(self.arrival(new, event));
+        if let Some(host) = self.state.object(new).host {
+            follow_ups.push(Event::of(Kind::ATTACHES, new).with(Field::TO, host));
+        }
+        true
+    }
+
+    pub(in crate::engine) fn shuffle_library(&mut self, player: PlayerId) {
+        let mut cards: Vec<ObjectId> = self.state.player(player).library.iter().copied().collect();
+        self.state.random.shuffle(&mut cards);
+        for card in &cards {
+            if self.state.object(*card).known_to != 0 {
+                self.state.object_mut(*card).known_to = 0;
+            }
+        }
+        self.state.player_mut(player).library = cards.into_iter().collect();
+    }
+}

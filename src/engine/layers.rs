@@ -1,0 +1,343 @@
+//! Applies continuous effects in layers (613), and keeps the derived state right.
+
+use super::script::{Clause, Want, modify};
+use super::*;
+use crate::ir::{
+    AbilityKind, CardType, Closed, Counter, Does, EventKind, Field, Layer, Set, Word, Zone,
+};
+use std::sync::Arc;
+
+/// One continuous effect, during one pass through the layers.
+#[derive(Clone)]
+struct Running {
+    stamp: u32,
+    layers: Set<Layer>,
+    /// It is a characteristic-defining ability (604.3).
+    defining: bool,
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    Fixed(Vec<Change>),
+    /// Its clauses are unfolded when it first applies, and keep their objects after that (613.6).
+    Static { object: ObjectId, ability: Ability, clauses: Option<Vec<Clause>> },
+}
+
+impl Engine<'_> {
+    /// Brings the derived state up to date after any change to the game.
+    pub(super) fn refresh(&mut self) -> Run<()> {
+        loop {
+            if self.state.stale || self.state.derived.volatile {
+                self.state.stale = false;
+                self.apply_layers()?;
+                self.index_watchers();
+                self.notice_control_changes()?;
+            }
+            if !self.state.derived.has_conditions || !self.end_failed_conditions()? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// 611.2b
+    fn end_failed_conditions(&mut self) -> Run<bool> {
+        for effect in self.state.effects.clone() {
+            if let End::Unless(condition) = &effect.end
+                && !self.holds(condition.node, &mut condition.frame.clone())?
+            {
+                self.end_effect(effect.stamp);
+            }
+        }
+        Ok(self.state.stale)
+    }
+
+    pub(super) fn end_effect(&mut self, stamp: u32) {
+        if let Some(at) = self.state.effects.iter().position(|effect| effect.stamp == stamp) {
+            self.state.effects.remove(at);
+            self.state.stale = true;
+        }
+    }
+
+    /// The objects whose abilities may be working, oldest first.
+    pub(super) fn possible_watchers(&self) -> Vec<ObjectId> {
+        let notes = &self.state.notes;
+        let mut objects: Vec<_> = self.state.battlefield.iter().chain(&notes.watchers).copied().collect();
+        objects.extend(self.state.derived.changed.iter().map(|changed| changed.id).chain(notes.entering.iter().copied()));
+        objects.sort_unstable();
+        objects.dedup();
+        objects
+    }
+
+    pub(super) fn works(&self, object: ObjectId, def: &crate::ir::AbilityDef) -> bool {
+        let object = self.state.object(object);
+        object.is_rules() || def.zones.contains(object.zone)
+    }
+
+    fn apply_layers(&mut self) -> Run<()> {
+        let derived = Arc::make_mut(&mut self.state.derived);
+        derived.changed.clear();
+        let mut effects = self.fixed_effects();
+        self.add_static_effects(&self.possible_watchers(), false, &mut effects);
+        for layer in Layer::ALL.iter().copied() {
+            let waiting = |effect: &Running| effect.layers.contains(layer);
+            let mut pending: Vec<usize> = (0..effects.len()).filter(|at| waiting(&effects[*at])).collect();
+            pending.sort_by_key(|at| (!effects[*at].defining, effects[*at].stamp));
+            while !pending.is_empty() {
+                self.spend_fuel(1)?;
+                let next = pending.remove(self.next_to_apply(&effects, &pending, layer)?);
+                let changes = self.changes_of(&mut effects[next], layer)?;
+                self.apply_changes(&changes, layer, effects[next].stamp);
+                if matches!(layer, Layer::Copy | Layer::Type | Layer::Ability) {
+                    let known = effects.len();
+                    let touched: Vec<_> = changes.iter().flat_map(|change| change.subjects.clone()).collect();
+                    self.add_static_effects(&touched, true, &mut effects);
+                    pending.extend((known..effects.len()).filter(|at| waiting(&effects[*at])));
+                }
+            }
+        }
+        let volatile = effects.iter().any(|effect| matches!(effect.source, Source::Static { .. }));
+        let names_spells = |effect: &Running| match &effect.source {
+            Source::Static { ability, .. } => {
+                ability.def.is_some_and(|def| self.program.does(self.program[def].body, Does::NAME_SPELLS))
+            }
+            Source::Fixed(_) => false,
+        };
+        let reaches_spells = effects.iter().any(names_spells);
+        let derived = Arc::make_mut(&mut self.state.derived);
+        (derived.volatile, derived.reaches_spells) = (volatile, reaches_spells);
+        Ok(())
+    }
+
+    /// The effects of resolved spells and abilities, and of counters (613.4c, 122.1b).
+    fn fixed_effects(&mut self) -> Vec<Running> {
+        let fixed = |stamp, changes: Vec<Change>| Running {
+            stamp,
+            layers: changes.iter().fold(Set::default(), |all, change| all | change.modification.layers()),
+            defining: false,
+            source: Source::Fixed(changes),
+        };
+        let mut running = Vec::new();
+        for effect in self.state.effects.clone() {
+            let mut changes = effect.changes.clone();
+            let exists = |id: &ObjectId| self.state.object(*id).departure.is_none();
+            if effect.rules.iter().all(Option::is_none) && !changes.iter().any(|c| c.subjects.iter().any(exists)) {
+                self.end_effect(effect.stamp);
+            } else if !changes.is_empty() {
+                changes.iter_mut().for_each(|c| c.subjects.retain(|id| self.state.object(*id).is_present()));
+                running.push(fixed(effect.stamp, changes));
+            }
+        }
+        self.state.stale = false;
+        for id in self.state.battlefield.iter().chain(&self.state.notes.entering) {
+            for (counter, count, stamp) in self.state.object(*id).counters.iter() {
+                let modification = match counter {
+                    Counter::Size(p, t) => Modification::Pump(count.saturating_mul(p.into()), count.saturating_mul(t.into())),
+                    Counter::Named(_) => match self.counter_abilities(counter, true) {
+                        abilities if abilities.is_empty() => continue,
+                        abilities => Modification::Add(Box::new(Description { abilities, ..Description::default() })),
+                    },
+                };
+                running.push(fixed(stamp, vec![Change { subjects: vec![*id], modification }]));
+            }
+        }
+        running
+    }
+
+    /// What a kind of counter brings: keywords, which can be lost, or else rules, which cannot.
+    pub(super) fn counter_abilities(&self, counter: Counter, keywords: bool) -> Vec<Ability> {
+        let mut abilities = Vec::new();
+        for intrinsic in self.program.intrinsics.iter().filter(|entry| entry.of == Word::Counter(counter)) {
+            expand(&intrinsic.abilities, None, Keywords::default(), self.program, &mut abilities);
+        }
+        abilities.retain(|ability| ability.keywords.outer.is_some() == keywords);
+        abilities
+    }
+
+    fn add_static_effects(&self, objects: &[ObjectId], only_new: bool, effects: &mut Vec<Running>) {
+        for id in objects.iter().copied() {
+            let (object, now) = (self.state.object(id), self.state.characteristics(id));
+            if !object.is_rules() && !now.summary.watches_from.contains(object.zone) {
+                continue;
+            }
+            for ability in now.abilities.iter() {
+                let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
+                let facts = self.program.facts(def.body);
+                if !matches!(def.kind, AbilityKind::Static) || !facts.does.contains(Does::CHANGE) || !self.works(id, def) {
+                    continue;
+                }
+                let is_known = |effect: &Running| {
+                    matches!(&effect.source, Source::Static { object, ability: known, .. } if *object == id && known == ability)
+                };
+                if only_new && effects.iter().any(is_known) {
+                    continue;
+                }
+                let defining = def.derived.defining && ability.origin == Origin::Printed;
+                let mut layers = facts.layers;
+                if defining && layers.contains(Layer::SetSize) {
+                    layers.remove(Layer::SetSize);
+                    layers.insert(Layer::DefineSize);
+                }
+                let source = Source::Static { object: id, ability: ability.clone(), clauses: None };
+                // 613.7a
+                effects.push(Running { stamp: object.timestamp.max(ability.scope), layers, defining, source });
+            }
+        }
+    }
+
+    /// What an effect would do in this layer, were it applied now.
+    fn changes_of(&mut self, effect: &mut Running, layer: Layer) -> Run<Vec<Change>> {
+        let part = if layer == Layer::DefineSize { Layer::SetSize } else { layer };
+        let (object, ability, clauses) = match &mut effect.source {
+            Source::Fixed(changes) => {
+                return Ok(changes.iter().filter(|c| c.modification.layers().contains(part)).cloned().collect());
+            }
+            Source::Static { object, ability, clauses } => (*object, &*ability, clauses),
+        };
+        if clauses.is_none() {
+            let Some(def) = ability.def.filter(|_| self.state.characteristics(object).abilities.contains(ability)) else {
+                return Ok(Vec::new());
+            };
+            let mut unfolded = Vec::new();
+            self.unfold(self.program[def].body, &mut self.frame_of(object, ability), Want::Changes, &mut unfolded)?;
+            *clauses = Some(unfolded);
+        }
+        let mut changes = Vec::new();
+        for clause in clauses.iter_mut().flatten() {
+            let Clause::Change { code, subjects } = clause else { continue };
+            // A permanent that has not entered yet affects only itself (614.12).
+            if self.state.object(object).entering {
+                subjects.retain(|subject| *subject == object);
+            }
+            if !subjects.is_empty()
+                && let Some(modification) = self.modification(code)?
+                && modification.layers().contains(part)
+            {
+                changes.push(Change { subjects: subjects.clone(), modification });
+            }
+        }
+        Ok(changes)
+    }
+
+    fn apply_changes(&mut self, changes: &[Change], layer: Layer, stamp: u32) {
+        let part = if layer == Layer::DefineSize { Layer::SetSize } else { layer };
+        for change in changes {
+            for id in change.subjects.iter().copied() {
+                let object = self.state.object(id);
+                let has_controller = matches!(object.zone, Zone::Battlefield | Zone::Stack);
+                if let Modification::Control(player) = change.modification
+                    && !(has_controller && self.state.is_playing(player))
+                {
+                    continue; // 800.4b
+                }
+                let (base, controller) = (object.base().clone(), object.default_controller);
+                let face_down = object.face_down.is_some();
+                let changed = &mut Arc::make_mut(&mut self.state.derived).changed;
+                let at = changed.binary_search_by_key(&id, |entry| entry.id).unwrap_or_else(|at| {
+                    changed.insert(at, Changed { id, now: base.clone(), copiable: base, controller });
+                    at
+                });
+                let entry = &mut changed[at];
+                match &change.modification {
+                    Modification::Control(player) => entry.controller = *player,
+                    Modification::Copy(_) if face_down => {} // 613.2b
+                    other => modify(other, part, stamp, Arc::make_mut(&mut entry.now), self.program),
+                }
+                if layer == Layer::Copy {
+                    entry.copiable = entry.now.clone();
+                }
+            }
+        }
+    }
+
+    /// The place in `pending` of the oldest effect that waits for no other (613.8b).
+    fn next_to_apply(&mut self, effects: &[Running], pending: &[usize], layer: Layer) -> Run<usize> {
+        let mut waits_for: Vec<Vec<usize>> = Vec::new();
+        for at in 0..pending.len() {
+            let others = self.dependencies(effects, pending, at, layer)?;
+            if at == 0 && others.is_empty() {
+                return Ok(0);
+            }
+            waits_for.push(others);
+        }
+        let reach = |from: usize| {
+            let mut reached = waits_for[from].clone();
+            let mut next = 0;
+            while let Some(at) = reached.get(next).copied() {
+                let new: Vec<_> = waits_for[at].iter().filter(|o| !reached.contains(o)).copied().collect();
+                reached.extend(new);
+                next += 1;
+            }
+            reached
+        };
+        // Dependencies within a loop are ignored.
+        let is_ready = |at: &usize| reach(*at).into_iter().all(|other| reach(other).contains(at));
+        Ok((0..pending.len()).find(is_ready).unwrap_or(0))
+    }
+
+    /// Which pending effects would change what this one does, each tried on a fork (613.8a).
+    fn dependencies(&mut self, effects: &[Running], pending: &[usize], at: usize, layer: Layer) -> Run<Vec<usize>> {
+        let effect = &effects[pending[at]];
+        let Source::Static { ability, .. } = &effect.source else { return Ok(Vec::new()) };
+        let does = ability.def.map_or(Does::empty(), |def| self.program.facts(self.program[def].body).does);
+        let reads_layer = match layer {
+            Layer::Ability => does.contains(Does::READ_ABILITIES),
+            _ if layer >= Layer::DefineSize => does.contains(Does::READ_SIZE),
+            _ => true,
+        };
+        let mut found = Vec::new();
+        let mut alone = None;
+        for (other_at, other) in pending.iter().map(|index| &effects[*index]).enumerate() {
+            let could_matter = reads_layer || layer == Layer::Ability && self.removes_abilities(other);
+            if other_at == at || other.defining != effect.defining || !could_matter {
+                continue;
+            }
+            self.spend_fuel(4)?;
+            if alone.is_none() {
+                alone = Some(self.changes_of(&mut effect.clone(), layer)?);
+            }
+            let before = self.state.derived.clone();
+            let changes = self.changes_of(&mut other.clone(), layer)?;
+            self.apply_changes(&changes, layer, other.stamp);
+            let after = self.changes_of(&mut effect.clone(), layer)?;
+            self.state.derived = before;
+            if alone != Some(after) {
+                found.push(other_at);
+            }
+        }
+        Ok(found)
+    }
+
+    fn removes_abilities(&self, effect: &Running) -> bool {
+        match &effect.source {
+            Source::Fixed(changes) => changes
+                .iter()
+                .any(|change| matches!(change.modification, Modification::Remove(_) | Modification::RemoveAllAbilities)),
+            Source::Static { ability, .. } => {
+                ability.def.is_some_and(|def| self.program.does(self.program[def].body, Does::REMOVE_ABILITIES))
+            }
+        }
+    }
+
+    /// Restarts summoning sickness and removes permanents from combat where due (302.6, 506.4).
+    fn notice_control_changes(&mut self) -> Run<()> {
+        let mut events = Vec::new();
+        for id in self.state.battlefield.clone().into_iter().chain(self.state.stack.clone()) {
+            let (object, now) = (self.state.object(id), self.state.controller(id));
+            let (before, on_battlefield) = (object.controller, object.zone == Zone::Battlefield);
+            let in_combat = object.attack.is_some() || object.blocking.is_some();
+            if in_combat && (now != before || !self.state.characteristics(id).is(CardType::Creature)) {
+                self.state.remove_from_combat(id);
+            }
+            if now != before {
+                let turn = self.state.turn.number;
+                let object = self.state.object_mut(id);
+                (object.controller, object.controlled_since) = (now, turn);
+                if on_battlefield {
+                    events.push(Event::of(EventKind::CHANGES_CONTROL, id).with(Field::FROM, before).with(Field::TO, now));
+                }
+            }
+        }
+        self.notify(events)
+    }
+}

@@ -1,0 +1,11 @@
+//! Making mana, finding a way to pay it, and what a permanent could produce.
+
+mod pay;
+mod pool;
+mod produce;
+mod solver;
+mod sources;
+
+pub(super) use pay::{Charge, Feed};
+pub(super) use produce::Producible;
+pub(super) use sources::{Claim, Source, claims_of};

@@ -1,0 +1,312 @@
+//! Pays the mana part of a cost (601.2g, 601.2h).
+
+use super::solver::{Plan, Problem};
+use super::sources::{Claim, Outcome, Source, Units, claims_of};
+use crate::engine::ask::Asking;
+use crate::engine::*;
+use crate::ir::{AbilityKind, EventKind, Field, Mana, Set, Symbol};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// How the mana in a mana ability's own cost is met, when a payment activates it.
+#[derive(Clone)]
+pub(in crate::engine) enum Feed {
+    /// It is only noted, in a trial.
+    Waived(Mana),
+    From(Vec<Units>),
+}
+
+/// Mana to be paid.
+#[derive(Clone)]
+pub(in crate::engine) struct Charge {
+    pub player: PlayerId,
+    pub mana: Mana,
+    /// The cast or activation that it pays for, which restrictions on mana look at.
+    pub purpose: Option<Event>,
+    /// What the rest of the cost will tap or move, and the life that it will take.
+    pub claims: Vec<Claim>,
+    pub life: i64,
+    /// Objects that have been chosen to stand in for mana, and those that still could be.
+    pub stand_ins: Vec<StandIn>,
+    pub possible_stand_ins: Vec<StandIn>,
+}
+
+#[derive(Clone)]
+pub(in crate::engine) struct StandIn {
+    way: Way,
+    source: Source,
+    events: Vec<Event>,
+}
+
+impl Charge {
+    pub fn new(player: PlayerId, mana: Mana, purpose: Option<Event>) -> Charge {
+        Charge { player, mana, purpose, claims: Vec::new(), life: 0, stand_ins: Vec::new(), possible_stand_ins: Vec::new() }
+    }
+
+    fn choose_stand_in(&mut self, at: usize) {
+        let chosen = self.possible_stand_ins.remove(at);
+        self.claims.extend(&chosen.source.outcomes[0].claims);
+        self.stand_ins.push(chosen);
+    }
+}
+
+impl Engine<'_> {
+    pub(in crate::engine) fn can_pay_mana(&mut self, charge: &Charge) -> Run<bool> {
+        Ok(self.scratch.feed.is_some() || charge.mana.is_empty() || self.plan(charge, true)?.is_some())
+    }
+
+    fn plan(&mut self, charge: &Charge, with_sources: bool) -> Run<Option<(Plan, Vec<Source>)>> {
+        let Charge { player, mana, .. } = charge;
+        let known = if with_sources { self.mana_sources(*player)? } else { Rc::default() };
+        let is_busy = |source: &&Source| {
+            source.outcomes.iter().any(|outcome| self.scratch.activating.contains(&(source.object, outcome.index)))
+        };
+        let mut sources: Vec<&Source> = known.iter().filter(|source| !is_busy(source)).collect();
+        let real = sources.len();
+        sources.extend(charge.possible_stand_ins.iter().map(|stand_in| &stand_in.source));
+        let mut at_hand: Vec<Units> = self.state.player(*player).pool.iter().map(Units::from).collect();
+        at_hand.extend(charge.stand_ins.iter().map(|stand_in| stand_in.source.outcomes[0].output[0].clone()));
+        let made = sources.iter().flat_map(|source| &source.outcomes).flat_map(|outcome| &outcome.output);
+        let riders: Vec<Arc<Rider>> = at_hand.iter().chain(made).filter_map(|units| units.rider.clone()).collect();
+        let what = charge.purpose.as_ref().and_then(Event::what);
+        let problem = Problem {
+            cost: mana,
+            at_hand,
+            sources,
+            claims: &charge.claims,
+            refused: self.refused(riders, charge)?,
+            any_color: self.is_allowed(&Event::by(EventKind::SPENDS_AS_ANY_COLOR, *player).with(Field::WHAT, what))?,
+            most_with_life: self.most_paid_with_life(charge)?,
+        };
+        let plan = problem.solve(&mut |plan| {
+            self.spend_fuel(10)?;
+            let Some(plan) = plan else { return Ok(true) };
+            let outcome = |step: &super::solver::Activation| &problem.sources[step.source].outcomes[step.outcome];
+            // A plan that leans on stand-ins not yet chosen is checked once they are.
+            if plan.steps.iter().all(|step| outcome(step).certain) || plan.steps.iter().any(|step| step.source >= real) {
+                return Ok(true);
+            }
+            let works = self.on_a_fork(|engine| {
+                engine.activate_plan(*player, plan, &problem.sources)?;
+                Ok(engine.is_intact(charge) && engine.plan(charge, false)?.is_some())
+            });
+            match works {
+                Err(Stop::Illegal(_)) => Ok(false),
+                Err(Stop::GameOver) => Ok(true),
+                other => other,
+            }
+        })?;
+        let used = |plan: Plan| {
+            let mut plan = plan;
+            let sources = plan.steps.iter().map(|step| problem.sources[step.source].clone()).collect();
+            plan.steps.iter_mut().enumerate().for_each(|(at, step)| step.source = at);
+            (plan, sources)
+        };
+        Ok(plan.map(used))
+    }
+
+    fn refused(&mut self, riders: Vec<Arc<Rider>>, charge: &Charge) -> Run<Vec<Arc<Rider>>> {
+        let mut refused = Vec::new();
+        for rider in riders {
+            let Some(only) = &rider.only else { continue };
+            let allowed = match &charge.purpose {
+                Some(purpose) => self.test_event(only.node, &mut only.frame.clone(), &Arc::new(purpose.clone()))?,
+                None => false,
+            };
+            if !allowed {
+                refused.push(rider);
+            }
+        }
+        Ok(refused)
+    }
+
+    /// 107.4f, 119.4
+    fn most_paid_with_life(&mut self, charge: &Charge) -> Run<u32> {
+        let any = charge.mana.symbols().any(|(symbol, _)| matches!(symbol, Symbol::Phyrexian(..)));
+        if !any || self.is_forbidden(&life_payment(charge.player, 1))? {
+            return Ok(0);
+        }
+        let spare = self.state.player(charge.player).life.saturating_sub(charge.life).max(0);
+        Ok(u32::try_from(spare / 2).unwrap_or(u32::MAX))
+    }
+
+    /// Whether the rest of the cost can still be paid.
+    fn is_intact(&self, charge: &Charge) -> bool {
+        let is_there = |claim: &Claim| {
+            let (Claim::Tap(id) | Claim::Move(id)) = claim;
+            self.state.object(*id).is_present()
+        };
+        charge.claims.iter().all(is_there) && (charge.life == 0 || self.state.player(charge.player).life >= charge.life)
+    }
+
+    /// Activates a plan's abilities, each after those that feed it, and sacrifices last.
+    fn activate_plan(&mut self, player: PlayerId, plan: &Plan, sources: &[&Source]) -> Run<()> {
+        let outcome = |at: usize| &sources[plan.steps[at].source].outcomes[plan.steps[at].outcome];
+        let moves = |outcome: &Outcome| outcome.claims.iter().any(|claim| matches!(claim, Claim::Move(_)));
+        let mut waiting: Vec<usize> = (0..plan.steps.len()).collect();
+        waiting.sort_by_key(|at| moves(outcome(*at)));
+        while let Some(next) = waiting.iter().position(|at| !plan.steps[*at].after.iter().any(|a| waiting.contains(a))) {
+            let at = waiting.remove(next);
+            let (step, outcome) = (&plan.steps[at], outcome(at));
+            self.with(|s| &mut s.feed, Some(Feed::From(step.fed.clone())), |engine| {
+                engine.with_answers(outcome.answers.clone(), |engine| {
+                    engine.activate(player, sources[step.source].object, outcome.index)
+                })
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Pays, and gives the mana that was spent.
+    pub(in crate::engine) fn pay_mana(&mut self, charge: &Charge) -> Run<Mana> {
+        let player = charge.player;
+        match &mut self.scratch.feed {
+            _ if charge.mana.is_empty() => return Ok(Mana::default()),
+            Some(Feed::Waived(noted)) => {
+                noted.add_all(&charge.mana);
+                return Ok(Mana::default());
+            }
+            Some(Feed::From(units)) => {
+                let units = units.clone();
+                return self.spend(charge, &units);
+            }
+            None => {}
+        }
+        if self.asks.payment && self.probe.is_none() && !self.scratch.within_attempt {
+            self.activate_by_hand(charge)?;
+        }
+        let mut found = self.plan(charge, true)?;
+        if let Some((plan, sources)) = found.as_ref().filter(|(plan, _)| !plan.steps.is_empty()) {
+            self.activate_plan(player, plan, &sources.iter().collect::<Vec<_>>())?;
+            found = self.plan(charge, false)?;
+        }
+        let Some((plan, _)) = found else { return unaffordable("there is not enough mana") };
+        let spent = self.spend(charge, &plan.spent)?;
+        let mut events: Vec<Event> = charge.stand_ins.iter().flat_map(|stand_in| stand_in.events.clone()).collect();
+        events.extend((plan.with_life > 0).then(|| life_payment(player, plan.with_life)));
+        self.perform(events)?;
+        Ok(spent)
+    }
+
+    fn spend(&mut self, charge: &Charge, units: &[Units]) -> Run<Mana> {
+        let mut spent = Mana::default();
+        for units in units.iter().filter(|units| !units.stand_in) {
+            let pool = &mut self.state.player_mut(charge.player).pool;
+            let is_it = |lump: &&mut Lump| {
+                (Set::of(lump.color), lump.snow) == (units.types, units.snow)
+                    && lump.count >= units.count
+                    && (lump.rider == units.rider || lump.rider.iter().chain(&units.rider).all(|rider| rider.only.is_none()))
+            };
+            let Some(lump) = pool.iter_mut().find(is_it) else { return unaffordable("there is not enough mana") };
+            lump.count -= units.count;
+            spent.add(Symbol::Plain(lump.color), units.count);
+            let then = lump.rider.as_ref().and_then(|rider| rider.then.clone());
+            pool.retain(|lump| lump.count > 0);
+            // 106.6a
+            for mut code in then.into_iter().flat_map(|code| std::iter::repeat_n(code, units.count as usize)) {
+                let paid_for = charge.purpose.as_ref().and_then(Event::what);
+                self.with(|s| &mut s.subject, paid_for, |engine| engine.eval(code.node, &mut code.frame))?;
+            }
+        }
+        Ok(spent)
+    }
+
+    /// Lets the player activate mana abilities one at a time, while the cost stays payable.
+    fn activate_by_hand(&mut self, charge: &Charge) -> Run<()> {
+        loop {
+            let activation = |source: ObjectId, index: u16| {
+                let charge = charge.clone();
+                move |engine: &mut Self| {
+                    let since = engine.state.history.len();
+                    engine.with(|s| &mut s.within_attempt, true, |e| e.activate(charge.player, source, index))?;
+                    let taken = claims_of((since..engine.state.history.len()).map(|at| &*engine.state.history[at]));
+                    let free = !taken.iter().any(|claim| charge.claims.contains(claim));
+                    if free && engine.is_intact(&charge) && engine.can_pay_mana(&charge)? {
+                        Ok(Value::Nothing)
+                    } else {
+                        illegal("the cost could no longer be paid")
+                    }
+                }
+            };
+            let asking = Asking::new(charge.player, Question::Payment, charge.purpose.as_ref().and_then(Event::what));
+            let choice = self.ask_lazily(asking, |engine| {
+                let mut options = vec![Choice::Done];
+                for source in engine.mana_sources(charge.player)?.iter() {
+                    for index in source.outcomes.iter().map(|outcome| outcome.index) {
+                        let option = Choice::Activate { source: source.object, index };
+                        if !options.contains(&option) && engine.can(&activation(source.object, index))? {
+                            options.push(option);
+                        }
+                    }
+                }
+                Ok(options)
+            })?;
+            let Choice::Activate { source, index } = choice else { return Ok(()) };
+            self.attempt(Rc::new(activation(source, index)))?;
+        }
+    }
+
+    /// Finds the objects that could stand in for mana in the cost of a spell (702.51b).
+    pub(in crate::engine) fn find_stand_ins(&mut self, spell: ObjectId, charge: &mut Charge) -> Run<()> {
+        for (index, ability) in self.state.characteristics(spell).abilities.clone().iter().enumerate() {
+            let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
+            let AbilityKind::Substitute { filter, item, pays_color } = def.kind else { continue };
+            let way = Way { index: index as u16, face: 0, keywords: ability.keywords, special: true };
+            let mut frame = self.frame_of(spell, ability);
+            for object in self.select(filter, &mut frame)?.iter().filter_map(Value::object) {
+                frame.set(item, object.into());
+                let events = self.defer(|engine| engine.eval(def.body, &mut frame))?;
+                let types = if pays_color { self.state.characteristics(object).colors } else { Set::default() };
+                let outcome = Outcome {
+                    index: u16::MAX,
+                    answers: Vec::new(),
+                    input: Mana::default(),
+                    output: vec![Units { types, snow: false, rider: None, count: 1, stand_in: true }],
+                    claims: claims_of(&events),
+                    penalty: 0,
+                    certain: true,
+                };
+                let source = Source { object, outcomes: vec![outcome], capacity: 1 };
+                charge.possible_stand_ins.push(StandIn { way, source, events });
+            }
+        }
+        Ok(())
+    }
+
+    /// Has the player pick stand-ins, offering only picks with which the cost can still be paid.
+    pub(in crate::engine) fn choose_stand_ins(&mut self, charge: &mut Charge) -> Run<()> {
+        while let Some(way) = charge.possible_stand_ins.first().map(|stand_in| stand_in.way) {
+            let most = charge.possible_stand_ins.iter().filter(|stand_in| stand_in.way == way).count();
+            let mut asking = Asking::new(charge.player, Question::Substitute(way), charge.purpose.as_ref().and_then(Event::what));
+            for picked in 0..most {
+                asking.pick = Some(Pick { picked, least: 0, most });
+                let choice = self.ask_lazily(asking, |engine| engine.stand_in_options(charge, way))?;
+                let is_it = |s: &StandIn| s.way == way && choice == Choice::Thing(Thing::Object(s.source.object));
+                let Some(at) = charge.possible_stand_ins.iter().position(is_it) else { break };
+                charge.choose_stand_in(at);
+            }
+            charge.possible_stand_ins.retain(|stand_in| stand_in.way != way);
+        }
+        Ok(())
+    }
+
+    fn stand_in_options(&mut self, charge: &Charge, way: Way) -> Run<Vec<Choice>> {
+        let mut options = Vec::new();
+        for (at, stand_in) in charge.possible_stand_ins.iter().enumerate().filter(|(_, stand_in)| stand_in.way == way) {
+            let mut with = charge.clone();
+            with.choose_stand_in(at);
+            let is_free = !stand_in.source.outcomes[0].claims.iter().any(|claim| charge.claims.contains(claim));
+            if is_free && self.plan(&with, true)?.is_some() {
+                options.push(Choice::Thing(Thing::Object(stand_in.source.object)));
+            }
+        }
+        let mut without = charge.clone();
+        without.possible_stand_ins.retain(|stand_in| stand_in.way != way);
+        options.extend(self.can_pay_mana(&without)?.then_some(Choice::Done));
+        Ok(options)
+    }
+}
+
+fn life_payment(player: PlayerId, symbols: u32) -> Event {
+    Event::by(EventKind::LOSES_LIFE, player).with(Field::AMOUNT, i64::from(symbols) * 2)
+}

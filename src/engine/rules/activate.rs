@@ -1,0 +1,141 @@
+//! Activating abilities (602, 605, 606), and special actions that scripts define (116).
+
+use super::cost::Bill;
+use crate::engine::*;
+use crate::ir::{AbilityDef, AbilityKind, EventKind, Field, Manner, Word, Zone};
+use std::sync::Arc;
+
+impl Engine<'_> {
+    /// An object's activated abilities and special actions, in the order that `Choice` counts them.
+    pub(crate) fn activatable(&self, id: ObjectId) -> Vec<Ability> {
+        let object = self.state.object(id);
+        let manner = |ability: &Ability| match self.program[ability.def?].kind {
+            AbilityKind::Activated { manner, .. } => Some(manner),
+            _ => None,
+        };
+        let shown = self.state.characteristics(id).abilities.iter();
+        let mut abilities: Vec<_> = shown.filter(|a| manner(a).is_some_and(|m| m != Manner::FaceDown)).cloned().collect();
+        if let Some(down) = &object.face_down {
+            abilities.extend(object.printed.abilities.iter().filter(|a| manner(a) == Some(Manner::FaceDown)).cloned());
+            abilities.extend(down.actions.iter().filter(|a| manner(a).is_some()).cloned());
+        }
+        abilities
+    }
+
+    /// The objects that may have something for a player to activate where they are.
+    pub(in crate::engine) fn objects_to_activate(&self, player: PlayerId) -> Vec<ObjectId> {
+        let zones = [Zone::Battlefield, Zone::Hand, Zone::Graveyard, Zone::Exile, Zone::Command];
+        let mut objects = Vec::new();
+        for zone in zones {
+            for id in self.state.zone(zone, player).iter().copied() {
+                let has_any = self.state.characteristics(id).summary.activates_from.contains(zone);
+                if (has_any || self.state.object(id).face_down.is_some()) && self.state.controller(id) == player {
+                    objects.push(id);
+                }
+            }
+        }
+        let rules = self.state.notes.watchers.iter().filter(|id| self.state.object(**id).is_rules());
+        objects.extend(rules.filter(|id| self.state.object(**id).owner == player));
+        objects
+    }
+
+    /// Why an ability cannot be activated, where that shows without trying it.
+    pub(in crate::engine) fn cheap_objection(&self, player: PlayerId, id: ObjectId, def: &AbilityDef) -> Option<&'static str> {
+        let object = self.state.object(id);
+        if !object.is_present() || !self.works(id, def) {
+            return Some("the ability does not work where its card is");
+        }
+        if self.state.controller(id) != player {
+            return Some("that player does not control it");
+        }
+        if let AbilityKind::Activated { manner: Manner::Loyalty, .. } = def.kind {
+            let is_loyalty = |used: &&Use| matches!(self.program[used.ability].kind, AbilityKind::Activated { manner: Manner::Loyalty, .. });
+            if !self.has_sorcery_timing(player) {
+                return Some("a loyalty ability is activated only as a sorcery");
+            }
+            if object.uses.iter().filter(is_loyalty).any(|used| used.turn == self.state.turn.number) {
+                return Some("one of its loyalty abilities has been activated this turn"); // 606.3
+            }
+        }
+        def.derived.taps.then(|| self.objection_to_symbol(id, true)).flatten()
+    }
+
+    pub(in crate::engine) fn activate(&mut self, player: PlayerId, source: ObjectId, index: u16) -> Run<Value> {
+        let abilities = self.activatable(source);
+        let Some((ability, Some(id))) = abilities.get(usize::from(index)).map(|ability| (ability, ability.def)) else {
+            return illegal("it has no such ability");
+        };
+        let def = &self.program[id];
+        let AbilityKind::Activated { cost, manner } = def.kind else { return illegal("it has no such ability") };
+        if let Some(reason) = self.cheap_objection(player, source, def) {
+            return illegal(reason);
+        }
+        let mut frame = self.frame_of(source, ability);
+        if !self.holds_if_any(def.only, &mut frame)? || self.scratch.activating.contains(&(source, index)) {
+            return illegal("its own restriction does not allow it now");
+        }
+        self.begin_ability(&mut frame.context, id);
+        let is_special = matches!(manner, Manner::Special | Manner::FaceDown);
+        let stacked = (!is_special && !def.derived.mana_ability).then(|| self.put_ability_on_stack(&frame.context));
+        let event = (!is_special).then(|| {
+            Event::by(EventKind::ACTIVATES, player)
+                .with(Field::WHAT, source)
+                .with(Field::FOR_MANA, def.derived.mana_ability)
+                .with(Field::ABILITY, stacked)
+                .with(Field::KIND, ability.keywords.inner.map(Word::Keyword))
+        });
+        if let Some(event) = &event
+            && self.is_forbidden(event)?
+        {
+            return illegal("an effect forbids activating it");
+        }
+        let mut entry = StackEntry { ability: Some(id), frame, modes: Default::default(), targets: Vec::new() };
+        let mut costs = vec![Bound { node: cost, frame: entry.frame.clone() }];
+        costs.extend(self.choose_modes(stacked.unwrap_or(source), &mut entry)?);
+        let mut bill = Bill::new(player);
+        match self.announce_x(player, stacked.unwrap_or(source), costs, &mut bill)? {
+            0 => {}
+            x => entry.frame.context.home.x = x,
+        }
+        if let Some(stacked) = stacked {
+            self.choose_targets(stacked, entry.clone())?;
+            entry = self.state.object(stacked).stack.as_deref().cloned().unwrap_or(entry);
+        }
+        if let Some(event) = &event {
+            self.modify_cost(&mut bill, event)?;
+        }
+        if def.derived.mana_ability {
+            self.scratch.activating.push((source, index));
+        }
+        for (place, value) in self.pay_bill(bill, event.clone())?.named {
+            self.write_place(place, value, &mut entry.frame)?;
+        }
+        if def.only.is_some() || manner == Manner::Loyalty {
+            self.count_use(source, id);
+        }
+        if let Some(stacked) = stacked {
+            self.state.object_mut(stacked).stack = Some(Arc::new(entry));
+            let events = event.into_iter().chain(self.targeting_events(stacked)).collect();
+            return self.notify(events).map(|()| stacked.into());
+        }
+        self.notify(event.into_iter().collect())?;
+        // 605.3b, 106.12
+        let tapped = (def.derived.mana_ability && def.derived.taps).then_some(source);
+        self.with(|s| &mut s.paying, false, |engine| {
+            engine.with(|s| &mut s.tapped_for_mana, tapped, |engine| engine.follow_instructions(source, entry))
+        })?;
+        self.scratch.activating.retain(|running| *running != (source, index));
+        Ok(Value::Nothing)
+    }
+
+    /// An ability on the stack has no characteristics, but goes by its source's name (405.4).
+    pub(super) fn put_ability_on_stack(&mut self, context: &Context) -> ObjectId {
+        let name = self.state.characteristics(context.this).name.clone();
+        let printed = Arc::new(Characteristics { name, ..Characteristics::default() });
+        let entry = StackEntry { ability: context.ability, frame: Frame { context: *context, locals: Locals::new() }, modes: Default::default(), targets: Vec::new() };
+        let object = Object { stack: Some(Arc::new(entry)), ..Object::new(Kind::Ability, printed, context.you, Zone::Stack) };
+        let id = self.state.add_object(object);
+        self.state.place(id, None);
+        id
+    }
+}

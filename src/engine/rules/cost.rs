@@ -1,0 +1,245 @@
+//! Works out a total cost, and pays it (118, 601.2f-h).
+
+use crate::engine::ask::Asking;
+use crate::engine::mana::{Charge, claims_of};
+use crate::engine::*;
+use crate::ir::{Does, EventKind, Field, Mana, Node, NodeId, Place, Rule, Symbol};
+use std::rc::Rc;
+
+/// A cost whose alternatives have been chosen.
+#[derive(Clone)]
+pub(super) struct Bill {
+    payer: PlayerId,
+    pub mana: Mana,
+    parts: Vec<Part>,
+}
+
+#[derive(Clone)]
+struct Part {
+    /// {T}, {Q} or an action.
+    code: Bound,
+    name: Option<Place>,
+}
+
+#[derive(Default)]
+pub(super) struct Receipt {
+    pub spent: Mana,
+    /// The objects that paid each named cost.
+    pub named: Vec<(Place, Value)>,
+}
+
+impl Bill {
+    pub fn new(payer: PlayerId) -> Bill {
+        Bill { payer, mana: Mana::default(), parts: Vec::new() }
+    }
+
+    pub fn has_x(&self) -> bool {
+        self.mana.count(Symbol::X) > 0
+    }
+
+    pub fn set_x(&mut self, x: i64) {
+        self.mana = self.mana.with_x(u32::try_from(x).unwrap_or(u32::MAX));
+    }
+
+    /// 118.7
+    fn reduce(&mut self, by: &Mana) {
+        for (symbol, count) in by.symbols() {
+            let exact = self.mana.take(symbol, count);
+            let mut left = count - exact;
+            let hybrids: Vec<Symbol> = self.mana.symbols().map(|(held, _)| held).collect();
+            for held in hybrids.into_iter().filter(|held| !(held.types() & symbol.types()).is_empty()) {
+                left -= self.mana.take(held, left);
+            }
+            self.mana.take(Symbol::Generic, left);
+        }
+    }
+}
+
+impl Engine<'_> {
+    /// Adds a cost that is a value: mana, or a closure.
+    pub(super) fn add_cost(&mut self, bill: &mut Bill, cost: &Value, context: &Context) -> Run<()> {
+        match (cost.open(context), cost.mana()) {
+            (Some(mut code), _) => self.add_cost_node(bill, code.node, &mut code.frame),
+            (None, Some(mana)) => {
+                bill.mana.add_all(&mana);
+                Ok(())
+            }
+            (None, None) => unaffordable("it has no mana cost, and so cannot be paid for"), // 118.6
+        }
+    }
+
+    pub(super) fn add_cost_node(&mut self, bill: &mut Bill, node: NodeId, frame: &mut Frame) -> Run<()> {
+        let program = self.program;
+        frame.context.actor = bill.payer;
+        match &program[node] {
+            Node::Nothing => {}
+            Node::Costs(parts) => {
+                for part in parts {
+                    self.add_cost_node(bill, *part, frame)?;
+                }
+            }
+            Node::OneOf(options) => {
+                let asking = Asking::new(bill.payer, Question::Cost, Some(frame.context.this));
+                let number = self.ask_number(asking, 1, options.len() as i64)?;
+                self.add_cost_node(bill, options[number as usize - 1], frame)?;
+            }
+            Node::CostTimes(cost, times) => {
+                let times = self.eval(*times, frame)?.bounds().0;
+                self.spend_fuel(times)?;
+                for _ in 0..times {
+                    self.add_cost_node(bill, *cost, frame)?;
+                }
+            }
+            Node::NamedCost(cost, place) => {
+                let from = bill.parts.len();
+                self.add_cost_node(bill, *cost, frame)?;
+                bill.parts[from..].iter_mut().for_each(|part| part.name = Some(*place));
+            }
+            Node::TapSymbol | Node::UntapSymbol => bill.parts.push(Part { code: Bound { node, frame: frame.clone() }, name: None }),
+            Node::ActionCost(action) => bill.parts.push(Part { code: Bound { node: *action, frame: frame.clone() }, name: None }),
+            _ => {
+                let cost = self.eval(node, frame)?;
+                self.add_cost(bill, &cost, &frame.context)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a cost, or a cost that it was given as an argument, mentions X.
+    pub(super) fn mentions_x(&self, node: NodeId, locals: &[Value]) -> bool {
+        let passed = |value: &Value| match value {
+            Value::Code(node) => self.mentions_x(*node, &[]),
+            Value::Closure(closure) => self.mentions_x(closure.node, &closure.locals),
+            _ => false,
+        };
+        self.program.does(node, Does::READ_X) || self.program.does(node, Does::USE_LOCALS) && locals.iter().any(passed)
+    }
+
+    /// Increases, then reductions, then minimums (601.2f).
+    pub(super) fn modify_cost(&mut self, bill: &mut Bill, purpose: &Event) -> Run<()> {
+        if !self.state.derived.rules.may_hold(purpose.kind) {
+            return Ok(());
+        }
+        for mut rule in self.rules_for(Rule::CostMore, purpose)? {
+            self.add_cost_node(bill, rule.arguments[1], &mut rule.frame)?;
+        }
+        for mut rule in self.rules_for(Rule::CostLess, purpose)? {
+            bill.reduce(&self.eval(rule.arguments[1], &mut rule.frame)?.mana().unwrap_or_default());
+        }
+        for mut rule in self.rules_for(Rule::CostAtLeast, purpose)? {
+            let short = self.eval(rule.arguments[1], &mut rule.frame)?.int().saturating_sub(bill.mana.value());
+            bill.mana.add(Symbol::Generic, u32::try_from(short).unwrap_or(0));
+        }
+        Ok(())
+    }
+
+    /// Makes every choice first, so that mana abilities leave alone what the rest of the cost needs.
+    pub(super) fn pay_bill(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
+        self.with(|s| &mut s.paying, true, |engine| {
+            let spell = purpose.as_ref().filter(|purpose| purpose.kind == EventKind::CASTS).and_then(Event::what);
+            let mut charge = Charge::new(bill.payer, bill.mana, purpose);
+            if let Some(spell) = spell {
+                engine.find_stand_ins(spell, &mut charge)?;
+            }
+            let has_choices = bill.parts.iter().any(|part| engine.program.does(part.code.node, Does::CHOOSE));
+            if has_choices && engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
+                return unaffordable("there is not enough mana");
+            }
+            let mut receipt = Receipt::default();
+            let mut ready = Vec::new();
+            for part in bill.parts {
+                ready.push((engine.prepare_part(&part, &mut charge, &mut receipt)?, part));
+            }
+            if engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
+                return unaffordable("there is not enough mana");
+            }
+            engine.commit_attempt()?;
+            engine.choose_stand_ins(&mut charge)?;
+            receipt.spent = engine.pay_mana(&charge)?;
+            ready.sort_by_key(|(events, _)| events.as_ref().is_none_or(|all| all.iter().any(|e| e.kind == EventKind::MOVES)));
+            for (events, mut part) in ready {
+                match events {
+                    Some(events) => drop(engine.perform(events)?),
+                    None => {
+                        let result = engine.eval(part.code.node, &mut part.code.frame)?;
+                        receipt.named.extend(part.name.map(|place| (place, result)));
+                    }
+                }
+            }
+            Ok(receipt)
+        })
+    }
+
+    /// Checks one part of a cost and gives its events, unless it is more than one batch.
+    fn prepare_part(&mut self, part: &Part, charge: &mut Charge, receipt: &mut Receipt) -> Run<Option<Vec<Event>>> {
+        let Bound { node, frame } = &part.code;
+        let strictly = |engine: &mut Self| engine.with(|s| &mut s.strict, true, |e| e.eval(*node, &mut frame.clone()));
+        let events = match self.program[*node] {
+            Node::TapSymbol | Node::UntapSymbol => {
+                let (this, taps) = (frame.context.this, self.program[*node] == Node::TapSymbol);
+                if let Some(reason) = self.objection_to_symbol(this, taps) {
+                    return unaffordable(reason);
+                }
+                let event = Event::of(if taps { EventKind::TAPS } else { EventKind::UNTAPS }, this).with(Field::WHO, charge.player);
+                if self.is_forbidden(&event)? {
+                    return unaffordable("an effect forbids it");
+                }
+                vec![event]
+            }
+            _ if self.program.is_one_batch(*node) && !self.program.does(*node, Does::MOVE_LIBRARY) => self.defer(strictly)?,
+            _ => return self.trial(&strictly)?.map(|()| None).map_err(Stop::Illegal),
+        };
+        for claim in claims_of(&events) {
+            if charge.claims.contains(&claim) {
+                return unaffordable("one object cannot pay two costs"); // 118.10
+            }
+            charge.claims.push(claim);
+        }
+        let paid: i64 = events.iter().filter(|event| event.kind == EventKind::LOSES_LIFE).map(Event::amount).sum();
+        charge.life = charge.life.saturating_add(paid);
+        if paid > 0 && charge.life > self.state.player(charge.player).life {
+            return unaffordable("there is not enough life");
+        }
+        receipt.named.extend(part.name.map(|place| (place, events.iter().filter_map(Event::what).collect())));
+        Ok(Some(events))
+    }
+
+    /// 107.5, 107.6, 302.6
+    pub(super) fn objection_to_symbol(&self, id: ObjectId, taps: bool) -> Option<&'static str> {
+        let object = self.state.object(id);
+        match (object.is_permanent(), object.tapped == taps) {
+            (false, _) => Some("it is not on the battlefield"),
+            (_, true) if taps => Some("it is tapped"),
+            (_, true) => Some("it is untapped"),
+            _ => self.state.is_summoning_sick(id).then_some("its controller has not had it since their turn began"),
+        }
+    }
+
+    /// Pays a cost that an effect asks for, and gives whether it was paid (118.12).
+    pub(in crate::engine) fn pay_for_effect(&mut self, player: PlayerId, cost: &Value, context: &Context) -> Run<bool> {
+        let (cost, context) = (cost.clone(), *context);
+        let paid = self.attempt_if_possible(Rc::new(move |engine: &mut Self| {
+            let mut bill = Bill::new(player);
+            engine.add_cost(&mut bill, &cost, &context)?;
+            bill.set_x(context.home.x);
+            for (place, value) in engine.pay_bill(bill, None)?.named {
+                engine.write_place(place, value, &mut Frame { context, locals: Locals::new() })?;
+            }
+            Ok(true.into())
+        }))?;
+        Ok(paid.is_true())
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// Does something for an effect if it can be done. In a cost or a `may`, it must be.
+    pub(super) fn attempt_if_possible(&mut self, work: crate::engine::search::Work<'a>) -> Run<Value> {
+        if self.scratch.strict {
+            return self.with(|s| &mut s.strict, false, |engine| work(engine));
+        }
+        if !self.can(&*work)? {
+            return Ok(Value::Nothing);
+        }
+        Ok(self.attempt(work)?.unwrap_or_default())
+    }
+}

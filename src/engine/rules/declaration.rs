@@ -1,0 +1,252 @@
+//! Builds a legal declaration of attackers or blockers, one creature at a time.
+//!
+//! A creature is offered only options from which the rest can be completed so that no restriction
+//! is broken and as many requirements as possible are obeyed (508.1c-d, 509.1b-c).
+
+use super::cost::Bill;
+use crate::engine::ask::Asking;
+use crate::engine::events::InForce;
+use crate::engine::*;
+use crate::ir::{Does, EventKind, EventMask, Rule};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub(super) struct Candidate {
+    pub creature: ObjectId,
+    pub targets: Vec<Thing>,
+}
+
+/// One thing that one creature could do.
+struct Move {
+    target: Thing,
+    /// The requirements that it obeys.
+    obeys: Vec<usize>,
+    costs: Vec<Bound>,
+}
+
+pub(super) struct Declaration<'a> {
+    kind: EventKind,
+    player: PlayerId,
+    creatures: Vec<(ObjectId, Vec<Move>)>,
+    /// The restrictions that look at the whole declaration.
+    restrictions: Vec<InForce<'a>>,
+    /// Whether each move is allowed with so many on its target, and so many in all.
+    allowed: BTreeMap<(usize, usize, usize, usize), bool>,
+}
+
+/// The move of each of the first creatures, or `None` where it stays out.
+type Prefix = Vec<Option<usize>>;
+
+impl<'a> Declaration<'a> {
+    pub fn new(engine: &mut Engine<'a>, kind: EventKind, player: PlayerId, candidates: Vec<Candidate>) -> Run<Self> {
+        let forbids = engine.rules(Rule::Forbid, kind)?;
+        let (restrictions, mut simple): (Vec<_>, Vec<_>) = forbids.into_iter().partition(|rule| is_global_rule(engine, rule));
+        let (mut requirements, mut taxes) = (engine.rules(Rule::Require, kind)?, engine.rules(Rule::CostMore, kind)?);
+        let unruled = simple.is_empty() && requirements.is_empty() && taxes.is_empty();
+        let mut creatures = Vec::new();
+        for Candidate { creature, targets } in candidates {
+            let mut moves = Vec::new();
+            for target in targets {
+                let mut own = Move { target, obeys: Vec::new(), costs: Vec::new() };
+                if !unruled {
+                    let event = engine.combat_event(kind, creature, target, 1, 1);
+                    if engine.any_rule_matches(&mut simple, event.clone())? {
+                        continue;
+                    }
+                    for (at, requirement) in requirements.chunks_mut(1).enumerate() {
+                        own.obeys.extend(engine.any_rule_matches(requirement, event.clone())?.then_some(at));
+                    }
+                    for tax in taxes.chunks_mut(1) {
+                        if engine.any_rule_matches(tax, event.clone())? {
+                            own.costs.push(Bound { node: tax[0].arguments[1], frame: tax[0].frame.clone() });
+                        }
+                    }
+                }
+                moves.push(own);
+            }
+            if !moves.is_empty() {
+                creatures.push((creature, moves));
+            }
+        }
+        Ok(Declaration { kind, player, creatures, restrictions, allowed: BTreeMap::new() })
+    }
+
+    pub fn ask(&mut self, engine: &mut Engine<'a>) -> Run<Vec<(ObjectId, Thing)>> {
+        let mut prefix = Prefix::new();
+        let mut most_obeyed = None;
+        for at in 0..self.creatures.len() {
+            let creature = self.creatures[at].0;
+            let question = if self.kind == EventKind::ATTACKS { Question::Attack(creature) } else { Question::Block(creature) };
+            let choice = engine.ask_lazily(Asking::new(self.player, question, Some(creature)), |engine| {
+                let need = match most_obeyed {
+                    Some(need) => need,
+                    None => *most_obeyed.insert(self.most_obeyed(engine)?),
+                };
+                let mut options = Vec::new();
+                for pick in [None].into_iter().chain((0..self.creatures[at].1.len()).map(Some)) {
+                    prefix.push(pick);
+                    if self.can_complete(engine, &mut prefix, need, true)? {
+                        options.push(pick.map_or(Choice::No, |pick| Choice::Thing(self.creatures[at].1[pick].target)));
+                    }
+                    prefix.pop();
+                }
+                Ok(options)
+            })?;
+            prefix.push(self.creatures[at].1.iter().position(|own| Choice::Thing(own.target) == choice));
+        }
+        Ok(self.moves(&prefix).map(|(at, own)| (self.creatures[at].0, own.target)).collect())
+    }
+
+    /// Pays what the declaration costs (508.1h-j, 509.1d-f), and gives its events.
+    pub fn pay(&self, engine: &mut Engine<'a>, declared: &[(ObjectId, Thing)]) -> Run<Vec<Event>> {
+        let mut total: Vec<ObjectId> = declared.iter().map(|(creature, _)| *creature).collect();
+        total.dedup();
+        let (mut events, mut costs) = (Vec::new(), Vec::new());
+        for (creature, target) in declared {
+            let together = declared.iter().filter(|(_, other)| other == target).count();
+            events.push(engine.combat_event(self.kind, *creature, *target, together, total.len()));
+            let moves = self.creatures.iter().find(|(id, _)| id == creature).into_iter().flat_map(|(_, moves)| moves);
+            costs.extend(moves.filter(|own| own.target == *target).flat_map(|own| own.costs.clone()));
+        }
+        if !costs.is_empty() {
+            let player = self.player;
+            engine.attempt(Rc::new(move |engine: &mut Engine<'a>| pay_all(engine, player, &costs)))?;
+        }
+        Ok(events)
+    }
+
+    fn moves<'s>(&'s self, prefix: &'s Prefix) -> impl Iterator<Item = (usize, &'s Move)> {
+        prefix.iter().enumerate().filter_map(|(at, pick)| Some((at, &self.creatures[at].1[(*pick)?])))
+    }
+
+    /// Nobody has to pay a cost in order to obey a requirement.
+    fn most_obeyed(&mut self, engine: &mut Engine<'a>) -> Run<usize> {
+        for need in (1..=self.could_obey(&Prefix::new())).rev() {
+            if self.can_complete(engine, &mut Prefix::new(), need, false)? {
+                return Ok(need);
+            }
+        }
+        Ok(0)
+    }
+
+    /// An upper bound on the requirements that a completion obeys; exact once it is complete.
+    fn could_obey(&self, prefix: &Prefix) -> usize {
+        let distinct = |mut requirements: Vec<usize>| {
+            requirements.sort_unstable();
+            requirements.dedup();
+            requirements.len()
+        };
+        let obeyed: Vec<usize> = self.moves(prefix).flat_map(|(_, own)| own.obeys.clone()).collect();
+        let rest = &self.creatures[prefix.len()..];
+        let reachable = rest.iter().flat_map(|(_, moves)| moves).flat_map(|own| own.obeys.clone());
+        let fresh = |own: &Move| own.obeys.iter().filter(|requirement| !obeyed.contains(requirement)).count();
+        let one_each: usize = rest.iter().map(|(_, moves)| moves.iter().map(fresh).max().unwrap_or(0)).sum();
+        distinct(obeyed.iter().copied().chain(reachable).collect()).min(distinct(obeyed.clone()) + one_each)
+    }
+
+    fn can_complete(&mut self, engine: &mut Engine<'a>, prefix: &mut Prefix, need: usize, may_pay: bool) -> Run<bool> {
+        engine.spend_fuel(1)?;
+        if need > 0 && self.could_obey(prefix) < need || !self.last_move_is_possible(engine, prefix, may_pay)? {
+            return Ok(false);
+        }
+        let Some(missing) = self.missing_partners(engine, prefix)? else { return Ok(false) };
+        let obeys_enough = || {
+            let mut finished = prefix.clone();
+            finished.resize(self.creatures.len(), None);
+            self.could_obey(&finished) >= need
+        };
+        if missing == 0 && (need == 0 || obeys_enough()) {
+            return Ok(true);
+        }
+        let Some((_, moves)) = self.creatures.get(prefix.len()) else { return Ok(false) };
+        for pick in [None].into_iter().chain((0..moves.len()).map(Some)) {
+            prefix.push(pick);
+            let completes = self.can_complete(engine, prefix, need, may_pay)?;
+            prefix.pop();
+            if completes {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the newest move repeats none of its creature's, and all can be paid for.
+    fn last_move_is_possible(&self, engine: &mut Engine<'a>, prefix: &Prefix, may_pay: bool) -> Run<bool> {
+        let Some((last, Some(pick))) = prefix.iter().copied().enumerate().next_back() else { return Ok(true) };
+        let (creature, own) = (self.creatures[last].0, &self.creatures[last].1[pick]);
+        if self.moves(prefix).any(|(at, other)| at != last && self.creatures[at].0 == creature && other.target == own.target) {
+            return Ok(false);
+        }
+        if own.costs.is_empty() || !may_pay {
+            return Ok(own.costs.is_empty());
+        }
+        let costs: Vec<Bound> = self.moves(prefix).flat_map(|(_, own)| own.costs.clone()).collect();
+        engine.can(&|engine| {
+            // An attacker is tapped before it could be tapped for mana (508.1f).
+            for (at, _) in self.moves(prefix).filter(|_| self.kind == EventKind::ATTACKS) {
+                let id = self.creatures[at].0;
+                engine.state.object_mut(id).tapped |= !engine.state.has_trait(id, crate::ir::Trait::AttacksUntapped);
+            }
+            pay_all(engine, self.player, &costs)
+        })
+    }
+
+    /// At least how many more creatures must join for the restrictions to allow these moves;
+    /// `None` if those that are left cannot make it so.
+    fn missing_partners(&mut self, engine: &mut Engine<'a>, prefix: &Prefix) -> Run<Option<usize>> {
+        if self.restrictions.is_empty() {
+            return Ok(Some(0));
+        }
+        let made: Vec<(usize, usize, Thing)> = self.moves(prefix).map(|(at, own)| (at, prefix[at].unwrap_or(0), own.target)).collect();
+        let mut creatures: Vec<ObjectId> = made.iter().map(|(at, ..)| self.creatures[*at].0).collect();
+        creatures.dedup();
+        let left = self.creatures.len() - prefix.len();
+        let (mut per_target, mut overall) = (BTreeMap::<Thing, usize>::new(), 0);
+        for (at, pick, target) in made.iter().copied() {
+            let together = made.iter().filter(|(.., other)| *other == target).count();
+            let rest = self.creatures[prefix.len()..].iter();
+            let able = rest.filter(|(_, moves)| moves.iter().any(|own| own.target == target)).count();
+            let mut least = None;
+            'search: for more in 0..=left {
+                for joining in 0..=more.min(able) {
+                    if self.is_allowed(engine, (at, pick, together + joining, creatures.len() + more))? {
+                        least = Some((joining, more));
+                        break 'search;
+                    }
+                }
+            }
+            let Some((joining, more)) = least else { return Ok(None) };
+            let short = per_target.entry(target).or_default();
+            (*short, overall) = ((*short).max(joining), overall.max(more));
+        }
+        let missing = overall.max(per_target.values().sum());
+        Ok((missing <= left).then_some(missing))
+    }
+
+    fn is_allowed(&mut self, engine: &mut Engine<'a>, key: (usize, usize, usize, usize)) -> Run<bool> {
+        if let Some(known) = self.allowed.get(&key) {
+            return Ok(*known);
+        }
+        let (at, pick, together, total) = key;
+        let (creature, moves) = &self.creatures[at];
+        engine.spend_fuel(1)?;
+        let event = engine.combat_event(self.kind, *creature, moves[pick].target, together, total);
+        let allowed = !engine.any_rule_matches(&mut self.restrictions, event)?;
+        self.allowed.insert(key, allowed);
+        Ok(allowed)
+    }
+}
+
+/// Whether a restriction may look at how many creatures are declared.
+fn is_global_rule(engine: &Engine, rule: &InForce) -> bool {
+    let facts = engine.program.facts(rule.arguments[0]);
+    facts.does.contains(Does::READ_TOTALS) || facts.events == EventMask::ALL
+}
+
+fn pay_all(engine: &mut Engine, player: PlayerId, costs: &[Bound]) -> Run<Value> {
+    let mut bill = Bill::new(player);
+    for cost in costs {
+        engine.add_cost_node(&mut bill, cost.node, &mut cost.frame.clone())?;
+    }
+    engine.pay_bill(bill, None).map(|_| Value::Nothing)
+}

@@ -1,0 +1,20 @@
+//! The structure of the game: turns, priority, the stack, combat and state-based actions.
+
+mod activate;
+mod announce;
+mod attach;
+mod cast;
+mod combat;
+mod combat_damage;
+mod copy;
+mod cost;
+mod declaration;
+mod players;
+mod priority;
+mod resolve;
+mod setup;
+mod state_based;
+mod turn;
+mod ways;
+
+pub(crate) use setup::{Placement, Position, Seat};

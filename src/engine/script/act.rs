@@ -1,0 +1,246 @@
+//! Choices, and the actions that are more than one batch of events.
+
+use crate::engine::ask::Asking;
+use crate::engine::*;
+use crate::ir::{Act, Choose, EventKind as Kind, Field, Word, Zone};
+use std::sync::Arc;
+
+impl Engine<'_> {
+    pub(super) fn make_choice(&mut self, choose: Choose, values: &[Value], context: &Context) -> Run<Value> {
+        let source = Some(context.this);
+        if choose == Choose::Shuffled {
+            let mut items = values[0].items().to_vec();
+            self.state.random.shuffle(&mut items);
+            return Ok(items.into_iter().collect());
+        }
+        let Some(player) = values[0].player() else { return Ok(Value::Nothing) };
+        let picked = match choose {
+            Choose::Number => {
+                let asking = Asking::new(player, Question::Choose, source);
+                return Ok(self.ask_number(asking, values[1].int(), values[2].int())?.into());
+            }
+            Choose::Order => {
+                let cards: Vec<Value> = self.present_objects(&values[1], context).into_iter().map(Value::from).collect();
+                let count = cards.len();
+                if count < 2 { cards } else { self.choose(player, Question::OrderCards, source, cards, (count, count))? }
+            }
+            Choose::Among | Choose::Shuffled => {
+                let candidates = self.select_by_value(&values[2], context, false)?;
+                self.require_enough(candidates.len(), values[1].bounds().0)?;
+                self.show(player, candidates.iter().filter_map(Value::object).collect());
+                self.choose(player, Question::Choose, source, candidates, values[1].bounds())?
+            }
+        };
+        self.scratch.chosen.extend(picked.iter().cloned());
+        Ok(picked.into_iter().collect())
+    }
+
+    /// Lets a player know which cards these are.
+    fn show(&mut self, player: PlayerId, cards: Vec<ObjectId>) {
+        for card in cards {
+            if self.state.object(card).known_to & (1 << player.0) == 0 {
+                self.state.object_mut(card).known_to |= 1 << player.0;
+            }
+        }
+    }
+
+    pub(super) fn act(&mut self, act: Act, values: &[Value], context: &Context) -> Run<Value> {
+        let first = values.first().unwrap_or(&Value::Nothing);
+        match act {
+            Act::Draw => return self.draw_each(first, values[1].int(), context.lineage),
+            Act::Needs if !first.is_true() && self.scratch.strict => return illegal("a condition is not met"),
+            Act::Needs => {}
+            Act::Run => {
+                if let Some(mut block) = first.open(context) {
+                    self.eval(block.node, &mut block.frame)?;
+                }
+            }
+            Act::EndTurn => self.end_turn()?,
+            Act::ExtraSteps => self.add_steps(first),
+            Act::Cancel => self.scratch.replacing = None,
+            Act::PreventDamage => return self.prevent_damage(first.int()),
+            Act::EnterAsCopy => self.enter_as_copy(first),
+            Act::Redirect => {
+                if let (Some(spell), Some(to)) = (first.object(), values[1].thing()) {
+                    self.redirect(context.actor, spell, to)?;
+                }
+            }
+            Act::JoinAttack => {
+                for creature in self.present_in(Zone::Battlefield, first, context) {
+                    self.join_attack(creature, values[1].thing())?;
+                }
+            }
+            Act::RemoveFromCombat | Act::RemoveDamage | Act::TurnFaceDown | Act::SetTrait | Act::SetProtector => {
+                for object in self.present_objects(first, context) {
+                    self.alter(act, object, &values[1..]);
+                }
+            }
+            _ => match first.player().filter(|player| self.state.is_playing(*player)) {
+                Some(player) => return self.act_for(player, act, &values[1..], context),
+                None => self.impossible("there is no such player")?,
+            },
+        }
+        self.refresh()?;
+        Ok(Value::Nothing)
+    }
+
+    fn alter(&mut self, act: Act, id: ObjectId, values: &[Value]) {
+        match (act, values) {
+            (Act::RemoveFromCombat, _) => self.state.remove_from_combat(id),
+            (Act::RemoveDamage, _) => self.state.object_mut(id).damage = 0,
+            (Act::SetTrait, [Value::Word(Word::Trait(switch))]) => self.state.object_mut(id).traits.insert(*switch),
+            (Act::SetProtector, [player]) => self.state.object_mut(id).protector = player.player(),
+            // A double-faced permanent cannot be turned face down (712.16).
+            (Act::TurnFaceDown, _) if self.is_double_faced(id) && self.state.battlefield.contains(&id) => {}
+            (Act::TurnFaceDown, [words, actions]) => {
+                let characteristics = self.form_of(words, false).characteristics;
+                let actions = self.description(actions).abilities;
+                let object = self.state.object_mut(id);
+                object.face_down = Some(Arc::new(FaceDown { characteristics, actions }));
+                if object.entering || object.zone == Zone::Stack {
+                    object.known_to = 1 << object.controller.0;
+                }
+                self.state.stale = true;
+            }
+            _ => {}
+        }
+    }
+
+    /// The actions whose first argument is the player who takes them.
+    fn act_for(&mut self, player: PlayerId, act: Act, values: &[Value], context: &Context) -> Run<Value> {
+        let first = values.first().unwrap_or(&Value::Nothing);
+        let object = self.present_objects(first, context).first().copied();
+        match (act, object) {
+            (Act::Add, _) => self.add_mana(player, values, context)?,
+            (Act::LookAt, _) => {
+                let cards = self.present_objects(first, context);
+                self.show(player, cards.clone());
+                return Ok(cards.into_iter().collect());
+            }
+            (Act::Search, _) => return self.search(player, values, context),
+            (Act::Pay, _) => return Ok(self.pay_for_effect(player, first, context)?.into()),
+            (Act::Flip, _) => return self.flip_coin(player, context.this),
+            (Act::Roll, _) => return self.roll_die(player, first.int(), context.this),
+            (Act::ExtraTurn, _) => self.state.turn_mut().extra_turns.push(player),
+            (Act::ControlPlayer, _) => self.state.player_mut(player).next_master = Some(context.you),
+            (Act::Designate, _) => {
+                if let Some(Word::Definition(title)) = first.word() {
+                    self.designate(player, title)?;
+                }
+            }
+            (Act::Emblem, _) => self.give_emblem(player, first),
+            (Act::Cast, Some(card)) => return self.cast_for_effect(player, card, &values[1], values[2].is_true(), context),
+            (Act::Play, Some(card)) => return self.play_for_effect(player, card),
+            (Act::Cast | Act::Play, None) => self.impossible("the card is no longer there")?,
+            (Act::Retarget, _) => {
+                for spell in self.present_in(Zone::Stack, first, context) {
+                    self.retarget(player, spell, values[1].is_true())?;
+                }
+            }
+            (Act::CopySpell, _) => {
+                // A spell that has left the stack is copied as it last was (707.10).
+                let Some(original) = first.object() else { return Ok(Value::Nothing) };
+                return self.copy_spell(player, original, values[1].int(), &values[2]);
+            }
+            _ => {}
+        }
+        self.refresh()?;
+        Ok(Value::Nothing)
+    }
+
+    /// Each player in turn order draws all of their cards, one at a time (121.2, 121.2c).
+    fn draw_each(&mut self, players: &Value, count: i64, lineage: u32) -> Run<Value> {
+        let mut drawn = Vec::new();
+        for player in self.state.in_turn_order() {
+            if players.players().any(|drawer| drawer == player) {
+                for _ in 0..count {
+                    let was_empty = self.state.player(player).drew_from_nothing;
+                    let before = self.state.history.len();
+                    drawn.push(self.draw(player, lineage)?);
+                    if was_empty && self.state.history.len() == before {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(drawn.into_iter().collect())
+    }
+
+    pub(in crate::engine) fn draw(&mut self, player: PlayerId, lineage: u32) -> Run<Value> {
+        let (turn, drawer) = (&self.state.turn, self.state.player(player));
+        let for_turn = turn.active == player && turn.step == crate::ir::Step::Draw && !drawer.drew_for_turn;
+        let mut event = Event::by(Kind::DRAWS, player).with(Field::NTH, drawer.cards_drawn + 1).with(Field::FOR_TURN, for_turn);
+        (event.lineage, event.part) = (lineage, Some(0));
+        self.submit(vec![event])
+    }
+
+    fn search(&mut self, player: PlayerId, values: &[Value], context: &Context) -> Run<Value> {
+        let owner = values[2].player().unwrap_or(player);
+        let size = self.state.player(owner).library.len();
+        let event = Event::by(Kind::SEARCHES, player).with(Field::OWNER, owner).with(Field::AMOUNT, size);
+        let happened = self.perform(vec![event])?;
+        let Some(search) = happened.first() else { return Ok(Value::Nothing) };
+        let depth = search.get(Field::AMOUNT).bounds().0;
+        let cards: Vec<ObjectId> = self.state.player(owner).library.iter().take(depth).copied().collect();
+        let mut found = Vec::new();
+        for card in &cards {
+            if self.value_matches(&values[1], &(*card).into(), context)? {
+                found.push(*card);
+            }
+        }
+        self.show(player, found.clone());
+        // The options must not tell the order of the library.
+        found.sort_by_key(|card| (self.state.characteristics(*card).name.clone(), *card));
+        let states_quality = values[1]
+            .open(context)
+            .is_none_or(|code| !matches!(&self.program[code.node], crate::ir::Node::AllOf(parts) if parts.is_empty()));
+        let (least, most) = values[0].bounds();
+        let least = if states_quality { 0 } else { least }; // 701.23b, 701.23d
+        let found = found.into_iter().map(Value::from).collect();
+        Ok(self.choose(player, Question::Choose, Some(context.this), found, (least, most))?.into_iter().collect())
+    }
+
+    fn flip_coin(&mut self, player: PlayerId, source: ObjectId) -> Run<Value> {
+        let mut won = self.state.random.below(2) == 1;
+        if self.asks.chance {
+            let asking = Asking { usual: Some(won.into()), ..Asking::new(player, Question::Coin, Some(source)) };
+            won = self.ask_pruned(asking, vec![Choice::Yes, Choice::No])? == Choice::Yes;
+        }
+        self.notify(vec![Event::by(Kind::FLIPS, player).with(Field::WON, won)])?;
+        Ok(won.into())
+    }
+
+    fn roll_die(&mut self, player: PlayerId, sides: i64, source: ObjectId) -> Run<Value> {
+        let mut result = self.state.random.below(Value::Int(sides).bounds().0) as i64 + 1;
+        if self.asks.chance {
+            let asking = Asking { usual: Some(result), ..Asking::new(player, Question::Die, Some(source)) };
+            result = self.ask_number(asking, 1, sides)?;
+        }
+        let happened = self.perform(vec![Event::by(Kind::ROLLS, player).with(Field::AMOUNT, result)])?;
+        Ok(happened.first().map(|roll| roll.amount()).into())
+    }
+
+    fn prevent_damage(&mut self, most: i64) -> Run<Value> {
+        let Some(damage) = self.scratch.replacing.as_ref().filter(|event| event.kind == Kind::DAMAGE) else {
+            return Ok(0_i64.into());
+        };
+        let (amount, unpreventable) = (damage.amount(), damage.flag(Field::UNPREVENTABLE));
+        let mut question = damage.clone();
+        question.kind = Kind::PREVENTS;
+        let prevented = if unpreventable || self.is_forbidden(&question)? { 0 } else { most.clamp(0, amount.max(0)) };
+        if let Some(damage) = &mut self.scratch.replacing {
+            damage.set(Field::AMOUNT, amount - prevented);
+        }
+        Ok(prevented.into())
+    }
+
+    fn enter_as_copy(&mut self, copy: &Value) {
+        let entering = self.scratch.replacing.as_ref().and_then(Event::what);
+        if let Some(id) = entering.filter(|id| self.state.object(*id).entering)
+            && let Some(form) = self.description(copy).form
+        {
+            self.state.object_mut(id).copied = Some(form.characteristics.clone());
+            self.state.stale = true;
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Descriptions and copies: building characteristics, and changing them one layer at a time.
+
+use super::{Clause, Want};
+use crate::engine::*;
+use crate::ir::{AbilityUse, CardType, Closed, Color, Layer, Program, Set, Subtype, Word};
+use std::sync::Arc;
+
+impl Engine<'_> {
+    pub(in crate::engine) fn description(&self, words: &Value) -> Description {
+        let mut description = Description::default();
+        for word in words.items() {
+            match word {
+                Value::Size(power, toughness) => description.size = Some((*power, *toughness)),
+                Value::Name(name) => description.name = Some(name.clone()),
+                Value::Form(form) => description.form = Some(form.clone()),
+                Value::Abilities(abilities) => description.abilities.extend(abilities.iter().cloned()),
+                Value::Word(word) => self.describe_by(*word, &mut description),
+                _ => {}
+            }
+        }
+        description
+    }
+
+    fn describe_by(&self, word: Word, description: &mut Description) {
+        match word {
+            Word::Color(color) => {
+                let colors = description.colors.get_or_insert_default();
+                colors.insert(color);
+                colors.remove(Color::Colorless);
+            }
+            Word::CardType(kind) => description.types.insert(kind),
+            Word::Supertype(kind) => description.supertypes.insert(kind),
+            Word::Subtype(subtype) => description.subtypes.push(subtype),
+            Word::EveryCreatureType => description.every_creature_type = true,
+            Word::Keyword(keyword) => {
+                description.keywords.push(keyword);
+                let line = [AbilityUse::Keyword(keyword, Box::default())];
+                expand(&line, None, Keywords::default(), self.program, &mut description.abilities);
+            }
+            Word::Definition(card) => {
+                let characteristics = self.catalog.face(card, 0).clone();
+                description.form = Some(Arc::new(Form { characteristics, card: Some((card, 0)) }));
+            }
+            Word::Zone(_) | Word::Step(_) | Word::Trait(_) | Word::Counter(_) | Word::Cause(_) => {}
+        }
+    }
+
+    /// A new object's characteristics, from the words that describe it (111.3, 708.2).
+    pub(in crate::engine) fn form_of(&self, words: &Value, named: bool) -> Form {
+        let mut description = self.description(words);
+        let base = description.form.take();
+        if let Some(base) = base.as_deref().filter(|_| description == Description::default()) {
+            return base.clone();
+        }
+        if base.is_none() && description.types.is_empty() && description.size.is_some() {
+            description.types.insert(CardType::Creature);
+        }
+        let mut built = base.as_ref().map(|base| (*base.characteristics).clone()).unwrap_or_default();
+        if named {
+            // 111.4
+            let subtypes = description.subtypes.iter().map(|subtype| self.program.subtypes.word(subtype.0));
+            let usual = || subtypes.chain(["Token"]).collect::<Vec<_>>().join(" ").into();
+            built.name = Some(description.name.clone().or(built.name.take()).unwrap_or_else(usual));
+        }
+        self.modify_for_good(&Modification::Add(Box::new(description)), &mut built);
+        Form { characteristics: Arc::new(built), card: base.and_then(|base| base.card) }
+    }
+
+    /// Makes a change part of the copiable values.
+    fn modify_for_good(&self, modification: &Modification, built: &mut Characteristics) {
+        if let Modification::Set(words) | Modification::Add(words) = modification {
+            // 707.9d
+            let replaced = |layers: Set<Layer>| {
+                words.size.is_some() && layers.contains(Layer::SetSize)
+                    || words.colors.is_some() && layers.contains(Layer::Color)
+            };
+            let defines = |ability: &Ability| {
+                let def = ability.def.map(|def| &self.program[def]);
+                def.is_some_and(|def| def.derived.defining && replaced(self.program.facts(def.body).layers))
+            };
+            built.edit_abilities(self.program, |abilities| abilities.retain(|ability| !defines(ability)));
+        }
+        for layer in Layer::ALL {
+            modify(modification, *layer, 0, built, self.program);
+        }
+        built.renew_intrinsics(self.program);
+    }
+
+    pub(super) fn copy_of(&mut self, original: &Value, except: &Value, context: &Context) -> Run<Value> {
+        let Some(id) = original.object() else { return Ok(Value::Nothing) };
+        let mut characteristics = self.state.copiable(id).clone();
+        if let Some(mut exceptions) = except.open(context) {
+            let mut clauses = Vec::new();
+            self.with(|s| &mut s.subject, Some(id), |engine| {
+                engine.unfold(exceptions.node, &mut exceptions.frame, Want::Changes, &mut clauses)?;
+                for clause in &mut clauses {
+                    if let Clause::Change { code, subjects } = clause
+                        && !subjects.is_empty()
+                        && let Some(modification) = engine.modification(code)?
+                    {
+                        engine.modify_for_good(&modification, Arc::make_mut(&mut characteristics));
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        let object = self.state.object(id);
+        let shows_card = Arc::ptr_eq(self.state.copiable(id), &object.printed);
+        let card = object.card.filter(|_| shows_card).map(|card| (card, object.face));
+        Ok(Value::Form(Arc::new(Form { characteristics, card })))
+    }
+}
+
+impl Modification {
+    pub(in crate::engine) fn layers(&self) -> Set<Layer> {
+        Set::of(match self {
+            Modification::Copy(_) => Layer::Copy,
+            Modification::Control(_) => Layer::Control,
+            Modification::Text(..) => Layer::Text,
+            Modification::RemoveAllAbilities => Layer::Ability,
+            Modification::Pump(..) => Layer::ModifySize,
+            Modification::Switch => Layer::SwitchSize,
+            Modification::Set(words) | Modification::Add(words) | Modification::Remove(words) => {
+                let types = !words.types.is_empty() || !words.supertypes.is_empty();
+                let touched = [
+                    (Layer::Text, words.name.is_some()),
+                    (Layer::Type, types || !words.subtypes.is_empty() || words.every_creature_type),
+                    (Layer::Color, words.colors.is_some()),
+                    (Layer::Ability, !words.abilities.is_empty()),
+                    (Layer::SetSize, words.size.is_some()),
+                ];
+                return touched.into_iter().filter(|(_, is)| *is).map(|(layer, _)| layer).collect();
+            }
+        })
+    }
+}
+
+/// Applies the part of a modification that belongs to one layer. `stamp` is its timestamp, or 0
+/// if what it adds counts as printed.
+pub(in crate::engine) fn modify(
+    modification: &Modification,
+    layer: Layer,
+    stamp: u32,
+    now: &mut Characteristics,
+    program: &Program,
+) {
+    use Modification as M;
+    match (modification, layer) {
+        (M::Copy(original), Layer::Copy) => {
+            *now = (**original).clone();
+            now.edit_abilities(program, |all| all.iter_mut().for_each(|ability| ability.scope = stamp));
+        }
+        (M::Text(from, to), Layer::Text) => {
+            now.text_changes.push((*from, *to));
+            if let (Word::Subtype(from), Word::Subtype(to)) = (from, to) {
+                now.subtypes.iter_mut().filter(|subtype| *subtype == from).for_each(|subtype| *subtype = *to);
+                now.renew_intrinsics(program);
+            }
+        }
+        (M::Set(words) | M::Add(words), Layer::Text) if words.name.is_some() => now.name = words.name.clone(),
+        (M::Set(words), Layer::Type) => {
+            set_types(words, now, program);
+            add_types(words, now, program);
+        }
+        (M::Add(words), Layer::Type) => add_types(words, now, program),
+        (M::Remove(words), Layer::Type) => {
+            words.types.iter().for_each(|kind| now.types.remove(kind));
+            words.supertypes.iter().for_each(|kind| now.supertypes.remove(kind));
+            now.subtypes.retain(|subtype| !words.subtypes.contains(subtype));
+            if words.every_creature_type {
+                remove_subtypes_of(Set::of(CardType::Creature), now, program);
+            }
+            add_types(&Description::default(), now, program);
+        }
+        (M::Set(words), Layer::Color) => now.colors = words.colors.unwrap_or(now.colors),
+        (M::Add(words), Layer::Color) => now.colors |= words.colors.unwrap_or_default(),
+        (M::Remove(words), Layer::Color) => words.colors.iter().flat_map(|c| c.iter()).for_each(|c| now.colors.remove(c)),
+        (M::Set(words) | M::Add(words), Layer::Ability) => now.edit_abilities(program, |all| {
+            let origin = if stamp == 0 { Origin::Printed } else { Origin::Granted };
+            all.extend(words.abilities.iter().map(|ability| Ability { origin, scope: stamp, ..ability.clone() }));
+        }),
+        (M::Remove(words), Layer::Ability) => now.edit_abilities(program, |all| {
+            all.retain(|ability| !words.keywords.iter().any(|keyword| ability.keywords.contains(*keyword)));
+        }),
+        (M::RemoveAllAbilities, Layer::Ability) => now.edit_abilities(program, Vec::clear),
+        (M::Set(words) | M::Add(words), Layer::SetSize) => {
+            (now.power, now.toughness) = words.size.unwrap_or((now.power, now.toughness));
+        }
+        (M::Pump(power, toughness), Layer::ModifySize) => {
+            now.power = now.power.saturating_add(*power);
+            now.toughness = now.toughness.saturating_add(*toughness);
+        }
+        (M::Switch, Layer::SwitchSize) => std::mem::swap(&mut now.power, &mut now.toughness),
+        _ => {}
+    }
+}
+
+/// Removes what a description replaces (205.1a).
+fn set_types(words: &Description, now: &mut Characteristics, program: &Program) {
+    if !words.types.is_empty() {
+        now.types = now.types & (Set::of(CardType::Instant) | Set::of(CardType::Sorcery));
+    }
+    let kinds = words.subtypes.iter().fold(Set::default(), |all, subtype| all | program.owners_of(*subtype));
+    remove_subtypes_of(kinds, now, program);
+    let is_basic = |subtype: &Subtype| {
+        program.owners_of(*subtype).contains(CardType::Land)
+            && program.intrinsics.iter().any(|intrinsic| intrinsic.of == Word::Subtype(*subtype))
+    };
+    if words.subtypes.iter().any(is_basic) && (now.types | words.types).contains(CardType::Land) {
+        now.edit_abilities(program, Vec::clear); // 305.7
+    }
+}
+
+fn remove_subtypes_of(kinds: Set<CardType>, now: &mut Characteristics, program: &Program) {
+    now.subtypes.retain(|subtype| (program.owners_of(*subtype) & kinds).is_empty());
+    now.every_creature_type &= !kinds.contains(CardType::Creature);
+}
+
+fn add_types(words: &Description, now: &mut Characteristics, program: &Program) {
+    now.types |= words.types;
+    now.supertypes |= words.supertypes;
+    for subtype in &words.subtypes {
+        if !now.subtypes.contains(subtype) {
+            now.subtypes.push(*subtype);
+        }
+    }
+    // An object has only the subtypes of its card types (205.3d).
+    let types = now.types;
+    now.subtypes.retain(|subtype| !(program.owners_of(*subtype) & types).is_empty());
+    now.every_creature_type = (now.every_creature_type || words.every_creature_type)
+        && (now.is(CardType::Creature) || now.is(CardType::Kindred));
+    now.renew_intrinsics(program);
+}

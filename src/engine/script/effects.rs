@@ -1,0 +1,143 @@
+//! Turns a block of continuous effects into clauses, and starts the effects of what resolves.
+
+use crate::engine::*;
+use crate::ir::{self, Does, Duration, EventKind, EventMask, Node, NodeId, Primitive};
+use std::sync::Arc;
+
+/// Which clauses of a block are wanted. The code of the others is skipped.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::engine) enum Want {
+    Changes,
+    Rules(EventKind),
+    All,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::engine) enum Clause {
+    /// A `Primitive::Change`, with the objects that it applies to.
+    Change { code: Bound, subjects: Vec<ObjectId> },
+    /// A `Primitive::Rule` or a `Node::Listen`.
+    Rule(Bound),
+}
+
+impl Engine<'_> {
+    pub(in crate::engine) fn unfold(&mut self, node: NodeId, frame: &mut Frame, want: Want, out: &mut Vec<Clause>) -> Run<()> {
+        let program = self.program;
+        let facts = program.facts(node);
+        let has_changes = facts.does.contains(Does::CHANGE);
+        let has_rules = facts.does.contains(Does::SET_RULES);
+        let wanted = match want {
+            Want::Changes => has_changes,
+            Want::Rules(kind) => has_rules && facts.events.may_hold(kind),
+            Want::All => true,
+        };
+        if !wanted && (has_changes || has_rules) {
+            return Ok(());
+        }
+        match &program[node] {
+            Node::Block(statements) => {
+                for statement in statements {
+                    self.unfold(*statement, frame, want, out)?;
+                }
+            }
+            Node::If { condition, then, otherwise } => {
+                let branch = if self.holds(*condition, frame)? { then } else { otherwise };
+                self.unfold(*branch, frame, want, out)?;
+            }
+            Node::For { item, list, body, .. } => {
+                for value in self.loop_items(*list, frame, want)? {
+                    self.spend_fuel(1)?;
+                    frame.set(*item, value);
+                    self.unfold(*body, frame, want, out)?;
+                }
+            }
+            Node::Call(function, arguments) if program[*function].kind == ir::FunctionKind::Effect => {
+                let mut inner = self.call_frame(arguments, frame)?;
+                self.unfold(program[*function].body, &mut inner, want, out)?;
+            }
+            Node::Primitive(Primitive::Change(change), arguments) => {
+                let filter = arguments[usize::from(*change == ir::Change::Control)];
+                let found: Value = self.select_among(filter, frame, want == Want::Changes)?.into_iter().collect();
+                // The exceptions of a copy apply even if the original has gone.
+                let subjects = match self.scratch.subject.filter(|copy| want == Want::Changes && found == (*copy).into()) {
+                    Some(copy) => vec![copy],
+                    None => self.present_objects(&found, &frame.context),
+                };
+                out.push(Clause::Change { code: Bound { node, frame: frame.clone() }, subjects });
+            }
+            Node::Primitive(Primitive::Rule(_), _) | Node::Listen(_) => {
+                out.push(Clause::Rule(Bound { node, frame: frame.clone() }));
+            }
+            _ => {
+                if let Some(mut passed) = self.eval(node, frame)?.open(&frame.context) {
+                    self.unfold(passed.node, &mut passed.frame, want, out)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A static ability's `for x in all(..)` also covers permanents that are entering (614.12).
+    fn loop_items(&mut self, list: NodeId, frame: &mut Frame, want: Want) -> Run<Vec<Value>> {
+        match &self.program[list] {
+            Node::Primitive(Primitive::Query(ir::Query::All), arguments) => {
+                self.select_among(arguments[0], frame, want == Want::Changes)
+            }
+            _ => Ok(self.eval(list, frame)?.items().to_vec()),
+        }
+    }
+
+    /// What a change clause does now. It is `None` if something that it needs is absent.
+    pub(in crate::engine) fn modification(&mut self, code: &mut Bound) -> Run<Option<Modification>> {
+        let Node::Primitive(Primitive::Change(change), arguments) = &self.program[code.node] else {
+            return Ok(None);
+        };
+        let details = if *change == ir::Change::Control { &arguments[..1] } else { &arguments[1..] };
+        let values = self.eval_all(details, &mut code.frame)?;
+        let words = || Box::new(self.description(&values[0]));
+        Ok(match change {
+            ir::Change::Becomes => Some(Modification::Set(words())),
+            ir::Change::AlsoBecomes => Some(Modification::Add(words())),
+            ir::Change::Loses => Some(Modification::Remove(words())),
+            ir::Change::LoseAllAbilities => Some(Modification::RemoveAllAbilities),
+            ir::Change::Pump => Some(Modification::Pump(values[0].size().0, values[0].size().1)),
+            ir::Change::SwitchSize => Some(Modification::Switch),
+            ir::Change::Control => values[0].player().map(Modification::Control),
+            ir::Change::ChangeText => values[0].word().zip(values[1].word()).map(|(a, b)| Modification::Text(a, b)),
+            ir::Change::BecomesCopy => words().form.map(|form| Modification::Copy(form.characteristics.clone())),
+        })
+    }
+
+    pub(super) fn start_effect(&mut self, duration: Duration, body: NodeId, frame: &mut Frame) -> Run<()> {
+        let end = match duration {
+            Duration::Forever => End::Never,
+            Duration::Until(pattern) => self.eval(pattern, frame)?.open(&frame.context).map_or(End::Never, End::Until),
+            // A duration that is over before it begins starts nothing (611.2b).
+            Duration::AsLongAs(condition) if !self.holds(condition, frame)? => return Ok(()),
+            Duration::AsLongAs(condition) => End::Unless(Bound { node: condition, frame: frame.clone() }),
+        };
+        let mut clauses = Vec::new();
+        self.unfold(body, frame, Want::All, &mut clauses)?;
+        let (mut changes, mut rules, mut events) = (Vec::new(), Vec::new(), EventMask::default());
+        for clause in clauses {
+            match clause {
+                Clause::Change { subjects, .. } if subjects.is_empty() => {}
+                Clause::Change { mut code, subjects } => {
+                    let modification = self.modification(&mut code)?;
+                    changes.extend(modification.map(|modification| Change { subjects, modification }));
+                }
+                Clause::Rule(rule) => {
+                    events |= self.program.facts(rule.node).events;
+                    rules.push(Some(rule));
+                }
+            }
+        }
+        if changes.is_empty() && rules.is_empty() {
+            return Ok(());
+        }
+        let stamp = self.state.tick();
+        self.state.effects.push_back(Arc::new(Effect { stamp, changes, rules, events, end }));
+        self.state.stale = true;
+        self.refresh()
+    }
+}

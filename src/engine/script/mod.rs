@@ -1,0 +1,13 @@
+//! Runs the IR: values, filters, actions and continuous effects.
+
+mod act;
+mod batch;
+mod control;
+mod describe;
+mod effects;
+mod eval;
+mod filter;
+mod read;
+
+pub(super) use describe::modify;
+pub(super) use effects::{Clause, Want};
