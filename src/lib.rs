@@ -1,11 +1,10 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
-<<<<<<< HEAD
+mod check;
 mod ir;
-=======
+mod syntax;
 mod deck;
 mod scenario;
->>>>>>> afd98692032a112f5f8e0c662face0b265c91db3
 mod text;
 
 pub use deck::{DeckEntry, Decklist};

@@ -1,0 +1,381 @@
+//! Lowers cards, and the other things that are made of a card's lines.
+
+use super::Checker;
+use super::abilities::is_cast_option;
+use super::declare::Meaning;
+use super::scope::{Link, Scope};
+use super::types::Ty;
+use crate::ir::*;
+use crate::syntax::ast::{Call, Expr, ExprKind, Item, ItemKind, Line, LineKind, Name};
+use crate::text::{Diagnostic, Span, fold_name, suggest};
+use std::collections::HashMap;
+
+/// The word of a line that a face has at most one of.
+fn single_line(line: &Line) -> Option<&'static str> {
+    Some(match &line.kind {
+        LineKind::Cost(_) => "`cost`",
+        LineKind::Type(_) => "`type`",
+        LineKind::Color(_) => "`color`",
+        LineKind::Size(..) => "`pt`",
+        LineKind::Loyalty(_) | LineKind::Defense(_) => "starting `loyalty` or `defense`",
+        LineKind::Name(_) => "`name`",
+        LineKind::Face(..) => "second face",
+        LineKind::Ability(ability) if ability.word.text == "spell" => "`spell`",
+        _ => return None,
+    })
+}
+
+/// The names that `as` gives within a cost.
+fn cost_names<'a>(cost: &'a Expr, names: &mut Vec<&'a Name>) {
+    match &cost.kind {
+        ExprKind::Naming(_, name) => names.push(name),
+        ExprKind::Group(inner) => cost_names(inner, names),
+        ExprKind::Infix(_, left, right) => {
+            [left, right].into_iter().for_each(|side| cost_names(side, names))
+        }
+        _ => {}
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>]) {
+        for (tier, items) in tiers.iter().enumerate() {
+            let mut seen = HashMap::new();
+            for item in items {
+                match &item.kind {
+                    ItemKind::Card(name, lines) => {
+                        let (card, scope) = self.in_scope(tier, |this| {
+                            this.scope.printed = true;
+                            let card = this.card(CardRole::Card, name, lines, item.span);
+                            this.refuse_namesake(&card, name, &mut seen);
+                            card
+                        });
+                        if self.is_sound(&scope) {
+                            self.program.cards.push(card);
+                        }
+                    }
+                    ItemKind::Intrinsic(name, lines) => {
+                        let ((of, abilities), scope) = self.in_scope(tier, |this| {
+                            (this.intrinsic_word(name), this.only_abilities(lines))
+                        });
+                        if let Some(of) = of.filter(|_| self.is_sound(&scope)) {
+                            self.program.intrinsics.push(Intrinsic { of, abilities });
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn is_sound(&self, scope: &Scope) -> bool {
+        !scope.failed && scope.uses.iter().all(|used| !self.defs[*used].failed)
+    }
+
+    fn refuse_namesake(&mut self, card: &CardDef, name: &Name, seen: &mut HashMap<String, Span>) {
+        let first = *seen.entry(fold_name(&card.full_name())).or_insert(name.span);
+        if first != name.span {
+            let message = format!("there are two cards named \"{}\"", name.text);
+            self.report(
+                Diagnostic::error("duplicate-card", name.span, message)
+                    .with_related(first, "the first is here"),
+            );
+        }
+    }
+
+    fn intrinsic_word(&mut self, name: &Name) -> Option<Word> {
+        if let Some(counter) = name.text.strip_prefix('#') {
+            return self.counter(counter, name.span);
+        }
+        let word = (self.subtype(&name.text).map(Word::Subtype))
+            .or_else(|| CardType::from_word(&name.text).map(Word::CardType));
+        if word.is_none() {
+            self.unknown_word::<CardType>(name, "a card type, a subtype or a `#counter`");
+        }
+        word
+    }
+
+    pub(super) fn card(
+        &mut self,
+        role: CardRole,
+        name: &Name,
+        lines: &'a [Line],
+        span: Span,
+    ) -> CardDef {
+        let mut card = CardDef { role, layout: Layout::Normal, faces: Vec::new() };
+        if let CardRole::Designation { .. } = role {
+            let abilities = self.only_abilities(lines);
+            card.faces.push(Face {
+                name: name.text.as_str().into(),
+                abilities,
+                span,
+                ..Face::default()
+            });
+            return card;
+        }
+        let second = lines.iter().find_map(|line| match &line.kind {
+            LineKind::Face(layout, name, lines) => Some((*layout, name, &lines[..], line.span)),
+            _ => None,
+        });
+        self.declare_links(lines);
+        let mut front = self.face(name, lines, span, role);
+        if role == CardRole::Token
+            && !lines.iter().any(|line| matches!(line.kind, LineKind::Name(_)))
+        {
+            // 111.4
+            let subtypes =
+                front.subtypes.iter().map(|subtype| self.program.subtypes.word(subtype.0));
+            front.name = subtypes.chain(["Token"]).collect::<Vec<_>>().join(" ").into();
+        }
+        card.faces.push(front);
+        if let Some((layout, name, lines, span)) = second {
+            if let Some(third) = lines.iter().find(|line| matches!(line.kind, LineKind::Face(..))) {
+                self.error("misplaced-line", third.span, "a card has at most two faces");
+            }
+            self.declare_links(lines);
+            card.layout = layout;
+            card.faces.push(self.face(name, lines, span, role));
+        }
+        self.close_links(0);
+        card
+    }
+
+    fn face(&mut self, name: &Name, lines: &'a [Line], span: Span, role: CardRole) -> Face {
+        let mut face = Face { name: name.text.as_str().into(), span, ..Face::default() };
+        if name.text.trim().is_empty() {
+            self.error("invalid-name", name.span, "a card needs a name");
+        }
+        let mut seen = HashMap::new();
+        for line in lines {
+            if let Some(word) = single_line(line)
+                && let Some(first) = seen.insert(word, line.span)
+            {
+                let error = Diagnostic::error(
+                    "duplicate-line",
+                    line.span,
+                    format!("a card has only one {word}"),
+                );
+                self.report(error.with_related(first, "the first is here"));
+            }
+            match &line.kind {
+                LineKind::Cost(cost) => {
+                    face.mana_cost = self.mana(&cost.text, cost.span).map(Into::into)
+                }
+                LineKind::Type(text) => self.type_line(text, &mut face),
+                LineKind::Color(names) => {
+                    face.color_indicator = self.closed_words(names, "a colour");
+                    face.color_indicator.remove(Color::Colorless);
+                }
+                LineKind::Size(power, toughness) => face.size = Some((*power, *toughness)),
+                LineKind::Loyalty(number) | LineKind::Defense(number) => {
+                    face.starting_counters = Some(*number)
+                }
+                LineKind::Name(name) if role == CardRole::Token => {
+                    face.name = name.text.as_str().into()
+                }
+                LineKind::Name(_) => {
+                    self.error("misplaced-line", line.span, "only a token has a `name` line")
+                }
+                _ => self.ability_line(line, &mut face.abilities),
+            }
+        }
+        if face.types.is_empty() && !self.scope.failed {
+            let error = Diagnostic::error("incomplete-frame", name.span, "this has no card type");
+            self.report(error.with_help("give it a type line, such as `type Creature - Elf`"));
+        }
+        face
+    }
+
+    fn closed_words<W: Closed>(&mut self, names: &[Name], what: &str) -> Set<W> {
+        let mut words = Set::default();
+        for name in names {
+            match W::from_word(&name.text) {
+                Some(word) => words.insert(word),
+                None => self.unknown_word::<W>(name, what),
+            }
+        }
+        words
+    }
+
+    fn type_line(&mut self, line: &Name, face: &mut Face) {
+        let is_gap = |letter: char| letter == ' ' || letter == '-';
+        let mut rest = line.text.trim_start_matches(is_gap);
+        while !rest.is_empty() {
+            // A subtype can hold a space or a hyphen, so the longest reading is tried first.
+            let ends: Vec<_> =
+                rest.match_indices(is_gap).map(|(at, _)| at).chain([rest.len()]).take(3).collect();
+            let subtype = ends
+                .iter()
+                .rev()
+                .find_map(|end| Some((*end, self.subtype(&rest[..*end].replace('’', "'"))?)));
+            let word = &rest[..subtype.map_or(ends[0], |(end, _)| end)];
+            if let Some((_, subtype)) = subtype {
+                if !face.subtypes.contains(&subtype) {
+                    face.subtypes.push(subtype);
+                }
+            } else if let Some(kind) = CardType::from_word(word) {
+                face.types.insert(kind);
+            } else if let Some(supertype) = Supertype::from_word(word) {
+                face.supertypes.insert(supertype);
+            } else {
+                let start = line.span.start as usize + line.text.len() - rest.len();
+                let span = Span::new(line.span.file, start, start + word.len());
+                let known = (CardType::ALL.iter().map(|kind| kind.word()))
+                    .chain(Supertype::ALL.iter().map(|supertype| supertype.word()))
+                    .chain(self.program.subtypes.words());
+                let error = Diagnostic::error(
+                    "undefined-reference",
+                    span,
+                    format!("`{word}` is not a type or a subtype"),
+                )
+                .with_help(format!("declare a new subtype with `subtypes creature {{ {word} }}`"))
+                .with_suggestion(suggest(word, known));
+                self.report(error);
+            }
+            rest = rest[word.len()..].trim_start_matches(is_gap);
+        }
+    }
+
+    /// The lines of a keyword, a designation, an intrinsic or `ability { }`.
+    pub(super) fn only_abilities(&mut self, lines: &'a [Line]) -> Vec<AbilityUse> {
+        let (mut abilities, outer_links) = (Vec::new(), self.scope.links.len());
+        self.declare_links(lines);
+        for line in lines {
+            match single_line(line) {
+                Some(word) if !matches!(line.kind, LineKind::Ability(_)) => {
+                    self.error(
+                        "misplaced-line",
+                        line.span,
+                        format!("only a card or a token has a {word}"),
+                    );
+                }
+                _ => self.ability_line(line, &mut abilities),
+            }
+        }
+        self.close_links(outer_links);
+        abilities
+    }
+
+    fn ability_line(&mut self, line: &'a Line, abilities: &mut Vec<AbilityUse>) {
+        let first_local = self.scope.next_local;
+        match &line.kind {
+            LineKind::Ability(ability) => {
+                abilities.push(AbilityUse::Ability(self.ability(ability)))
+            }
+            LineKind::Keywords(calls) => {
+                abilities.extend(calls.iter().filter_map(|call| self.keyword_use(call)))
+            }
+            LineKind::Traits(names) => {
+                let kind = AbilityKind::Traits(self.closed_words(names, "a trait"));
+                let ability = AbilityDef::new(kind, self.add(Node::Nothing, line.span), line.span);
+                abilities.push(AbilityUse::Ability(self.program.add_ability(ability)));
+            }
+            _ => {}
+        }
+        self.scope.next_local = first_local;
+    }
+
+    fn keyword_use(&mut self, call: &'a Call) -> Option<AbilityUse> {
+        let name = &call.name;
+        let is_keyword =
+            |id: &usize| matches!(self.defs[*id].meaning, Meaning::Keyword(_) | Meaning::Broken);
+        let (keywords, others): (Vec<_>, Vec<_>) =
+            self.lookup(&name.text).into_iter().partition(is_keyword);
+        if keywords.is_empty() {
+            let message = format!("`{}` is not a keyword", name.text);
+            let error = match others.first().map(|id| self.defs[*id].kind()) {
+                Some(Some(FunctionKind::Effect)) => {
+                    Diagnostic::error("misplaced-line", name.span, message)
+                        .with_help("a continuous effect goes in `static { … }`")
+                }
+                Some(Some(FunctionKind::Action)) => {
+                    Diagnostic::error("misplaced-line", name.span, message)
+                        .with_help("an action goes in an ability, such as `spell { … }`")
+                }
+                _ => {
+                    let known = self.defs.iter().filter(|def| {
+                        def.tier >= self.scope.tier && matches!(def.meaning, Meaning::Keyword(_))
+                    });
+                    let near = suggest(&name.text, known.map(|def| def.name.text.as_str()));
+                    Diagnostic::error("undefined-reference", name.span, message)
+                        .with_suggestion(near)
+                }
+            };
+            self.report(error);
+            return None;
+        }
+        let outer = std::mem::replace(&mut self.scope.in_casting_cost, true);
+        let given = self.arguments(call);
+        let value = self.resolve(name, &keywords, given, call.span);
+        self.scope.in_casting_cost = outer;
+        match &self.program[value.node()?] {
+            Node::Abilities(uses) => uses.first().cloned(),
+            _ => None,
+        }
+    }
+
+    /// Links and the names of casting costs are known to every line, whatever the order.
+    fn declare_links(&mut self, lines: &'a [Line]) {
+        let (first, mut paid) = (self.scope.links.len(), Vec::new());
+        for line in lines {
+            match &line.kind {
+                LineKind::Link(name, ty) => {
+                    if let Some(at) = self.link(&name.text).filter(|at| *at >= first) {
+                        let message = format!("there are two links named `{}`", name.text);
+                        let error = Diagnostic::error("duplicate-definition", name.span, message);
+                        self.report(
+                            error.with_related(self.scope.links[at].name.span, "the first is here"),
+                        );
+                    }
+                    let (ty, place) =
+                        (self.resolve_type(ty), Place::Link(self.new_link(&name.text)));
+                    self.scope.links.push(Link {
+                        name,
+                        place,
+                        ty,
+                        first_read: None,
+                        assigned: false,
+                    });
+                }
+                LineKind::Ability(ability) if is_cast_option(&ability.word.text) => {
+                    ability.head.iter().for_each(|cost| cost_names(cost, &mut paid));
+                }
+                LineKind::Keywords(calls) => {
+                    calls
+                        .iter()
+                        .flat_map(Call::arguments)
+                        .for_each(|a| cost_names(&a.value, &mut paid));
+                }
+                _ => {}
+            }
+        }
+        for name in paid {
+            let place = Place::Paid(self.new_link(&name.text));
+            self.scope.links.push(Link {
+                name,
+                place,
+                ty: Ty::Object,
+                first_read: None,
+                assigned: true,
+            });
+        }
+    }
+
+    fn close_links(&mut self, first: usize) {
+        for link in self.scope.links.split_off(first) {
+            // Code with an error may be the very code that would have set it.
+            if let Some(read) = link.first_read.filter(|_| !link.assigned && !self.scope.failed) {
+                let name = &link.name.text;
+                self.report(
+                    Diagnostic::error(
+                        "unlinked-choice",
+                        read,
+                        format!("`{name}` is read, but nothing sets it"),
+                    )
+                    .with_related(link.name.span, "declared here")
+                    .with_help(format!("set it in an ability, as in `as enters {{ {name} = … }}`")),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Resolves names, checks types, and lowers scripts to the IR.
+
+mod abilities;
+mod assign;
+mod calls;
+mod cards;
+mod coerce;
+mod conduct;
+mod declare;
+mod definitions;
+mod mismatch;
+mod names;
+mod operators;
+mod overloads;
+mod scope;
+mod statements;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod types;
+mod value;
+
+use crate::ir::{EventKind, Program};
+use crate::syntax::{self, ast};
+use crate::text::{Diagnostic, FileId, Sources, Span};
+use conduct::Conduct;
+use declare::{Def, DefId};
+use scope::Scope;
+use std::collections::{BTreeMap, HashMap};
+
+/// Room for the deepest expression at every level of the longest chain of definitions.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Compiles tiers of scripts, given in order of precedence, over the stdlib.
+///
+/// A name is looked up in its own tier, then in the later ones, then in the stdlib. A card that
+/// has an error, or uses a definition that has one, is left out of the program.
+pub(crate) fn compile(
+    sources: &Sources,
+    stdlib: &[FileId],
+    scripts: &[Vec<FileId>],
+) -> (Program, Vec<Diagnostic>) {
+    let run = || compile_here(sources, stdlib, scripts);
+    std::thread::scope(|threads| {
+        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, run) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => run(),
+        }
+    })
+}
+
+fn compile_here(
+    sources: &Sources,
+    stdlib: &[FileId],
+    scripts: &[Vec<FileId>],
+) -> (Program, Vec<Diagnostic>) {
+    let mut diagnostics = Vec::new();
+    let mut parse =
+        |file: &FileId| syntax::parse(*file, &sources.file(*file).text, &mut diagnostics);
+    let tiers: Vec<Vec<ast::Item>> = (scripts.iter().map(Vec::as_slice).chain([stdlib]))
+        .map(|files| files.iter().flat_map(&mut parse).collect())
+        .collect();
+    let mut checker = Checker { diagnostics, ..Checker::default() };
+    checker.declare(&tiers);
+    checker.define_all();
+    checker.cards(&tiers);
+    (checker.program, checker.diagnostics)
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    program: Program,
+    diagnostics: Vec<Diagnostic>,
+    defs: Vec<Def<'a>>,
+    /// Each tier's definitions by name. The stdlib is the last.
+    tiers: Vec<HashMap<&'a str, Vec<DefId>>>,
+    events: BTreeMap<EventKind, DefId>,
+    /// By `NodeId`.
+    conduct: Vec<Conduct>,
+    /// The definitions being checked, outermost first.
+    open: Vec<DefId>,
+    scope: Scope<'a>,
+}
+
+impl Checker<'_> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.scope.failed = true;
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+}

@@ -1,0 +1,180 @@
+//! Resolves bare names and fields.
+
+use super::Checker;
+use super::declare::{DefId, Meaning, SPECIAL_FORMS};
+use super::overloads::Given;
+use super::types::Ty;
+use super::value::{Form, Value};
+use crate::ir::*;
+use crate::syntax::ast::Name;
+use crate::text::{Diagnostic, Span, suggest};
+
+impl<'a> Checker<'a> {
+    pub(super) fn name(&mut self, name: &'a Name) -> Value<'a> {
+        let (text, span) = (name.text.as_str(), name.span);
+        if let Some(at) = self.variable(text) {
+            let variable = &self.scope.variables[at];
+            return self.value(variable.read(), variable.ty.clone(), span);
+        }
+        if let Some(at) = self.link(text) {
+            let link = &mut self.scope.links[at];
+            link.first_read.get_or_insert(span);
+            let (place, ty) = (link.place, link.ty.clone());
+            return self.value(Node::Get(place), ty, span);
+        }
+        let special = match text {
+            "anything" => Some((Node::AllOf(Box::default()), Ty::filter(Ty::Nothing))),
+            "nothing" => Some((Node::Nothing, Ty::Nothing)),
+            "true" | "false" => Some((Node::Bool(text == "true"), Ty::Bool)),
+            "this" => Some((Node::This, Ty::Object)),
+            "you" => Some((Node::You, Ty::Player)),
+            "actor" => Some((Node::Actor, Ty::Player)),
+            "X" => Some((Node::X, Ty::Int)),
+            _ => None,
+        };
+        if let Some((node, ty)) = special {
+            return self.value(node, ty, span);
+        }
+        for (local, subject) in self.scope.candidates.clone().into_iter().rev() {
+            if let Some((field, ty)) = self.field(&subject, text) {
+                let event = self.add(Node::Get(Place::Local(local)), span);
+                return self.value(Node::Field(event, field), ty, span);
+            }
+        }
+        let defs = self.lookup(text);
+        if let Some(subtype) = self.subtype(text) {
+            let node = self.word(Word::Subtype(subtype), span);
+            let token = defs.into_iter().find(|id| self.defs[*id].result == Some(Ty::Token));
+            let form = token.map_or(Form::Node(node), |token| Form::SubtypeOrToken(node, token));
+            return Value { ty: Ty::Subtype, form, span };
+        }
+        self.bare_definition(name, &defs)
+    }
+
+    fn bare_definition(&mut self, name: &'a Name, defs: &[DefId]) -> Value<'a> {
+        let span = name.span;
+        let find = |test: &dyn Fn(DefId) -> bool| defs.iter().copied().find(|id| test(*id));
+        let plain = find(&|id| self.defs[id].parameters.is_empty())
+            .or_else(|| find(&|id| self.defs[id].parameters.iter().all(|p| p.optional)))
+            .or_else(|| find(&|id| matches!(self.defs[id].meaning, Meaning::Keyword(_))));
+        let open_pattern = find(&|id| {
+            let def = &self.defs[id];
+            def.kind() == Some(FunctionKind::Pattern)
+                && def.parameters.iter().all(|p| p.optional || matches!(p.ty, Ty::Filter(_)))
+        });
+        match plain.or(open_pattern) {
+            Some(id) if let Meaning::Keyword(keyword) = self.defs[id].meaning => {
+                self.scope.uses.push(id);
+                let word = self.add(Node::Word(Word::Keyword(keyword)), span);
+                Value { ty: Ty::Keyword, form: Form::Keyword(id, word), span }
+            }
+            Some(id) => {
+                let anything =
+                    self.value(Node::AllOf(Box::default()), Ty::filter(Ty::Nothing), span);
+                let required = self.defs[id].parameters.iter().filter(|p| !p.optional);
+                let given = required
+                    .map(|p| Given { label: Some((p.name, span)), value: anything.clone() });
+                self.resolve(name, &[id], given.collect(), span)
+            }
+            None => self.resolve_here(name, defs, Vec::new(), span),
+        }
+    }
+
+    pub(super) fn subtype(&self, name: &str) -> Option<Subtype> {
+        let is_capitalised = name.starts_with(char::is_uppercase);
+        is_capitalised.then(|| self.program.subtypes.find(&name.replace('_', " ")))?.map(Subtype)
+    }
+
+    pub(super) fn word(&mut self, word: Word, span: Span) -> NodeId {
+        let is_printed = self.scope.printed && matches!(word, Word::Color(_) | Word::Subtype(_));
+        self.add(if is_printed { Node::Printed(word) } else { Node::Word(word) }, span)
+    }
+
+    /// A word needs only its number, so a token or designation may name itself.
+    pub(super) fn word_of(&mut self, id: DefId, span: Span) -> NodeId {
+        self.scope.uses.push(id);
+        match self.defs[id].meaning {
+            Meaning::Word(word) => self.word(word, span),
+            _ => self.add(Node::Nothing, span),
+        }
+    }
+
+    /// A field that every kind of this event has.
+    pub(super) fn field(&self, event: &Ty, name: &str) -> Option<(Field, Ty)> {
+        let Ty::Event(kinds) = event else { return None };
+        let mut common = None::<Ty>;
+        for kind in kinds {
+            let fields = &self.defs[*self.events.get(kind)?].parameters;
+            let ty = &fields.iter().find(|field| field.name == name)?.ty;
+            common = Some(common.as_ref().unwrap_or(ty).join(ty)?);
+        }
+        Some((Field(self.program.fields.find(name)?), common?))
+    }
+
+    pub(super) fn field_names(&self, event: &Ty) -> Vec<&'a str> {
+        let Ty::Event(kinds) = event else { return Vec::new() };
+        let def = kinds.first().and_then(|kind| self.events.get(kind));
+        let names =
+            def.into_iter().flat_map(|id| &self.defs[*id].parameters).map(|field| field.name);
+        names.filter(|name| self.field(event, name).is_some()).collect()
+    }
+
+    pub(super) fn unknown_field(&self, event: &Ty, name: &Name) -> Diagnostic {
+        let fields = self.field_names(event);
+        let help = if fields.is_empty() {
+            "only an event of a known kind has fields; a parameter can say `Pattern<damage>`"
+                .to_owned()
+        } else {
+            format!("its fields are `{}`", fields.join("`, `"))
+        };
+        let message = format!("`{}` has no field `{}`", self.show(event), name.text);
+        Diagnostic::error("unknown-field", name.span, message)
+            .with_help(help)
+            .with_suggestion(suggest(&name.text, fields))
+    }
+
+    pub(super) fn undefined(&self, name: &Name) -> Diagnostic {
+        let (text, span) = (name.text.as_str(), name.span);
+        let error = |code, message: &str| Diagnostic::error(code, span, message);
+        let undefined = error("undefined-reference", &format!("`{text}` is not defined"));
+        match text {
+            "event" if self.variable("events").is_some() => {
+                return undefined.with_help("a `one_or_more` trigger has a list, `events`");
+            }
+            "events" if self.variable("event").is_some() => {
+                return undefined
+                    .with_help("only a `one_or_more` trigger has `events`; write `event`");
+            }
+            "event" | "events" => {
+                return error("event-value-outside-trigger", "there is no event here")
+                    .with_help("only a trigger or a replacement has an event, after its pattern");
+            }
+            "it" => {
+                return undefined
+                    .with_help("`it` is the candidate in `[ ]`; elsewhere, name it with `let`");
+            }
+            "target" | "list" | "announce" => {
+                return error("missing-argument", &format!("`{text}` needs arguments"))
+                    .with_help(format!("write `{text}(…)`, with no space before the `(`"));
+            }
+            _ => {}
+        }
+        if self.variable(text).is_some() || self.link(text).is_some() {
+            return error("type-mismatch", &format!("`{text}` is a value, and takes no arguments"));
+        }
+        if let Some((_, bound)) = self.scope.ended.iter().rev().find(|ended| ended.0 == text) {
+            return error("read-before-bind", &format!("`{text}` has no value here"))
+                .with_related(*bound, "it is named here, until the end of its block")
+                .with_help("abilities share a value through a `link`, and blocks through a `var`");
+        }
+        let subtypes: Vec<_> =
+            self.program.subtypes.words().map(|word| word.replace(' ', "_")).collect();
+        let known = (self.tiers[self.scope.tier..].iter().flat_map(|tier| tier.keys().copied()))
+            .chain(self.scope.variables.iter().map(|variable| variable.name))
+            .chain(self.scope.links.iter().map(|link| link.name.text.as_str()))
+            .chain(self.scope.candidates.iter().flat_map(|(_, subject)| self.field_names(subject)))
+            .chain(SPECIAL_FORMS.iter().copied())
+            .chain(subtypes.iter().map(String::as_str));
+        undefined.with_suggestion(suggest(text, known.filter(|known| *known != text)))
+    }
+}

@@ -1,0 +1,188 @@
+//! Each kind of message, and the shape of the IR, against the core of the stdlib alone.
+
+use super::compile;
+use crate::ir::*;
+use crate::text::{Diagnostics, Sources};
+
+const CORE: &[&str] = &[
+    include_str!("../../stdlib/core/actions.card"),
+    include_str!("../../stdlib/core/effects.card"),
+    include_str!("../../stdlib/core/events.card"),
+    include_str!("../../stdlib/core/values.card"),
+    include_str!("../../stdlib/core/words.card"),
+    "subtypes creature { Elf, Time_Lord, Assembly-Worker }
+     subtypes land { Urza's }
+     keyword haste { trait no_summoning_sickness }
+     pattern end_of_turn = turn_ends
+     value paid = times_paid > 0",
+];
+
+fn compile_tiers(tiers: &[&str]) -> (Program, Diagnostics) {
+    let mut sources = Sources::default();
+    let stdlib: Vec<_> = CORE.iter().map(|text| sources.add("core.card", *text)).collect();
+    let scripts: Vec<_> = tiers.iter().map(|text| vec![sources.add("test.card", *text)]).collect();
+    let (program, found) = compile(&sources, &stdlib, &scripts);
+    (program, Diagnostics::new(sources, found))
+}
+
+fn card(lines: &str) -> String {
+    format!("card \"Test\" {{\n  type Creature\n  {lines}\n}}\n")
+}
+
+fn sound(script: &str) -> Program {
+    let (program, found) = compile_tiers(&[script]);
+    assert!(found.is_empty(), "{found}");
+    program
+}
+
+fn codes(script: &str) -> Vec<String> {
+    compile_tiers(&[script]).1.iter().map(|(found, _)| found.code().to_owned()).collect()
+}
+
+fn first_ability(program: &Program) -> &AbilityDef {
+    match program.cards[0].faces[0].abilities[0] {
+        AbilityUse::Ability(id) => &program[id],
+        AbilityUse::Keyword(..) => panic!("the first line is a keyword"),
+    }
+}
+
+#[test]
+fn each_mistake_has_one_message() {
+    let in_cards = [
+        ("ambiguous-or", "spell { tap(all(tapped creature or land)) }"),
+        ("duplicate-line", "pt 1/1; pt 2/2"),
+        ("duplicate-parameter", "spell { draw(amount: 1, amount: 2) }"),
+        ("duration-mismatch", "spell { pump(this, +1/+1) }"),
+        ("edit-outside-replacement", "when damage(to: you) { prevent_damage(1) }"),
+        ("event-value-outside-trigger", "spell { draw(event.amount) }"),
+        ("extra-argument", "spell { draw(1, 2) }"),
+        ("filter-kind-mismatch", "spell { destroy(target(creature in graveyard)) }"),
+        ("invalid-announce", "spell { announce(draws(you)) }"),
+        ("invalid-assignment", "spell { let n = 1; n += 1 }"),
+        ("invalid-mana", "cost {2G}"),
+        ("malformed-ability", "activated { draw(1) }"),
+        ("misplaced-action", "static { pump(choose(1, creature), +1/+1) }"),
+        ("misplaced-line", "draw(1)"),
+        ("misplaced-modes", "spell { if true { modes 1 { mode { draw(1) } } } }"),
+        ("misplaced-target", "static { pump(target(creature), +1/+1) }"),
+        ("missing-argument", "spell { deal(this, 3) }"),
+        ("number-too-large", "spell { draw(99999999999) }"),
+        ("owner-vs-controller", "spell { target(card).controller.draw(1) }"),
+        ("read-before-bind", "spell { let n = roll(6); tap(target(creature [power < n])) }"),
+        ("syntax", "spell { draw(1 +) }"),
+        ("type-mismatch", "spell { destroy(creature) }"),
+        ("unclosed-bracket", "spell {\n    draw(1)"),
+        ("undefined-reference", "hatse"),
+        ("unknown-field", "when damage { draw(event.amout) }"),
+        ("unknown-parameter", "spell { draw(amout: 2) }"),
+        ("unknown-type", "link foe: Playr"),
+        ("unlinked-choice", "link foe: Player\n  spell { foe.draw(1) }"),
+        ("unmatched-bracket", "spell { draw(1)) }"),
+        ("unused-value", "spell { count(creature) }"),
+    ];
+    let whole = [
+        ("duplicate-card", "card \"A\" { type Land }\ncard \"a\" { type Land }"),
+        ("duplicate-definition", "value two = 2\nvalue two = 1 + 1"),
+        ("incomplete-frame", "card \"A\" { cost {1} }"),
+        ("invalid-name", "value this = 2"),
+        ("misplaced-builtin", "builtin value red -> Color"),
+        ("recursion", "action ping { pong }\naction pong { ping }"),
+        ("unclosed-quote", "card \"A {\n  type Land\n}"),
+    ];
+    let in_cards = in_cards.map(|(code, lines)| (code, card(lines)));
+    for (code, script) in in_cards.into_iter().chain(whole.map(|(code, s)| (code, s.to_owned()))) {
+        assert_eq!(codes(&script), [code], "{script}");
+        insta::assert_snapshot!(code, format!("{script}\n{}", compile_tiers(&[&script]).1));
+    }
+}
+
+#[test]
+fn huge_scripts_are_refused() {
+    for code in ["(".repeat(9999), "1 + ".repeat(9999), "not ".repeat(9999), "red ".repeat(9999)] {
+        assert_eq!(codes(&format!("value v = {code} 1")), ["too-deep"]);
+    }
+    let chain = |body: fn(usize) -> String, length| -> String {
+        let links = (1..length).map(|n| format!("value v{n} = {}\n", body(n - 1)));
+        links.rev().chain(["value v0 = 1".to_owned()]).collect()
+    };
+    assert_eq!(codes(&chain(|n| format!("v{n} + v{n}"), 40)), ["too-large"]);
+    assert_eq!(codes(&chain(|n| format!("v{n}{}", " + 1".repeat(90)), 100)), ["too-deep"]);
+}
+
+#[test]
+fn no_cut_of_a_script_panics() {
+    let script =
+        "/// é\nkeyword k(n: Int = 1) says “k” {\r\n when damage [amount > n] { may draw(−1) }\n}";
+    for (at, letter) in script.char_indices() {
+        assert!(at < 8 || !codes(&script[..at]).is_empty(), "{at}");
+        compile_tiers(&[&[&script[..at], &script[at + letter.len_utf8()..]].concat()])
+            .1
+            .render(false);
+    }
+}
+
+#[test]
+fn a_broken_item_takes_only_its_users_with_it() {
+    let (program, found) = compile_tiers(&["action bad { draw( }
+card \"Open\" { type Land
+card \"User\" { type Instant; spell { bad } }
+token Pet { type Creature; hatse }
+card \"Maker\" { type Instant; spell { create(Pet) } }
+card \"Fine\" { type Land }"]);
+    let cards = program.cards.iter().filter(|card| card.role == CardRole::Card);
+    assert_eq!(cards.map(CardDef::full_name).collect::<Vec<_>>(), ["Fine"]);
+    assert_eq!(found.len(), 3, "{found}");
+}
+
+#[test]
+fn a_tier_sees_only_itself_and_later_tiers() {
+    assert!(compile_tiers(&["value a = b\nvalue times_paid = red", "value b = 1"]).1.is_empty());
+    assert_eq!(compile_tiers(&["value b = 1", "value a = b"]).1.len(), 1);
+}
+
+#[test]
+fn typography_does_not_matter() {
+    let program = sound(
+        "card “Who’s” {\r\n\tcost {1}{g}\r\n\ttype\u{a0}Land Creature — Urza’s Time Lord Assembly-Worker\r\n\tpt −1/1+*\r\n}",
+    );
+    let face = &program.cards[0].faces[0];
+    let subtypes: Vec<_> = face.subtypes.iter().map(|s| program.subtypes.word(s.0)).collect();
+    assert_eq!(subtypes, ["Urza's", "Time Lord", "Assembly-Worker"]);
+    assert_eq!((&*face.name, face.size), ("Who's", Some((-1, 1))));
+    assert_eq!(face.mana_cost.as_deref(), Mana::parse("{1}{G}").as_ref());
+}
+
+#[test]
+fn targets_become_slots_with_their_modes_and_guards() {
+    let program = sound(&card(
+        "spell {
+           let it = target(creature)
+           tap(it); untap(target(2, land)) if paid
+           modes 1 { mode { draw(1) }; mode { target(player).draw(1) } }
+         }",
+    ));
+    let slots = first_ability(&program).slots.iter();
+    let slots: Vec<_> = slots.map(|s| (s.count.is_some(), s.guard.is_some(), s.mode)).collect();
+    assert_eq!(slots, [(false, false, None), (true, true, None), (false, false, Some(1))]);
+}
+
+#[test]
+fn mana_abilities_and_zones_are_derived() {
+    let program = sound(&card("activated {T} { add({W} or {U}) }"));
+    let derived = first_ability(&program).derived;
+    assert!(derived.mana_ability && derived.taps);
+    for (line, zones) in [
+        ("when moves(this, to: graveyard) { draw(1) }", Set::all()),
+        ("static { forbid(countered(this)) }", Set::of(Zone::Stack)),
+        ("activated {B} from graveyard { draw(1) }", Set::of(Zone::Graveyard)),
+    ] {
+        assert_eq!(first_ability(&sound(&card(line))).zones, zones, "{line}");
+    }
+}
+
+#[test]
+fn words_side_by_side_describe_where_that_is_wanted() {
+    let program = sound(&card("static { becomes(red Elf, 1/1 red haste) }"));
+    let layers: Vec<_> = program.facts(first_ability(&program).body).layers.iter().collect();
+    assert_eq!(layers, [Layer::Color, Layer::Ability, Layer::SetSize]);
+}

@@ -1,0 +1,84 @@
+//! Words pest's failures in terms of cards.
+
+use super::{Reader, Rule};
+use crate::text::Diagnostic;
+use pest::error::{Error, ErrorVariant, InputLocation};
+
+/// What to say was wanted. The first that applies is the most telling.
+const WANTED: &[(&[Rule], &str)] = &[
+    (&[Rule::colon], "`:` and a type"),
+    (&[Rule::close_angle], "`>`"),
+    (&[Rule::expr, Rule::phrase, Rule::argument, Rule::test], "a value"),
+    (&[Rule::close_paren], "`,` or `)`"),
+    (&[Rule::close_bracket], "`]`"),
+    (&[Rule::cost_line, Rule::k_cost], "a line of the card, such as a keyword or an ability"),
+    (&[Rule::mode, Rule::k_mode], "`mode { … }`"),
+    (&[Rule::statement], "a statement"),
+    (&[Rule::separator], "the end of the line"),
+    (&[Rule::block, Rule::lines, Rule::open_brace, Rule::names], "a block in `{ }`"),
+    (&[Rule::EOI], "the end of the line"),
+    (&[Rule::string], "a name in quotes"),
+    (&[Rule::mana], "mana symbols, such as `{1}{G}`"),
+    (&[Rule::stat, Rule::over, Rule::number], "a number; a size is written `2/2`"),
+    (&[Rule::type_name], "a type, such as `Int`"),
+    (&[Rule::type_text], "a type line, such as `Creature - Elf`"),
+    (&[Rule::equals], "`=`"),
+    (&[Rule::within], "`in`"),
+    (&[Rule::name, Rule::word, Rule::signature, Rule::parameter], "a name"),
+];
+
+pub(super) fn explain(error: &Error<Rule>, source: &str, reader: &Reader) -> Diagnostic {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+        return Diagnostic::error("too-deep", reader.range(at, at), "this is nested too deeply");
+    };
+    let rest = source[at..].trim_start_matches(' ');
+    let at = source.len() - rest.len();
+    let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+    let found = &rest[..word.max(rest.ceil_char_boundary(1.min(rest.len())))];
+    let before = source[..at].trim_end_matches(' ');
+    let (span, message) = match found {
+        "" | "\n" => {
+            let last = before.floor_char_boundary(before.len().saturating_sub(1));
+            (reader.range(last, before.len()), "this line ends too soon".to_owned())
+        }
+        _ => (reader.range(at, at + found.len()), format!("`{found}` does not belong here")),
+    };
+    let mut diagnostic = Diagnostic::error("syntax", span, message);
+    let wanted = WANTED.iter().find(|(rules, _)| rules.iter().any(|rule| positives.contains(rule)));
+    if let Some((_, wanted)) = wanted {
+        diagnostic = diagnostic.with_label(format!("expected {wanted}"));
+    }
+    let previous = before.rsplit(['\n', ';', '{']).next().unwrap_or_default().trim();
+    let is_one_word =
+        !previous.is_empty() && previous.chars().all(|c| c.is_alphabetic() || c == '_');
+    let line_words = [
+        "cost",
+        "type",
+        "color",
+        "loyalty",
+        "defense",
+        "spell",
+        "activated",
+        "static",
+        "when",
+        "replace",
+        "chapter",
+        "alternative",
+        "additional",
+        "optional",
+    ];
+    match found {
+        "=" => diagnostic.with_help("`==` compares, and `name: value` names an argument"),
+        "&" | "|" => diagnostic.with_help("write `and` or `or`"),
+        ":" if is_one_word => diagnostic.with_help(format!("write `{previous}` with no colon")),
+        _ if is_one_word && !line_words.contains(&previous) && positives.contains(&Rule::separator) => {
+            diagnostic
+                .with_help(format!(
+                    "keywords have commas between them, and arguments in parentheses: `{previous}(…)`"
+                ))
+                .with_suggestion(crate::text::suggest(previous, line_words))
+        }
+        _ => diagnostic,
+    }
+}

@@ -1,0 +1,384 @@
+//! The pass before the grammar: it splits a file into items, matches brackets, caps nesting, and
+//! blanks comments and the line breaks that end no statement. Every byte keeps its offset.
+
+use crate::text::{Diagnostic, FileId, Span};
+use std::ops::Range;
+
+/// How deep brackets and chains of operators may go, so that no later pass runs out of stack.
+const DEEPEST: usize = 100;
+
+pub(super) const ITEM_WORDS: &[&str] = &[
+    "card",
+    "token",
+    "designation",
+    "intrinsic",
+    "mark",
+    "subtypes",
+    "counters",
+    "causes",
+    "keyword",
+    "event",
+    "builtin",
+    "value",
+    "filter",
+    "pattern",
+    "action",
+    "effect",
+];
+
+/// The words that add a level to the tree.
+const OPERATOR_WORDS: &[&str] = &[
+    "or",
+    "and",
+    "not",
+    "is",
+    "in",
+    "may",
+    "as",
+    "if",
+    "unless",
+    "until",
+    "as_long_as",
+    "forever",
+    "for",
+    "while",
+    "next",
+    "when_you_do",
+    "modes",
+];
+
+pub(super) struct Chunk {
+    pub range: Range<usize>,
+    pub doc: String,
+    pub fault: Option<Diagnostic>,
+}
+
+/// An open bracket, or the item itself.
+#[derive(Default)]
+struct Level {
+    bracket: Option<char>,
+    at: usize,
+    indent: usize,
+    /// The operators of the statement so far, and the depth of its deepest bracket.
+    operators: usize,
+    inner: usize,
+    deepest: usize,
+}
+
+struct Scanner<'t> {
+    file: FileId,
+    text: &'t str,
+    at: usize,
+    cleaned: String,
+}
+
+pub(super) fn split(file: FileId, text: &str) -> (String, Vec<Chunk>) {
+    let mut scanner = Scanner { file, text, at: 0, cleaned: String::with_capacity(text.len()) };
+    let mut chunks: Vec<Chunk> = Vec::new();
+    loop {
+        let doc = scanner.skip_to_item();
+        let (start, rest) = (scanner.at, scanner.rest());
+        if rest.is_empty() {
+            return (scanner.cleaned, chunks);
+        }
+        let word = first_word(rest);
+        let fault = if ITEM_WORDS.contains(&word) {
+            scanner.item().err().map(|fault| *fault)
+        } else {
+            Some(scanner.stray(word))
+        };
+        let strays = !ITEM_WORDS.contains(&word) && (word.is_empty() || !scanner.starts_line());
+        if fault.is_some() {
+            scanner.recover(start);
+        }
+        match chunks.last_mut() {
+            // A `}` too many cut the item before short, so that one cannot be trusted.
+            Some(last) if strays => last.fault = last.fault.take().or(fault),
+            _ => chunks.push(Chunk { range: start..scanner.at, doc, fault }),
+        }
+    }
+}
+
+fn is_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
+}
+
+fn first_word(text: &str) -> &str {
+    &text[..text.find(|letter| !is_letter(letter)).unwrap_or(text.len())]
+}
+
+fn first_line(text: &str) -> &str {
+    &text[..text.find(['\n', '\r']).unwrap_or(text.len())]
+}
+
+fn starts_item(line: &str) -> bool {
+    let word = first_word(line);
+    let after = line[word.len()..].trim_start_matches([' ', '\t', '\u{a0}']);
+    ITEM_WORDS.contains(&word)
+        && after.starts_with(|letter| is_letter(letter) || "\"“#{".contains(letter))
+}
+
+/// The length of the mana symbol that the text starts with.
+fn symbol_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('{')?;
+    let length = inside.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '/')?;
+    (length > 0 && inside[length..].starts_with('}')).then_some(length + 2)
+}
+
+/// Whether a line that starts so goes on with the statement before it.
+fn continues(line: &str) -> bool {
+    let word = first_word(line);
+    let clause = matches!(word, "from" | "only" | "says")
+        && line[word.len()..]
+            .trim_start_matches(' ')
+            .starts_with(|c| is_letter(c) || "\"“".contains(c));
+    clause
+        || matches!(word, "else" | "or" | "and")
+        || line.starts_with(['.', '='])
+        || line.starts_with("->")
+        || line.starts_with('{') && symbol_length(line).is_none()
+}
+
+impl<'t> Scanner<'t> {
+    fn rest(&self) -> &'t str {
+        &self.text[self.at..]
+    }
+
+    fn keep(&mut self, length: usize) {
+        self.cleaned.push_str(&self.rest()[..length]);
+        self.at += length;
+    }
+
+    fn blank(&mut self, length: usize) {
+        self.cleaned.extend(std::iter::repeat_n(' ', length));
+        self.at += length;
+    }
+
+    fn starts_line(&self) -> bool {
+        self.at == 0 || self.text[..self.at].ends_with(['\n', '\r', '\u{feff}'])
+    }
+
+    fn error(&self, code: &'static str, at: Range<usize>, message: String) -> Diagnostic {
+        Diagnostic::error(code, Span::new(self.file, at.start, at.end), message)
+    }
+
+    /// Skips what lies between items, and gives the documentation in it.
+    fn skip_to_item(&mut self) -> String {
+        let mut doc = Vec::new();
+        let mut breaks = 0;
+        while let Some(letter) = self.rest().chars().next() {
+            if self.rest().starts_with("//") {
+                let comment = first_line(self.rest());
+                doc.extend(comment.strip_prefix("///").map(str::trim));
+                self.blank(comment.len());
+                breaks = 0;
+            } else if is_blank(letter) || letter == ';' {
+                breaks += usize::from(letter == '\n');
+                if breaks > 1 {
+                    doc.clear();
+                }
+                self.blank(letter.len_utf8());
+            } else {
+                break;
+            }
+        }
+        doc.join(" ")
+    }
+
+    /// The length of the blanks and comments ahead, and the indentation of what follows them.
+    fn gap(&self) -> (usize, usize) {
+        let mut rest = self.rest().trim_start_matches(is_blank);
+        while rest.starts_with("//") {
+            rest = rest[first_line(rest).len()..].trim_start_matches(is_blank);
+        }
+        let gap = &self.rest()[..self.rest().len() - rest.len()];
+        (gap.len(), gap.chars().rev().take_while(|letter| !"\n\r".contains(*letter)).count())
+    }
+
+    /// Moves on to the next item that starts a line, leaving its documentation to be read.
+    fn recover(&mut self, start: usize) {
+        loop {
+            let starts = starts_item(self.rest()) || self.rest().starts_with("///");
+            if self.rest().is_empty() || self.at > start && self.starts_line() && starts {
+                return;
+            }
+            self.keep(first_line(self.rest()).len().max(1));
+        }
+    }
+
+    fn stray(&self, word: &str) -> Diagnostic {
+        let found =
+            if word.is_empty() { &self.rest()[..self.rest().ceil_char_boundary(1)] } else { word };
+        let at = self.at..self.at + found.len();
+        if found == "}" {
+            return self.error("unmatched-bracket", at, "this `}` closes nothing".into());
+        }
+        let help = if self.starts_line() {
+            "a script holds cards, such as `card \"Name\" { … }`, and definitions"
+        } else {
+            "if this belongs to the card above, that card has a `}` too many"
+        };
+        self.error("syntax", at, format!("`{found}` does not start a card or a definition"))
+            .with_help(help)
+            .with_suggestion(crate::text::suggest(word, ITEM_WORDS.iter().copied()))
+    }
+
+    fn unclosed(&self, bracket: char, at: usize) -> Box<Diagnostic> {
+        let closer = closer(bracket);
+        self.error("unclosed-bracket", at..at + 1, format!("this `{bracket}` is never closed"))
+            .with_label(format!("its `{closer}` is missing"))
+            .into()
+    }
+
+    fn string(&mut self, opener: char) -> Result<(), Box<Diagnostic>> {
+        let mut letters =
+            self.rest().char_indices().skip(1).take_while(|(_, c)| !"\n\r".contains(*c));
+        while let Some((at, letter)) = letters.next() {
+            if letter == '\\' {
+                letters.next();
+            } else if letter == '"' || letter == '”' && opener == '“' {
+                self.keep(at + letter.len_utf8());
+                return Ok(());
+            }
+        }
+        let at = self.at..self.at + first_line(self.rest()).len();
+        Err(self
+            .error("unclosed-quote", at, "this quote is never closed".into())
+            .with_label("its closing `\"` is missing from this line")
+            .into())
+    }
+
+    /// Reads to the end of one item.
+    fn item(&mut self) -> Result<(), Box<Diagnostic>> {
+        let mut level = Level::default();
+        let mut outer: Vec<Level> = Vec::new();
+        let is_word_list = matches!(first_word(self.rest()), "subtypes" | "counters" | "causes");
+        // The first `{` whose `}` is indented less than it is, and so is likely another's.
+        let mut suspect = None;
+        let (mut indent, mut last) = (0, "");
+        while let Some(letter) = self.rest().chars().next() {
+            let (start, rest) = (self.at, self.rest());
+            let mut weight = 0;
+            match letter {
+                '/' if rest.starts_with("//") => {
+                    self.blank(first_line(rest).len());
+                    continue;
+                }
+                '\n' | '\r' => {
+                    let (gap, next_indent) = self.gap();
+                    let next = &rest[gap..];
+                    let dangles = matches!(last, "," | "=" | "+" | "-" | "or" | "and" | "says");
+                    let joined = dangles || continues(next);
+                    if next_indent == 0 && starts_item(next) || outer.is_empty() && !joined {
+                        break;
+                    }
+                    indent = next_indent;
+                    if next.starts_with('}') && level.bracket == Some('{') && indent < level.indent
+                    {
+                        suspect = suspect.or(Some(level.at));
+                    }
+                    if joined || level.bracket != Some('{') {
+                        self.blank(gap);
+                    } else {
+                        self.cleaned.push('\n');
+                        self.at += 1;
+                        self.blank(gap - 1);
+                        (level.operators, level.inner) = (0, 0);
+                    }
+                    continue;
+                }
+                _ if is_blank(letter) => {
+                    self.blank(letter.len_utf8());
+                    continue;
+                }
+                ';' if outer.is_empty() => break,
+                ';' | ',' => {
+                    self.keep(1);
+                    (level.operators, level.inner) = (0, 0);
+                }
+                '"' | '“' => {
+                    self.string(letter)?;
+                    weight = 1;
+                }
+                '{' if let Some(length) = symbol_length(rest) => {
+                    self.keep(length);
+                    weight = usize::from(!last.ends_with('}'));
+                }
+                '(' | '[' | '{' => {
+                    self.keep(1);
+                    let opened =
+                        Level { bracket: Some(letter), at: start, indent, ..Level::default() };
+                    level.operators += usize::from(letter != '{');
+                    outer.push(std::mem::replace(&mut level, opened));
+                }
+                ')' | ']' | '}' => {
+                    let is_open = |open: &Level| open.bracket.map(closer) == Some(letter);
+                    match level.bracket {
+                        Some(open) if !is_open(&level) && outer.iter().any(is_open) => {
+                            return Err(self.unclosed(open, level.at));
+                        }
+                        _ if !is_open(&level) => {
+                            let message = format!("this `{letter}` closes nothing");
+                            return Err(self
+                                .error("unmatched-bracket", start..start + 1, message)
+                                .into());
+                        }
+                        _ => self.keep(1),
+                    }
+                    let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
+                    level.inner = level.inner.max(closed.deepest + 1);
+                }
+                '−' | '‐'..='―' => {
+                    self.blank(letter.len_utf8());
+                    self.cleaned.pop();
+                    self.cleaned.push('-');
+                    weight = 1;
+                }
+                _ if is_letter(letter) => {
+                    let word = first_word(rest);
+                    self.keep(word.len());
+                    // Two words in a row are an operator too: side by side.
+                    let beside = last.ends_with(|c| is_letter(c) || ")]}\"”#".contains(c))
+                        && !OPERATOR_WORDS.contains(&last);
+                    weight =
+                        usize::from(!is_word_list && (beside || OPERATOR_WORDS.contains(&word)));
+                }
+                _ => {
+                    self.keep(letter.len_utf8());
+                    weight = 1;
+                }
+            }
+            last = &self.text[start..self.at];
+            level.operators += weight;
+            level.deepest = level.deepest.max(level.operators + level.inner);
+            let around: usize = outer.iter().map(|open| open.operators + 1).sum();
+            if around + level.operators + level.inner > DEEPEST {
+                return Err(self
+                    .error(
+                        "too-deep",
+                        start..self.at,
+                        "this is nested or chained too deeply".into(),
+                    )
+                    .with_help("name some of its parts with `let`, or in definitions")
+                    .into());
+            }
+        }
+        match level.bracket {
+            Some('{') => Err(self.unclosed('{', suspect.unwrap_or(level.at))),
+            Some(open) => Err(self.unclosed(open, level.at)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn closer(bracket: char) -> char {
+    match bracket {
+        '(' => ')',
+        '[' => ']',
+        _ => '}',
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads a script into an owned tree. An error in one item hides nothing in the next.
+
+pub(crate) mod ast;
+mod errors;
+mod expression;
+mod item;
+mod layout;
+
+use crate::text::{Diagnostic, FileId, Span};
+use ast::{Item, ItemKind, Name};
+use pest::Parser;
+use pest::iterators::Pair;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/cards.pest"]
+struct Grammar;
+
+/// The items of a file. One that cannot be read is `Broken`, and has one diagnostic.
+pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
+    let (cleaned, chunks) = layout::split(file, text);
+    let mut items = Vec::new();
+    for chunk in chunks {
+        let source = &cleaned[chunk.range.clone()];
+        let reader = Reader { file, offset: chunk.range.start };
+        let read = match chunk.fault {
+            Some(fault) => Err(Box::new(fault)),
+            None => reader.read(source),
+        };
+        let kind = read.unwrap_or_else(|fault| {
+            diagnostics.push(*fault);
+            ItemKind::Broken(reader.defined_name(source))
+        });
+        items.push(Item { doc: chunk.doc, kind, span: reader.range(0, source.len()) });
+    }
+    items
+}
+
+type Read<T> = Result<T, Box<Diagnostic>>;
+
+/// Turns the pairs of one item into its tree.
+struct Reader {
+    file: FileId,
+    /// Where the item starts in its file.
+    offset: usize,
+}
+
+impl Reader {
+    fn read(&self, source: &str) -> Read<ItemKind> {
+        let pairs = Grammar::parse(Rule::item, source)
+            .map_err(|error| errors::explain(&error, source, self))?;
+        let item = pairs.flat_map(Pair::into_inner).next();
+        self.item(item.expect("the grammar gives one item"))
+    }
+
+    /// What an unreadable item defines, so that its uses get no message of their own.
+    fn defined_name(&self, source: &str) -> Option<Name> {
+        let mut words = source
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .filter(|word| !matches!(*word, "" | "builtin" | "unique"));
+        let defines = words.next().is_some_and(|first| {
+            layout::ITEM_WORDS.contains(&first)
+                && !["card", "intrinsic", "subtypes", "counters", "causes"].contains(&first)
+        });
+        let text = words.next().filter(|_| defines)?.to_owned();
+        Some(Name { text, span: self.range(0, 0) })
+    }
+
+    fn range(&self, start: usize, end: usize) -> Span {
+        Span::new(self.file, self.offset + start, self.offset + end)
+    }
+
+    fn span(&self, pair: &Pair<Rule>) -> Span {
+        let start = pair.as_span().start();
+        self.range(start, start + pair.as_str().trim_end().len())
+    }
+
+    fn name(&self, pair: Pair<Rule>) -> Name {
+        Name { text: pair.as_str().trim_end().replace('’', "'"), span: self.span(&pair) }
+    }
+
+    fn string(&self, pair: Pair<Rule>) -> Name {
+        let mut letters = pair.as_str().chars();
+        letters.next();
+        letters.next_back();
+        let mut text = String::new();
+        while let Some(letter) = letters.next() {
+            match letter {
+                '\\' => text.extend(letters.next()),
+                '’' => text.push('\''),
+                '\u{a0}' => text.push(' '),
+                _ => text.push(letter),
+            }
+        }
+        Name { text, span: self.span(&pair) }
+    }
+
+    fn number(&self, pair: &Pair<Rule>) -> Read<i64> {
+        pair.as_str().parse::<i32>().map(i64::from).map_err(|_| {
+            Diagnostic::error("number-too-large", self.span(pair), "this number is too large")
+                .with_help(format!("the largest that can be written is {}", i32::MAX))
+                .into()
+        })
+    }
+}
+
+/// The children of a pair, by their rule.
+trait Children<'i> {
+    fn all(&self, rule: Rule) -> impl Iterator<Item = Pair<'i, Rule>>;
+
+    fn child(&self, rule: Rule) -> Option<Pair<'i, Rule>> {
+        self.all(rule).next()
+    }
+
+    fn has(&self, rule: Rule) -> bool {
+        self.child(rule).is_some()
+    }
+
+    /// A child that the grammar requires.
+    fn the(&self, rule: Rule) -> Pair<'i, Rule> {
+        self.child(rule).expect("the grammar requires this child")
+    }
+}
+
+impl<'i> Children<'i> for Pair<'i, Rule> {
+    fn all(&self, rule: Rule) -> impl Iterator<Item = Pair<'i, Rule>> {
+        self.clone().into_inner().filter(move |child| child.as_rule() == rule)
+    }
+}
