@@ -1,9 +1,11 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
+mod check;
+mod deck;
 mod engine;
 mod ir;
-mod deck;
 mod scenario;
+mod syntax;
 mod text;
 
 pub use deck::{DeckEntry, Decklist};
