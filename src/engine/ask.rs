@@ -134,7 +134,12 @@ impl Engine<'_> {
     }
 
     /// Asks yes or no; only no, if the thing is not `possible`.
-    pub(super) fn ask_may(&mut self, player: PlayerId, source: ObjectId, possible: bool) -> Run<bool> {
+    pub(super) fn ask_may(
+        &mut self,
+        player: PlayerId,
+        source: ObjectId,
+        possible: bool,
+    ) -> Run<bool> {
         let options = if possible { vec![Choice::Yes, Choice::No] } else { vec![Choice::No] };
         Ok(self.ask(player, Question::May, Some(source), options)? == Choice::Yes)
     }
@@ -179,7 +184,8 @@ impl Engine<'_> {
     ) -> Run<Vec<Value>> {
         let (least, most) = (least.min(candidates.len()), most.min(candidates.len()));
         let label = |(index, value)| (self.choice_for(&value, index), value);
-        let mut left: Vec<(Choice, Value)> = candidates.into_iter().enumerate().map(label).collect();
+        let mut left: Vec<(Choice, Value)> =
+            candidates.into_iter().enumerate().map(label).collect();
         let mut picked = Vec::new();
         if most == 0 && self.asks.forced {
             asking.pick = Some(Pick { picked: 0, least, most });
@@ -188,9 +194,11 @@ impl Engine<'_> {
         while picked.len() < most {
             self.spend_fuel(1 + left.len() / 16)?;
             asking.pick = Some(Pick { picked: picked.len(), least, most });
-            let takes_all = left.len() + picked.len() == least && asking.question != Question::OrderCards;
+            let takes_all =
+                left.len() + picked.len() == least && asking.question != Question::OrderCards;
             let offered = if takes_all && !self.asks.forced { 1 } else { left.len() };
-            let mut options: Vec<_> = left.iter().take(offered).map(|(choice, _)| choice.clone()).collect();
+            let mut options: Vec<_> =
+                left.iter().take(offered).map(|(choice, _)| choice.clone()).collect();
             options.extend((picked.len() >= least).then_some(Choice::Done));
             let searching = self.is_searching();
             let choice = self.ask_pruned(asking, options)?;

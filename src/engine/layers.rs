@@ -21,7 +21,11 @@ struct Running {
 enum Source {
     Fixed(Vec<Change>),
     /// Its clauses are unfolded when it first applies, and keep their objects after that (613.6).
-    Static { object: ObjectId, ability: Ability, clauses: Option<Vec<Clause>> },
+    Static {
+        object: ObjectId,
+        ability: Ability,
+        clauses: Option<Vec<Clause>>,
+    },
 }
 
 impl Engine<'_> {
@@ -62,8 +66,16 @@ impl Engine<'_> {
     /// The objects whose abilities may be working, oldest first.
     pub(super) fn possible_watchers(&self) -> Vec<ObjectId> {
         let notes = &self.state.notes;
-        let mut objects: Vec<_> = self.state.battlefield.iter().chain(&notes.watchers).copied().collect();
-        objects.extend(self.state.derived.changed.iter().map(|changed| changed.id).chain(notes.entering.iter().copied()));
+        let mut objects: Vec<_> =
+            self.state.battlefield.iter().chain(&notes.watchers).copied().collect();
+        objects.extend(
+            self.state
+                .derived
+                .changed
+                .iter()
+                .map(|changed| changed.id)
+                .chain(notes.entering.iter().copied()),
+        );
         objects.sort_unstable();
         objects.dedup();
         objects
@@ -81,7 +93,8 @@ impl Engine<'_> {
         self.add_static_effects(&self.possible_watchers(), false, &mut effects);
         for layer in Layer::ALL.iter().copied() {
             let waiting = |effect: &Running| effect.layers.contains(layer);
-            let mut pending: Vec<usize> = (0..effects.len()).filter(|at| waiting(&effects[*at])).collect();
+            let mut pending: Vec<usize> =
+                (0..effects.len()).filter(|at| waiting(&effects[*at])).collect();
             pending.sort_by_key(|at| (!effects[*at].defining, effects[*at].stamp));
             while !pending.is_empty() {
                 self.spend_fuel(1)?;
@@ -90,7 +103,8 @@ impl Engine<'_> {
                 self.apply_changes(&changes, layer, effects[next].stamp);
                 if matches!(layer, Layer::Copy | Layer::Type | Layer::Ability) {
                     let known = effects.len();
-                    let touched: Vec<_> = changes.iter().flat_map(|change| change.subjects.clone()).collect();
+                    let touched: Vec<_> =
+                        changes.iter().flat_map(|change| change.subjects.clone()).collect();
                     self.add_static_effects(&touched, true, &mut effects);
                     pending.extend((known..effects.len()).filter(|at| waiting(&effects[*at])));
                 }
@@ -98,9 +112,9 @@ impl Engine<'_> {
         }
         let volatile = effects.iter().any(|effect| matches!(effect.source, Source::Static { .. }));
         let names_spells = |effect: &Running| match &effect.source {
-            Source::Static { ability, .. } => {
-                ability.def.is_some_and(|def| self.program.does(self.program[def].body, Does::NAME_SPELLS))
-            }
+            Source::Static { ability, .. } => ability
+                .def
+                .is_some_and(|def| self.program.does(self.program[def].body, Does::NAME_SPELLS)),
             Source::Fixed(_) => false,
         };
         let reaches_spells = effects.iter().any(names_spells);
@@ -113,7 +127,9 @@ impl Engine<'_> {
     fn fixed_effects(&mut self) -> Vec<Running> {
         let fixed = |stamp, changes: Vec<Change>| Running {
             stamp,
-            layers: changes.iter().fold(Set::default(), |all, change| all | change.modification.layers()),
+            layers: changes
+                .iter()
+                .fold(Set::default(), |all, change| all | change.modification.layers()),
             defining: false,
             source: Source::Fixed(changes),
         };
@@ -121,10 +137,14 @@ impl Engine<'_> {
         for effect in self.state.effects.clone() {
             let mut changes = effect.changes.clone();
             let exists = |id: &ObjectId| self.state.object(*id).departure.is_none();
-            if effect.rules.iter().all(Option::is_none) && !changes.iter().any(|c| c.subjects.iter().any(exists)) {
+            if effect.rules.iter().all(Option::is_none)
+                && !changes.iter().any(|c| c.subjects.iter().any(exists))
+            {
                 self.end_effect(effect.stamp);
             } else if !changes.is_empty() {
-                changes.iter_mut().for_each(|c| c.subjects.retain(|id| self.state.object(*id).is_present()));
+                changes
+                    .iter_mut()
+                    .for_each(|c| c.subjects.retain(|id| self.state.object(*id).is_present()));
                 running.push(fixed(effect.stamp, changes));
             }
         }
@@ -132,10 +152,16 @@ impl Engine<'_> {
         for id in self.state.battlefield.iter().chain(&self.state.notes.entering) {
             for (counter, count, stamp) in self.state.object(*id).counters.iter() {
                 let modification = match counter {
-                    Counter::Size(p, t) => Modification::Pump(count.saturating_mul(p.into()), count.saturating_mul(t.into())),
+                    Counter::Size(p, t) => Modification::Pump(
+                        count.saturating_mul(p.into()),
+                        count.saturating_mul(t.into()),
+                    ),
                     Counter::Named(_) => match self.counter_abilities(counter, true) {
                         abilities if abilities.is_empty() => continue,
-                        abilities => Modification::Add(Box::new(Description { abilities, ..Description::default() })),
+                        abilities => Modification::Add(Box::new(Description {
+                            abilities,
+                            ..Description::default()
+                        })),
                     },
                 };
                 running.push(fixed(stamp, vec![Change { subjects: vec![*id], modification }]));
@@ -147,7 +173,9 @@ impl Engine<'_> {
     /// What a kind of counter brings: keywords, which can be lost, or else rules, which cannot.
     pub(super) fn counter_abilities(&self, counter: Counter, keywords: bool) -> Vec<Ability> {
         let mut abilities = Vec::new();
-        for intrinsic in self.program.intrinsics.iter().filter(|entry| entry.of == Word::Counter(counter)) {
+        for intrinsic in
+            self.program.intrinsics.iter().filter(|entry| entry.of == Word::Counter(counter))
+        {
             expand(&intrinsic.abilities, None, Keywords::default(), self.program, &mut abilities);
         }
         abilities.retain(|ability| ability.keywords.outer.is_some() == keywords);
@@ -163,12 +191,13 @@ impl Engine<'_> {
             for ability in now.abilities.iter() {
                 let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
                 let facts = self.program.facts(def.body);
-                if !matches!(def.kind, AbilityKind::Static) || !facts.does.contains(Does::CHANGE) || !self.works(id, def) {
+                if !matches!(def.kind, AbilityKind::Static)
+                    || !facts.does.contains(Does::CHANGE)
+                    || !self.works(id, def)
+                {
                     continue;
                 }
-                let is_known = |effect: &Running| {
-                    matches!(&effect.source, Source::Static { object, ability: known, .. } if *object == id && known == ability)
-                };
+                let is_known = |effect: &Running| matches!(&effect.source, Source::Static { object, ability: known, .. } if *object == id && known == ability);
                 if only_new && effects.iter().any(is_known) {
                     continue;
                 }
@@ -180,7 +209,12 @@ impl Engine<'_> {
                 }
                 let source = Source::Static { object: id, ability: ability.clone(), clauses: None };
                 // 613.7a
-                effects.push(Running { stamp: object.timestamp.max(ability.scope), layers, defining, source });
+                effects.push(Running {
+                    stamp: object.timestamp.max(ability.scope),
+                    layers,
+                    defining,
+                    source,
+                });
             }
         }
     }
@@ -190,16 +224,28 @@ impl Engine<'_> {
         let part = if layer == Layer::DefineSize { Layer::SetSize } else { layer };
         let (object, ability, clauses) = match &mut effect.source {
             Source::Fixed(changes) => {
-                return Ok(changes.iter().filter(|c| c.modification.layers().contains(part)).cloned().collect());
+                return Ok(changes
+                    .iter()
+                    .filter(|c| c.modification.layers().contains(part))
+                    .cloned()
+                    .collect());
             }
             Source::Static { object, ability, clauses } => (*object, &*ability, clauses),
         };
         if clauses.is_none() {
-            let Some(def) = ability.def.filter(|_| self.state.characteristics(object).abilities.contains(ability)) else {
+            let Some(def) = ability
+                .def
+                .filter(|_| self.state.characteristics(object).abilities.contains(ability))
+            else {
                 return Ok(Vec::new());
             };
             let mut unfolded = Vec::new();
-            self.unfold(self.program[def].body, &mut self.frame_of(object, ability), Want::Changes, &mut unfolded)?;
+            self.unfold(
+                self.program[def].body,
+                &mut self.frame_of(object, ability),
+                Want::Changes,
+                &mut unfolded,
+            )?;
             *clauses = Some(unfolded);
         }
         let mut changes = Vec::new();
@@ -234,14 +280,17 @@ impl Engine<'_> {
                 let face_down = object.face_down.is_some();
                 let changed = &mut Arc::make_mut(&mut self.state.derived).changed;
                 let at = changed.binary_search_by_key(&id, |entry| entry.id).unwrap_or_else(|at| {
-                    changed.insert(at, Changed { id, now: base.clone(), copiable: base, controller });
+                    changed
+                        .insert(at, Changed { id, now: base.clone(), copiable: base, controller });
                     at
                 });
                 let entry = &mut changed[at];
                 match &change.modification {
                     Modification::Control(player) => entry.controller = *player,
                     Modification::Copy(_) if face_down => {} // 613.2b
-                    other => modify(other, part, stamp, Arc::make_mut(&mut entry.now), self.program),
+                    other => {
+                        modify(other, part, stamp, Arc::make_mut(&mut entry.now), self.program)
+                    }
                 }
                 if layer == Layer::Copy {
                     entry.copiable = entry.now.clone();
@@ -251,7 +300,12 @@ impl Engine<'_> {
     }
 
     /// The place in `pending` of the oldest effect that waits for no other (613.8b).
-    fn next_to_apply(&mut self, effects: &[Running], pending: &[usize], layer: Layer) -> Run<usize> {
+    fn next_to_apply(
+        &mut self,
+        effects: &[Running],
+        pending: &[usize],
+        layer: Layer,
+    ) -> Run<usize> {
         let mut waits_for: Vec<Vec<usize>> = Vec::new();
         for at in 0..pending.len() {
             let others = self.dependencies(effects, pending, at, layer)?;
@@ -264,7 +318,8 @@ impl Engine<'_> {
             let mut reached = waits_for[from].clone();
             let mut next = 0;
             while let Some(at) = reached.get(next).copied() {
-                let new: Vec<_> = waits_for[at].iter().filter(|o| !reached.contains(o)).copied().collect();
+                let new: Vec<_> =
+                    waits_for[at].iter().filter(|o| !reached.contains(o)).copied().collect();
                 reached.extend(new);
                 next += 1;
             }
@@ -276,10 +331,18 @@ impl Engine<'_> {
     }
 
     /// Which pending effects would change what this one does, each tried on a fork (613.8a).
-    fn dependencies(&mut self, effects: &[Running], pending: &[usize], at: usize, layer: Layer) -> Run<Vec<usize>> {
+    fn dependencies(
+        &mut self,
+        effects: &[Running],
+        pending: &[usize],
+        at: usize,
+        layer: Layer,
+    ) -> Run<Vec<usize>> {
         let effect = &effects[pending[at]];
         let Source::Static { ability, .. } = &effect.source else { return Ok(Vec::new()) };
-        let does = ability.def.map_or(Does::empty(), |def| self.program.facts(self.program[def].body).does);
+        let does = ability
+            .def
+            .map_or(Does::empty(), |def| self.program.facts(self.program[def].body).does);
         let reads_layer = match layer {
             Layer::Ability => does.contains(Does::READ_ABILITIES),
             _ if layer >= Layer::DefineSize => does.contains(Does::READ_SIZE),
@@ -288,7 +351,8 @@ impl Engine<'_> {
         let mut found = Vec::new();
         let mut alone = None;
         for (other_at, other) in pending.iter().map(|index| &effects[*index]).enumerate() {
-            let could_matter = reads_layer || layer == Layer::Ability && self.removes_abilities(other);
+            let could_matter =
+                reads_layer || layer == Layer::Ability && self.removes_abilities(other);
             if other_at == at || other.defining != effect.defining || !could_matter {
                 continue;
             }
@@ -310,12 +374,15 @@ impl Engine<'_> {
 
     fn removes_abilities(&self, effect: &Running) -> bool {
         match &effect.source {
-            Source::Fixed(changes) => changes
-                .iter()
-                .any(|change| matches!(change.modification, Modification::Remove(_) | Modification::RemoveAllAbilities)),
-            Source::Static { ability, .. } => {
-                ability.def.is_some_and(|def| self.program.does(self.program[def].body, Does::REMOVE_ABILITIES))
-            }
+            Source::Fixed(changes) => changes.iter().any(|change| {
+                matches!(
+                    change.modification,
+                    Modification::Remove(_) | Modification::RemoveAllAbilities
+                )
+            }),
+            Source::Static { ability, .. } => ability.def.is_some_and(|def| {
+                self.program.does(self.program[def].body, Does::REMOVE_ABILITIES)
+            }),
         }
     }
 
@@ -326,7 +393,9 @@ impl Engine<'_> {
             let (object, now) = (self.state.object(id), self.state.controller(id));
             let (before, on_battlefield) = (object.controller, object.zone == Zone::Battlefield);
             let in_combat = object.attack.is_some() || object.blocking.is_some();
-            if in_combat && (now != before || !self.state.characteristics(id).is(CardType::Creature)) {
+            if in_combat
+                && (now != before || !self.state.characteristics(id).is(CardType::Creature))
+            {
                 self.state.remove_from_combat(id);
             }
             if now != before {
@@ -334,7 +403,11 @@ impl Engine<'_> {
                 let object = self.state.object_mut(id);
                 (object.controller, object.controlled_since) = (now, turn);
                 if on_battlefield {
-                    events.push(Event::of(EventKind::CHANGES_CONTROL, id).with(Field::FROM, before).with(Field::TO, now));
+                    events.push(
+                        Event::of(EventKind::CHANGES_CONTROL, id)
+                            .with(Field::FROM, before)
+                            .with(Field::TO, now),
+                    );
                 }
             }
         }

@@ -173,7 +173,9 @@ impl<'a> Engine<'a> {
     fn spend_fuel(&mut self, amount: usize) -> Run<()> {
         match self.fuel.checked_sub(u32::try_from(amount).unwrap_or(u32::MAX)) {
             Some(left) => self.fuel = left,
-            None => return self.fault("one step of the game took more work than its budget allows"),
+            None => {
+                return self.fault("one step of the game took more work than its budget allows");
+            }
         }
         Ok(())
     }

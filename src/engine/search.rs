@@ -84,7 +84,10 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether some answers would let `work` succeed, and if not, why.
-    pub(super) fn trial(&mut self, work: &dyn Fn(&mut Self) -> Run<Value>) -> Run<Result<(), Illegal>> {
+    pub(super) fn trial(
+        &mut self,
+        work: &dyn Fn(&mut Self) -> Run<Value>,
+    ) -> Run<Result<(), Illegal>> {
         self.explore(Vec::new(), true, work, |_, _| true)
     }
 
@@ -168,7 +171,10 @@ impl<'a> Engine<'a> {
         let given = attempt.answers.iter().chain([answer]).cloned().collect();
         let work = attempt.work.clone();
         let (state, scratch) = (attempt.state.clone(), attempt.scratch.clone());
-        let now = (std::mem::replace(&mut self.state, state), std::mem::replace(&mut self.scratch, scratch));
+        let now = (
+            std::mem::replace(&mut self.state, state),
+            std::mem::replace(&mut self.scratch, scratch),
+        );
         let verdict = self.explore(given, true, &*work, |_, _| true);
         (self.state, self.scratch) = now;
         verdict
@@ -186,7 +192,8 @@ impl<'a> Engine<'a> {
             Some(_) if options.is_empty() => return illegal("there is nothing legal to choose"),
             Some(depth) => {
                 if depth == probe.trail.len() {
-                    let is_order = matches!(asking.question, Question::OrderCards | Question::OrderTriggers);
+                    let is_order =
+                        matches!(asking.question, Question::OrderCards | Question::OrderTriggers);
                     probe.trail.push(Branch {
                         index: 0,
                         count: if is_order { 1 } else { options.len() },
@@ -205,7 +212,8 @@ impl<'a> Engine<'a> {
     pub(super) fn visit_once(&mut self, visit: Visit) -> Run<()> {
         let Some(probe) = &mut self.probe else { return Ok(()) };
         let before = &probe.taken[..visit.answers_before];
-        let known = |(other, path): &&(Visit, Vec<Choice>)| *other == visit && path.starts_with(before);
+        let known =
+            |(other, path): &&(Visit, Vec<Choice>)| *other == visit && path.starts_with(before);
         match probe.visited.iter().find(known) {
             Some((_, path)) if *path != probe.taken => return illegal("that order has been tried"),
             Some(_) => {}

@@ -1,13 +1,16 @@
 //! Colour identity (903.4).
 
-use super::{AbilityKind, AbilityUse, CardId, Change, Color, Node, NodeId, Primitive, Program, Set, Word};
+use super::{
+    AbilityKind, AbilityUse, CardId, Change, Color, Node, NodeId, Primitive, Program, Set, Word,
+};
 
 impl Program {
     /// The colours of a card's mana symbols, colour indicators and defining abilities.
     pub fn color_identity(&self, card: CardId) -> Set<Color> {
         let mut colors = Set::default();
         for face in &self[card].faces {
-            colors |= face.color_indicator | face.mana_cost.as_ref().map(|cost| cost.colors()).unwrap_or_default();
+            colors |= face.color_indicator
+                | face.mana_cost.as_ref().map(|cost| cost.colors()).unwrap_or_default();
             self.colors_of_lines(&face.abilities, &mut colors);
         }
         colors.remove(Color::Colorless);
@@ -20,15 +23,23 @@ impl Program {
                 AbilityUse::Ability(def) => &self[*def],
                 // What a keyword means is reminder text, which does not count (903.4c).
                 AbilityUse::Keyword(_, arguments) => {
-                    arguments.iter().for_each(|argument| self.colors_of_code(*argument, false, colors));
+                    arguments
+                        .iter()
+                        .for_each(|argument| self.colors_of_code(*argument, false, colors));
                     continue;
                 }
             };
             let cost = match def.kind {
-                AbilityKind::Activated { cost, .. } | AbilityKind::CastOption { cost, .. } => Some(cost),
+                AbilityKind::Activated { cost, .. } | AbilityKind::CastOption { cost, .. } => {
+                    Some(cost)
+                }
                 _ => None,
             };
-            let modes = def.modal.iter().flat_map(|modal| &modal.modes).flat_map(|mode| mode.cost.into_iter().chain([mode.body]));
+            let modes = def
+                .modal
+                .iter()
+                .flat_map(|modal| &modal.modes)
+                .flat_map(|mode| mode.cost.into_iter().chain([mode.body]));
             for node in cost.into_iter().chain(modes).chain([def.body]) {
                 self.colors_of_code(node, def.derived.defining, colors);
             }
@@ -39,10 +50,17 @@ impl Program {
         match &self[node] {
             Node::Mana(mana) => *colors |= mana.colors(),
             Node::Abilities(lines) => self.colors_of_lines(lines, colors),
-            Node::Listen(ability) | Node::Reflexive { ability, .. } => self.colors_of_lines(&[AbilityUse::Ability(*ability)], colors),
-            Node::Primitive(Primitive::Change(Change::Becomes | Change::AlsoBecomes), arguments) if defining => {
+            Node::Listen(ability) | Node::Reflexive { ability, .. } => {
+                self.colors_of_lines(&[AbilityUse::Ability(*ability)], colors)
+            }
+            Node::Primitive(
+                Primitive::Change(Change::Becomes | Change::AlsoBecomes),
+                arguments,
+            ) if defining => {
                 self[arguments[1]].for_each_child(|word| {
-                    if let Node::Word(Word::Color(color)) | Node::Printed(Word::Color(color)) = self[word] {
+                    if let Node::Word(Word::Color(color)) | Node::Printed(Word::Color(color)) =
+                        self[word]
+                    {
                         colors.insert(color);
                     }
                 });

@@ -5,7 +5,12 @@ use crate::ir::{CardType, EventKind as Kind, Field, Step, Trait, Zone};
 
 impl Engine<'_> {
     /// Carries out an event, and says whether it counts as having happened.
-    pub(super) fn apply(&mut self, event: &mut Event, previous: Option<&Event>, follow_ups: &mut Vec<Event>) -> bool {
+    pub(super) fn apply(
+        &mut self,
+        event: &mut Event,
+        previous: Option<&Event>,
+        follow_ups: &mut Vec<Event>,
+    ) -> bool {
         match (event.kind, event.what(), event.who()) {
             (Kind::MOVES, ..) => return self.apply_move(event, follow_ups),
             (Kind::DAMAGE, ..) => self.apply_damage(event),
@@ -21,7 +26,8 @@ impl Engine<'_> {
     fn apply_to_player(&mut self, event: &mut Event, id: PlayerId, previous: Option<&Event>) {
         match event.kind {
             Kind::GAINS_LIFE | Kind::LOSES_LIFE => {
-                let change = if event.kind == Kind::GAINS_LIFE { event.amount() } else { -event.amount() };
+                let change =
+                    if event.kind == Kind::GAINS_LIFE { event.amount() } else { -event.amount() };
                 let player = self.state.player_mut(id);
                 player.life = player.life.saturating_add(change);
                 event.set(Field::TOTAL, player.life);
@@ -40,7 +46,12 @@ impl Engine<'_> {
         }
     }
 
-    fn apply_to_object(&mut self, event: &Event, id: ObjectId, follow_ups: &mut Vec<Event>) -> bool {
+    fn apply_to_object(
+        &mut self,
+        event: &Event,
+        id: ObjectId,
+        follow_ups: &mut Vec<Event>,
+    ) -> bool {
         match event.kind {
             Kind::TAPS | Kind::UNTAPS => {
                 let tapped = event.kind == Kind::TAPS;
@@ -106,13 +117,19 @@ impl Engine<'_> {
         let Some(source) = event.get(Field::FROM).object() else { return };
         match event.get(Field::TO).thing() {
             Some(Thing::Object(id)) if self.state.characteristics(id).is(CardType::Creature) => {
-                let marked = if self.state.has_trait(source, Trait::DamageAsCounters) { 0 } else { event.amount() };
+                let marked = if self.state.has_trait(source, Trait::DamageAsCounters) {
+                    0
+                } else {
+                    event.amount()
+                };
                 let lethal = self.state.has_trait(source, Trait::DamageIsLethal);
                 let object = self.state.object_mut(id);
                 object.damage = object.damage.saturating_add(marked);
                 object.lethally_touched |= lethal;
             }
-            Some(Thing::Player(player)) if event.flag(Field::COMBAT) && self.state.is_commander(source) => {
+            Some(Thing::Player(player))
+                if event.flag(Field::COMBAT) && self.state.is_commander(source) =>
+            {
                 let commander = self.state.object(source).identity;
                 let taken = &mut self.state.player_mut(player).commander_damage;
                 match taken.iter_mut().find(|(card, _)| *card == commander) {
@@ -125,7 +142,9 @@ impl Engine<'_> {
     }
 
     fn apply_counters(&mut self, event: &mut Event) -> bool {
-        let (Some(thing), Some(kind)) = (event.get(Field::WHAT).thing(), event.get(Field::KIND).counter()) else {
+        let (Some(thing), Some(kind)) =
+            (event.get(Field::WHAT).thing(), event.get(Field::KIND).counter())
+        else {
             return false;
         };
         let change = match event.kind {

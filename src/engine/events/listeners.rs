@@ -39,8 +39,16 @@ impl<'a> Engine<'a> {
         let captures = ability.captures.as_deref();
         let holder = self.state.object(object);
         // X is 0 for a permanent, and the chosen number for a spell (107.3g, 107.3a).
-        let x = holder.cast.as_ref().filter(|_| holder.zone == crate::ir::Zone::Stack).map_or(0, |cast| cast.x);
-        let home = captures.and_then(|captures| captures.home).unwrap_or(Home { object, scope: ability.scope, x });
+        let x = holder
+            .cast
+            .as_ref()
+            .filter(|_| holder.zone == crate::ir::Zone::Stack)
+            .map_or(0, |cast| cast.x);
+        let home = captures.and_then(|captures| captures.home).unwrap_or(Home {
+            object,
+            scope: ability.scope,
+            x,
+        });
         let you = self.state.controller(object);
         let context = Context {
             this: object,
@@ -53,7 +61,10 @@ impl<'a> Engine<'a> {
             lineage: 0,
             batch: 0,
         };
-        Frame { context, locals: captures.map(|captures| captures.locals.clone()).unwrap_or_default() }
+        Frame {
+            context,
+            locals: captures.map(|captures| captures.locals.clone()).unwrap_or_default(),
+        }
     }
 
     pub(in crate::engine) fn index_watchers(&mut self) {
@@ -73,12 +84,21 @@ impl<'a> Engine<'a> {
         for effect in &self.state.effects {
             index.has_conditions |= matches!(effect.end, End::Unless(_));
             for rule in effect.rules.iter().flatten() {
-                let kind = if let Node::Listen(def) = self.program[rule.node] { Some(&self.program[def].kind) } else { None };
+                let kind = if let Node::Listen(def) = self.program[rule.node] {
+                    Some(&self.program[def].kind)
+                } else {
+                    None
+                };
                 note(kind, self.program.facts(rule.node).events, &mut index);
             }
         }
         let derived = Arc::make_mut(&mut self.state.derived);
-        *derived = Derived { changed: std::mem::take(&mut derived.changed), volatile: derived.volatile, reaches_spells: derived.reaches_spells, ..index };
+        *derived = Derived {
+            changed: std::mem::take(&mut derived.changed),
+            volatile: derived.volatile,
+            reaches_spells: derived.reaches_spells,
+            ..index
+        };
     }
 
     fn index_abilities(&self, object: ObjectId, abilities: &[Ability], index: &mut Derived) {
@@ -88,14 +108,24 @@ impl<'a> Engine<'a> {
             let events = if is_state { EventMask::ALL } else { def.derived.events };
             if !events.is_empty() && !def.derived.watches_itself && self.works(object, def) {
                 note(Some(&def.kind), events, index);
-                index.watchers.push(Watcher { object, ability: ability.clone(), copy: copy_number(abilities, at), events });
+                index.watchers.push(Watcher {
+                    object,
+                    ability: ability.clone(),
+                    copy: copy_number(abilities, at),
+                    events,
+                });
             }
         }
     }
 
     /// Who watches this kind of event, oldest first. `own` is an object whose abilities about
     /// itself count too.
-    pub(super) fn listeners(&mut self, kind: EventKind, class: Class, own: Option<ObjectId>) -> Run<Vec<Listener>> {
+    pub(super) fn listeners(
+        &mut self,
+        kind: EventKind,
+        class: Class,
+        own: Option<ObjectId>,
+    ) -> Run<Vec<Listener>> {
         let derived = &self.state.derived;
         let watched = match class {
             Class::Trigger => derived.triggers,
@@ -112,8 +142,12 @@ impl<'a> Engine<'a> {
             for effect in self.state.effects.iter().filter(|effect| effect.events.may_hold(kind)) {
                 for (at, rule) in effect.rules.iter().enumerate() {
                     let key = ListenerKey::Effect { stamp: effect.stamp, clause: at as u16 };
-                    let wanted = rule.as_ref().filter(|rule| self.program.facts(rule.node).events.may_hold(kind));
-                    found.extend(wanted.and_then(|rule| self.listener_for(rule, class, key, effect.stamp)));
+                    let wanted = rule
+                        .as_ref()
+                        .filter(|rule| self.program.facts(rule.node).events.may_hold(kind));
+                    found.extend(
+                        wanted.and_then(|rule| self.listener_for(rule, class, key, effect.stamp)),
+                    );
                 }
             }
         }
@@ -124,7 +158,13 @@ impl<'a> Engine<'a> {
         Ok(found)
     }
 
-    pub(super) fn own_listeners(&mut self, object: ObjectId, kind: EventKind, class: Class, found: &mut Vec<Listener>) -> Run<()> {
+    pub(super) fn own_listeners(
+        &mut self,
+        object: ObjectId,
+        kind: EventKind,
+        class: Class,
+        found: &mut Vec<Listener>,
+    ) -> Run<()> {
         if !self.state.characteristics(object).summary.watches_itself {
             return Ok(());
         }
@@ -133,36 +173,67 @@ impl<'a> Engine<'a> {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let events = def.derived.events;
             if def.derived.watches_itself && events.may_hold(kind) && self.works(object, def) {
-                let watcher = Watcher { object, ability: ability.clone(), copy: copy_number(&abilities, at), events };
+                let watcher = Watcher {
+                    object,
+                    ability: ability.clone(),
+                    copy: copy_number(&abilities, at),
+                    events,
+                };
                 self.listen(&watcher, kind, class, found)?;
             }
         }
         Ok(())
     }
 
-    fn listen(&mut self, watcher: &Watcher, kind: EventKind, class: Class, found: &mut Vec<Listener>) -> Run<()> {
+    fn listen(
+        &mut self,
+        watcher: &Watcher,
+        kind: EventKind,
+        class: Class,
+        found: &mut Vec<Listener>,
+    ) -> Run<()> {
         let Watcher { object, ability, copy, .. } = watcher;
         let Some(id) = ability.def else { return Ok(()) };
         let def = &self.program[id];
-        let key = |clause: usize| {
-            ListenerKey::Ability { object: *object, def: id.0, scope: ability.scope, copy: *copy, clause: clause as u16 }
+        let key = |clause: usize| ListenerKey::Ability {
+            object: *object,
+            def: id.0,
+            scope: ability.scope,
+            copy: *copy,
+            clause: clause as u16,
         };
         let stamp = self.state.object(*object).timestamp.max(ability.scope);
         if matches!(def.kind, AbilityKind::Static) {
             let mut clauses = Vec::new();
-            self.unfold(def.body, &mut self.frame_of(*object, ability), Want::Rules(kind), &mut clauses)?;
+            self.unfold(
+                def.body,
+                &mut self.frame_of(*object, ability),
+                Want::Rules(kind),
+                &mut clauses,
+            )?;
             for (at, clause) in clauses.iter().enumerate() {
                 if let Clause::Rule(rule) = clause {
                     found.extend(self.listener_for(rule, class, key(at), stamp));
                 }
             }
         } else if class_of(&def.kind) == class {
-            found.push(Listener { code: Code::Ability(id), frame: self.frame_of(*object, ability), key: key(0), stamp });
+            found.push(Listener {
+                code: Code::Ability(id),
+                frame: self.frame_of(*object, ability),
+                key: key(0),
+                stamp,
+            });
         }
         Ok(())
     }
 
-    fn listener_for(&self, rule: &Bound, class: Class, key: ListenerKey, stamp: u32) -> Option<Listener> {
+    fn listener_for(
+        &self,
+        rule: &Bound,
+        class: Class,
+        key: ListenerKey,
+        stamp: u32,
+    ) -> Option<Listener> {
         let code = match self.program[rule.node] {
             Node::Listen(def) if class_of(&self.program[def].kind) == class => Code::Ability(def),
             Node::Primitive(..) if class == Class::Rule => Code::Rule(rule.node),
@@ -172,7 +243,11 @@ impl<'a> Engine<'a> {
     }
 
     /// The rules of one sort that are in force for a kind of event.
-    pub(in crate::engine) fn rules(&mut self, sort: Rule, kind: EventKind) -> Run<Vec<InForce<'a>>> {
+    pub(in crate::engine) fn rules(
+        &mut self,
+        sort: Rule,
+        kind: EventKind,
+    ) -> Run<Vec<InForce<'a>>> {
         let program = self.program;
         let in_force = |listener: Listener| match listener.code {
             Code::Rule(node) => match &program[node] {
@@ -187,7 +262,11 @@ impl<'a> Engine<'a> {
     }
 
     /// Those of them that match this event.
-    pub(in crate::engine) fn rules_for(&mut self, sort: Rule, event: &Event) -> Run<Vec<InForce<'a>>> {
+    pub(in crate::engine) fn rules_for(
+        &mut self,
+        sort: Rule,
+        event: &Event,
+    ) -> Run<Vec<InForce<'a>>> {
         let mut rules = self.rules(sort, event.kind)?;
         if !rules.is_empty() {
             let event = Arc::new(event.clone());
@@ -202,7 +281,11 @@ impl<'a> Engine<'a> {
         Ok(rules)
     }
 
-    pub(in crate::engine) fn any_rule_matches(&mut self, rules: &mut [InForce], event: Event) -> Run<bool> {
+    pub(in crate::engine) fn any_rule_matches(
+        &mut self,
+        rules: &mut [InForce],
+        event: Event,
+    ) -> Run<bool> {
         if rules.is_empty() {
             return Ok(false);
         }
@@ -231,7 +314,9 @@ impl<'a> Engine<'a> {
     /// Ends one clause of an effect, or keeps what it has done to its variables.
     pub(super) fn update_clause(&mut self, key: ListenerKey, locals: Option<Locals>) {
         let ListenerKey::Effect { stamp, clause } = key else { return };
-        let Some(at) = self.state.effects.iter().position(|effect| effect.stamp == stamp) else { return };
+        let Some(at) = self.state.effects.iter().position(|effect| effect.stamp == stamp) else {
+            return;
+        };
         let rule = &mut edit(&mut self.state.effects, at).rules[usize::from(clause)];
         match (rule.as_mut(), locals) {
             (Some(rule), Some(locals)) => rule.frame.locals = locals,

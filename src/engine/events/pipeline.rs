@@ -1,9 +1,7 @@
 //! Takes a batch of proposed events through to its triggers.
 
 use crate::engine::*;
-use crate::ir::{
-    CardType, Cause, Counter, CounterName, EventKind as Kind, Field, Trait, Zone,
-};
+use crate::ir::{CardType, Cause, Counter, CounterName, EventKind as Kind, Field, Trait, Zone};
 use std::sync::Arc;
 
 impl Engine<'_> {
@@ -31,7 +29,9 @@ impl Engine<'_> {
         if events.is_empty() {
             return Ok(());
         }
-        self.nested(events.len(), |engine| engine.commit(events, engine.scratch.held.len()).map(drop))
+        self.nested(events.len(), |engine| {
+            engine.commit(events, engine.scratch.held.len()).map(drop)
+        })
     }
 
     /// What events cause is no part of the cost or the `together` that proposed them.
@@ -61,7 +61,8 @@ impl Engine<'_> {
         let Some(mut event) = self.replace(event)? else { return Ok(()) };
         let inner = |event: &mut Event, what, to, cause| {
             let mut inner = Event::moving(what, to, cause).with(Field::WHO, event.who());
-            (inner.lineage, inner.part, inner.replaced_by) = (event.lineage, event.part.take(), event.replaced_by.clone());
+            (inner.lineage, inner.part, inner.replaced_by) =
+                (event.lineage, event.part.take(), event.replaced_by.clone());
             inner
         };
         match (event.kind, event.what(), event.who()) {
@@ -96,22 +97,38 @@ impl Engine<'_> {
     pub(super) fn is_possible(&mut self, event: &Event) -> Run<bool> {
         let object = event.what().map(|id| (id, self.state.object(id)));
         Ok(match (event.kind, object) {
-            (Kind::DAMAGE, _) => event.amount() > 0 && event.get(Field::TO).thing().is_some_and(|to| self.can_be_damaged(to)),
-            (Kind::GAINS_LIFE | Kind::LOSES_LIFE | Kind::CREATES | Kind::GETS_COUNTERS | Kind::LOSES_COUNTERS, _) => {
+            (Kind::DAMAGE, _) => {
                 event.amount() > 0
+                    && event.get(Field::TO).thing().is_some_and(|to| self.can_be_damaged(to))
             }
-            (Kind::PRODUCES, _) => event.get(Field::MANA).mana().is_some_and(|mana| !mana.is_empty()),
+            (
+                Kind::GAINS_LIFE
+                | Kind::LOSES_LIFE
+                | Kind::CREATES
+                | Kind::GETS_COUNTERS
+                | Kind::LOSES_COUNTERS,
+                _,
+            ) => event.amount() > 0,
+            (Kind::PRODUCES, _) => {
+                event.get(Field::MANA).mana().is_some_and(|mana| !mana.is_empty())
+            }
             (Kind::MOVES, Some((id, _))) => self.can_move(id, event),
             (Kind::TAPS, Some((_, object))) => object.is_permanent() && !object.tapped,
             (Kind::UNTAPS, Some((_, object))) => object.is_permanent() && object.tapped,
-            (Kind::DESTROYED | Kind::COUNTERED | Kind::PHASES_OUT | Kind::DETACHES, Some((_, object))) => object.is_present(),
+            (
+                Kind::DESTROYED | Kind::COUNTERED | Kind::PHASES_OUT | Kind::DETACHES,
+                Some((_, object)),
+            ) => object.is_present(),
             (Kind::TRANSFORMS, Some((id, object))) => {
                 let other = object.card.map(|card| self.catalog.face(card, 1 - object.face.min(1)));
-                let shows_permanent = object.zone == Zone::Stack || other.is_some_and(|face| face.is_permanent_type());
+                let shows_permanent = object.zone == Zone::Stack
+                    || other.is_some_and(|face| face.is_permanent_type());
                 self.is_double_faced(id) && object.face_down.is_none() && shows_permanent // 701.27c, 701.27d
             }
             // 701.40g
-            (Kind::TURNS_FACE_UP, Some((_, object))) => object.face_down.is_some() && object.printed.is_permanent_type(),
+            (Kind::TURNS_FACE_UP, Some((_, object))) => {
+                object.face_down.is_some() && object.printed.is_permanent_type()
+            }
             (Kind::ATTACHES, Some((id, object))) => {
                 let host = event.get(Field::TO).thing().filter(|host| object.host != Some(*host));
                 match host {
@@ -139,22 +156,33 @@ impl Engine<'_> {
     fn results_of_damage(&self, ready: &[Event]) -> Vec<Event> {
         let mut results: Vec<Event> = Vec::new();
         for damage in ready.iter().filter(|event| event.kind == Kind::DAMAGE) {
-            let (Some(source), Some(to)) = (damage.get(Field::FROM).object(), damage.get(Field::TO).thing()) else {
+            let (Some(source), Some(to)) =
+                (damage.get(Field::FROM).object(), damage.get(Field::TO).thing())
+            else {
                 continue;
             };
             let (amount, dealer) = (damage.amount(), self.state.controller(source));
             let has = |wanted| self.state.has_trait(source, wanted);
-            let counters = |kind, amount| self.counters_event(to, kind, amount, dealer).with(Field::BY_EFFECT, false);
+            let counters = |kind, amount| {
+                self.counters_event(to, kind, amount, dealer).with(Field::BY_EFFECT, false)
+            };
             let mut own = Vec::new();
             match to {
-                Thing::Player(_) if has(Trait::DamageAsPoison) => own.push(counters(Counter::Named(CounterName::POISON), amount)),
-                Thing::Player(player) => own.push(Event::by(Kind::LOSES_LIFE, player).with(Field::BY_DAMAGE, true)),
+                Thing::Player(_) if has(Trait::DamageAsPoison) => {
+                    own.push(counters(Counter::Named(CounterName::POISON), amount))
+                }
+                Thing::Player(player) => {
+                    own.push(Event::by(Kind::LOSES_LIFE, player).with(Field::BY_DAMAGE, true))
+                }
                 Thing::Object(id) => {
                     let now = self.state.characteristics(id);
                     if now.is(CardType::Creature) && has(Trait::DamageAsCounters) {
                         own.push(counters(Counter::Size(-1, -1), amount));
                     }
-                    for (kind, name) in [(CardType::Planeswalker, CounterName::LOYALTY), (CardType::Battle, CounterName::DEFENSE)] {
+                    for (kind, name) in [
+                        (CardType::Planeswalker, CounterName::LOYALTY),
+                        (CardType::Battle, CounterName::DEFENSE),
+                    ] {
                         own.extend(now.is(kind).then(|| counters(Counter::Named(name), -amount)));
                     }
                 }
@@ -165,10 +193,13 @@ impl Engine<'_> {
             for result in own {
                 let merges = |earlier: &&mut Event| {
                     let alike = [Field::WHO, Field::WHAT, Field::KIND, Field::SOURCE];
-                    earlier.kind == result.kind && alike.into_iter().all(|field| earlier.get(field) == result.get(field))
+                    earlier.kind == result.kind
+                        && alike.into_iter().all(|field| earlier.get(field) == result.get(field))
                 };
                 match results.iter_mut().find(merges) {
-                    Some(earlier) => earlier.set(Field::AMOUNT, earlier.amount().saturating_add(amount)),
+                    Some(earlier) => {
+                        earlier.set(Field::AMOUNT, earlier.amount().saturating_add(amount))
+                    }
                     None => results.push(result.with(Field::AMOUNT, amount)),
                 }
             }
@@ -185,8 +216,10 @@ impl Engine<'_> {
         let mut follow_ups = Vec::new();
         for mut event in ready.drain(..) {
             event.batch = batch;
-            let entering = event.kind != Kind::MOVES && event.what().is_some_and(|id| self.state.object(id).entering);
-            let counts = self.apply(&mut event, happened.last().and_then(Option::as_ref), &mut follow_ups);
+            let entering = event.kind != Kind::MOVES
+                && event.what().is_some_and(|id| self.state.object(id).entering);
+            let counts =
+                self.apply(&mut event, happened.last().and_then(Option::as_ref), &mut follow_ups);
             if counts && entering && event.kind == Kind::GETS_COUNTERS {
                 event.part = None;
                 self.scratch.held.push(event.clone());
@@ -222,7 +255,10 @@ impl Engine<'_> {
         for effect in self.state.effects.clone() {
             let End::Until(pattern) = &effect.end else { continue };
             let watched = self.program.facts(pattern.node).events;
-            for event in events.iter().filter(|event| watched.may_hold(event.kind) && event.batch > effect.stamp) {
+            for event in events
+                .iter()
+                .filter(|event| watched.may_hold(event.kind) && event.batch > effect.stamp)
+            {
                 if self.test_event(pattern.node, &mut pattern.frame.clone(), event)? {
                     self.end_effect(effect.stamp);
                     break;

@@ -20,7 +20,8 @@ impl<'a> Engine<'a> {
             if !self.is_possible(&event)? || self.is_forbidden(&event)? {
                 return Ok(None);
             }
-            let redirected = event.kind == Kind::ARRIVES && event.get(Field::TO).zone() != Some(crate::ir::Zone::Battlefield);
+            let redirected = event.kind == Kind::ARRIVES
+                && event.get(Field::TO).zone() != Some(crate::ir::Zone::Battlefield);
             if self.scratch.quiet || redirected {
                 return Ok(Some(event));
             }
@@ -32,7 +33,11 @@ impl<'a> Engine<'a> {
             if event.kind == Kind::PRODUCES && candidates.len() > 1 {
                 let mut applied = event.replaced_by.clone();
                 applied.sort();
-                self.visit_once(Visit { answers_before, applied, mana: event.get(Field::MANA).clone() })?;
+                self.visit_once(Visit {
+                    answers_before,
+                    applied,
+                    mana: event.get(Field::MANA).clone(),
+                })?;
             }
             let at = self.choose_replacement(&mut candidates, &event)?;
             match self.apply_replacement(candidates.swap_remove(at), event)? {
@@ -62,7 +67,9 @@ impl<'a> Engine<'a> {
             self.own_listeners(object, event.kind, Class::Replacement, &mut own)?;
         }
         for candidate in self.applicable(own, &event)? {
-            if !candidate.replacement.optional && !self.program.does(candidate.def.body, Does::COPY_ON_ENTRY) {
+            if !candidate.replacement.optional
+                && !self.program.does(candidate.def.body, Does::COPY_ON_ENTRY)
+            {
                 self.apply_replacement(candidate, event.clone())?;
             }
         }
@@ -80,12 +87,16 @@ impl<'a> Engine<'a> {
             let def = &self.program[id];
             let AbilityKind::Replacement(replacement) = &def.kind else { continue };
             let frame = &mut listener.frame;
-            if event.replaced_by.contains(&listener.key) || !self.test(replacement.pattern, frame, &shared)? {
+            if event.replaced_by.contains(&listener.key)
+                || !self.test(replacement.pattern, frame, &shared)?
+            {
                 continue;
             }
             frame.set(replacement.event, shared.clone());
             self.lend_spells_x(event, &mut frame.context);
-            if self.holds_if_any(replacement.condition, frame)? && self.holds_if_any(def.only, frame)? {
+            if self.holds_if_any(replacement.condition, frame)?
+                && self.holds_if_any(def.only, frame)?
+            {
                 candidates.push(Candidate { listener, def, replacement });
             }
         }
@@ -125,14 +136,21 @@ impl<'a> Engine<'a> {
                 candidates.retain(goes_first);
             }
         }
-        let sources: Vec<_> = candidates.iter().map(|candidate| candidate.listener.frame.context.this).collect();
+        let sources: Vec<_> =
+            candidates.iter().map(|candidate| candidate.listener.frame.context.this).collect();
         let options = label_by_source(&sources);
-        let choice = self.ask(self.affected_player(event), Question::Replacement, event.what(), options.clone())?;
+        let choice = self.ask(
+            self.affected_player(event),
+            Question::Replacement,
+            event.what(),
+            options.clone(),
+        )?;
         Ok(options.iter().position(|option| *option == choice).unwrap_or(0))
     }
 
     fn apply_replacement(&mut self, candidate: Candidate, mut event: Event) -> Run<Option<Event>> {
-        let Candidate { listener: Listener { mut frame, key, code, .. }, def, replacement } = candidate;
+        let Candidate { listener: Listener { mut frame, key, code, .. }, def, replacement } =
+            candidate;
         event.replaced_by.push(key);
         frame.context.actor = frame.context.you;
         if frame.context.lineage == 0 {

@@ -27,9 +27,15 @@ impl Engine<'_> {
         Ok(matches)
     }
 
-    pub(super) fn match_after(&mut self, happened: &[Option<Arc<Event>>], matches: &mut Vec<Match>) -> Run<()> {
+    pub(super) fn match_after(
+        &mut self,
+        happened: &[Option<Arc<Event>>],
+        matches: &mut Vec<Match>,
+    ) -> Run<()> {
         for (at, event) in happened.iter().enumerate() {
-            if let Some(event) = event.as_ref().filter(|event| !looks_back(event.kind) && self.may_trigger(event)) {
+            if let Some(event) =
+                event.as_ref().filter(|event| !looks_back(event.kind) && self.may_trigger(event))
+            {
                 self.match_event(event, at, matches)?;
             }
         }
@@ -37,7 +43,8 @@ impl Engine<'_> {
     }
 
     fn may_trigger(&self, event: &Event) -> bool {
-        let own = || event.what().is_some_and(|id| self.state.characteristics(id).summary.watches_itself);
+        let own =
+            || event.what().is_some_and(|id| self.state.characteristics(id).summary.watches_itself);
         !self.scratch.quiet && (self.state.derived.triggers.may_hold(event.kind) || own())
     }
 
@@ -46,14 +53,22 @@ impl Engine<'_> {
             let Code::Ability(def) = listener.code else { continue };
             self.spend_fuel(1)?;
             let (times, gathers) = match &self.program[def].kind {
-                AbilityKind::Triggered(trigger) => {
-                    (self.test_event(trigger.pattern, &mut listener.frame, event)?.into(), trigger.batch || trigger.once)
+                AbilityKind::Triggered(trigger) => (
+                    self.test_event(trigger.pattern, &mut listener.frame, event)?.into(),
+                    trigger.batch || trigger.once,
+                ),
+                AbilityKind::Chapter(numbers) => {
+                    (chapters_reached(numbers, listener.frame.context.this, event), false)
                 }
-                AbilityKind::Chapter(numbers) => (chapters_reached(numbers, listener.frame.context.this, event), false),
                 _ => (0, false),
             };
             for _ in 0..times {
-                match matches.iter_mut().rev().take_while(|_| gathers).find(|earlier| earlier.listener.key == listener.key) {
+                match matches
+                    .iter_mut()
+                    .rev()
+                    .take_while(|_| gathers)
+                    .find(|earlier| earlier.listener.key == listener.key)
+                {
                     Some(earlier) => earlier.events.push(at),
                     None => matches.push(Match { listener: listener.clone(), events: vec![at] }),
                 }
@@ -63,11 +78,16 @@ impl Engine<'_> {
     }
 
     /// Sets the matched abilities waiting for the stack, and gives those that do not use it.
-    pub(super) fn fire(&mut self, mut matches: Vec<Match>, happened: &[Option<Arc<Event>>]) -> Run<Vec<Triggered>> {
+    pub(super) fn fire(
+        &mut self,
+        mut matches: Vec<Match>,
+        happened: &[Option<Arc<Event>>],
+    ) -> Run<Vec<Triggered>> {
         let mut immediate = Vec::new();
         matches.sort_by_key(|matched| matched.listener.stamp);
         for Match { listener: Listener { code, mut frame, key, .. }, events } in matches {
-            let events: Vec<Arc<Event>> = events.into_iter().filter_map(|at| happened[at].clone()).collect();
+            let events: Vec<Arc<Event>> =
+                events.into_iter().filter_map(|at| happened[at].clone()).collect();
             let (Code::Ability(ability), Some(cause)) = (code, events.first()) else { continue };
             let def = &self.program[ability];
             self.begin_ability(&mut frame.context, ability);
@@ -75,8 +95,15 @@ impl Engine<'_> {
             self.lend_spells_x(cause, &mut frame.context);
             let mut at_once = def.derived.mana_ability && self.is_mana_ability_running(); // 605.4a, 605.5a
             if let AbilityKind::Triggered(trigger) = &def.kind {
-                let seen = events.iter().take(if trigger.batch { usize::MAX } else { 1 }).cloned().map(Value::Event);
-                frame.set(trigger.event, if trigger.batch { seen.collect() } else { Value::Event(cause.clone()) });
+                let seen = events
+                    .iter()
+                    .take(if trigger.batch { usize::MAX } else { 1 })
+                    .cloned()
+                    .map(Value::Event);
+                frame.set(
+                    trigger.event,
+                    if trigger.batch { seen.collect() } else { Value::Event(cause.clone()) },
+                );
                 if !self.holds_if_any(trigger.condition, &mut frame)? {
                     continue;
                 }
@@ -126,7 +153,9 @@ impl Engine<'_> {
 
     /// 603.2d
     fn times_triggered(&mut self, source: ObjectId, cause: &Arc<Event>) -> Run<i64> {
-        let question = Event::of(Kind::TRIGGERS, source).with(Field::CAUSE, Value::Event(cause.clone())).with(Field::AMOUNT, 1_i64);
+        let question = Event::of(Kind::TRIGGERS, source)
+            .with(Field::CAUSE, Value::Event(cause.clone()))
+            .with(Field::AMOUNT, 1_i64);
         if self.is_forbidden(&question)? { Ok(0) } else { self.rule_value(question) }
     }
 
@@ -136,14 +165,17 @@ impl Engine<'_> {
             return Ok(());
         }
         let program = self.program;
-        let merge = abilities.iter().all(|waiting| program.is_one_batch(program[waiting.ability].body));
+        let merge =
+            abilities.iter().all(|waiting| program.is_one_batch(program[waiting.ability].body));
         let count = abilities.len();
         let run = |engine: &mut Self, at: usize| {
             let Triggered { ability, frame } = &mut abilities[at];
             engine.eval(program[*ability].body, frame)
         };
-        let outer = (self.scratch.tapped_for_mana.take(), std::mem::take(&mut self.scratch.replaced_by));
-        let result = self.with(|s| &mut s.paying, false, |engine| engine.run_each(count, merge, run));
+        let outer =
+            (self.scratch.tapped_for_mana.take(), std::mem::take(&mut self.scratch.replaced_by));
+        let result =
+            self.with(|s| &mut s.paying, false, |engine| engine.run_each(count, merge, run));
         (self.scratch.tapped_for_mana, self.scratch.replaced_by) = outer;
         result.map(drop)
     }
@@ -155,14 +187,17 @@ impl Engine<'_> {
             return Ok(found);
         }
         let watchers = self.state.derived.watchers.iter();
-        let printed = watchers.filter_map(|watcher| Some((watcher.ability.def?, self.frame_of(watcher.object, &watcher.ability))));
+        let printed = watchers.filter_map(|watcher| {
+            Some((watcher.ability.def?, self.frame_of(watcher.object, &watcher.ability)))
+        });
         let lasting = self.state.effects.iter().flat_map(|effect| effect.rules.iter().flatten());
         let lasting = lasting.filter_map(|rule| match self.program[rule.node] {
             crate::ir::Node::Listen(def) => Some((def, rule.frame.clone())),
             _ => None,
         });
         for (ability, mut frame) in printed.chain(lasting).collect::<Vec<_>>() {
-            if let AbilityKind::StateTriggered { condition, immediate: is_immediate } = self.program[ability].kind
+            if let AbilityKind::StateTriggered { condition, immediate: is_immediate } =
+                self.program[ability].kind
                 && is_immediate == immediate
                 && self.holds(condition, &mut frame)?
                 && !self.is_waiting(frame.context.this, |waiting| waiting == ability)
@@ -184,9 +219,19 @@ impl Engine<'_> {
     }
 
     /// Whether an object is the source of such an ability that has triggered and not yet left the stack.
-    pub(in crate::engine) fn is_waiting(&self, source: ObjectId, wanted: impl Fn(AbilityId) -> bool) -> bool {
-        let pending = self.state.notes.triggered.iter().map(|waiting| (Some(waiting.ability), &waiting.frame));
-        let stacked = self.state.stack.iter().filter_map(|id| self.state.object(*id).stack.as_deref());
+    pub(in crate::engine) fn is_waiting(
+        &self,
+        source: ObjectId,
+        wanted: impl Fn(AbilityId) -> bool,
+    ) -> bool {
+        let pending = self
+            .state
+            .notes
+            .triggered
+            .iter()
+            .map(|waiting| (Some(waiting.ability), &waiting.frame));
+        let stacked =
+            self.state.stack.iter().filter_map(|id| self.state.object(*id).stack.as_deref());
         pending
             .chain(stacked.map(|entry| (entry.ability, &entry.frame)))
             .any(|(ability, frame)| frame.context.this == source && ability.is_some_and(&wanted))
@@ -200,5 +245,8 @@ fn chapters_reached(numbers: &[u32], saga: ObjectId, event: &Event) -> usize {
         return 0;
     }
     let total = event.get(Field::TOTAL).int();
-    numbers.iter().filter(|number| (total - event.amount() + 1..=total).contains(&i64::from(**number))).count()
+    numbers
+        .iter()
+        .filter(|number| (total - event.amount() + 1..=total).contains(&i64::from(**number)))
+        .count()
 }

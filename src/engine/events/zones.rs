@@ -15,11 +15,17 @@ impl Engine<'_> {
         let Some(to) = event.get(Field::TO).zone() else { return false };
         let stays = to == object.zone && !matches!(to, Zone::Library | Zone::Exile);
         // 111.8
-        let spent_token = object.kind == ObjectKind::Token && !matches!(object.zone, Zone::Battlefield | Zone::Outside);
+        let spent_token = object.kind == ObjectKind::Token
+            && !matches!(object.zone, Zone::Battlefield | Zone::Outside);
         object.is_present() && !object.entering && !object.is_rules() && !stays && !spent_token
     }
 
-    pub(super) fn prepare_tokens(&mut self, mut event: Event, player: PlayerId, ready: &mut Vec<Event>) -> Run<()> {
+    pub(super) fn prepare_tokens(
+        &mut self,
+        mut event: Event,
+        player: PlayerId,
+        ready: &mut Vec<Event>,
+    ) -> Run<()> {
         let count = event.get(Field::AMOUNT).bounds().0;
         if count.saturating_add(self.state.battlefield.len()) > MAX_PERMANENTS {
             return self.fault("there would be more permanents than the budget allows");
@@ -28,22 +34,27 @@ impl Engine<'_> {
         let part = event.part.take();
         ready.push(event.clone());
         for _ in 0..count {
-            let mut token = Object::new(ObjectKind::Token, form.characteristics.clone(), player, Zone::Outside);
-            (token.card, token.face, token.known_to) = (form.card.map(|(card, _)| card), form.card.map_or(0, |(_, face)| face), u8::MAX);
+            let mut token =
+                Object::new(ObjectKind::Token, form.characteristics.clone(), player, Zone::Outside);
+            (token.card, token.face, token.known_to) =
+                (form.card.map(|(card, _)| card), form.card.map_or(0, |(_, face)| face), u8::MAX);
             let face = token.face;
             let id = self.state.add_object(token);
             let mut entry = Event::moving(id, Zone::Battlefield, Cause::EFFECT)
                 .with(Field::UNDER, player)
                 .with(Field::WHO, player)
                 .with(Field::TAPPED, event.flag(Field::TAPPED));
-            (entry.part, entry.lineage, entry.face, entry.on_entry) = (part, event.lineage, face, event.on_entry.clone());
+            (entry.part, entry.lineage, entry.face, entry.on_entry) =
+                (part, event.lineage, face, event.on_entry.clone());
             self.prepare(entry, ready)?;
         }
         Ok(())
     }
 
     pub(super) fn prepare_move(&mut self, mut event: Event, ready: &mut Vec<Event>) -> Run<()> {
-        let Some(old) = event.what().filter(|_| event.get(Field::TO).zone() == Some(Zone::Battlefield)) else {
+        let Some(old) =
+            event.what().filter(|_| event.get(Field::TO).zone() == Some(Zone::Battlefield))
+        else {
             ready.push(event);
             return Ok(());
         };
@@ -79,11 +90,16 @@ impl Engine<'_> {
     fn judge_entry(&mut self, new: ObjectId, event: &Event) -> Run<Option<Event>> {
         let object = self.state.object(new);
         let has_effects = self.state.effects.iter().any(|effect| !effect.changes.is_empty());
-        let may_differ = has_effects || object.base().summary.watches_from.contains(Zone::Battlefield);
+        let may_differ =
+            has_effects || object.base().summary.watches_from.contains(Zone::Battlefield);
         self.state.stale |= may_differ;
         self.refresh()?;
         if let Some(code) = &event.on_entry {
-            self.with(|s| &mut s.subject, Some(new), |engine| engine.eval(code.node, &mut code.frame.clone()))?;
+            self.with(
+                |s| &mut s.subject,
+                Some(new),
+                |engine| engine.eval(code.node, &mut code.frame.clone()),
+            )?;
         }
         if !self.state.copiable(new).is_permanent_type() {
             return Ok(None); // 304.4, 307.4
@@ -97,7 +113,8 @@ impl Engine<'_> {
         if enters && is_aura && self.state.object(new).host.is_none() && !resolves_alone {
             // 303.4f, 303.4g
             let hosts = self.possible_hosts(new)?;
-            let Some(host) = self.choose_one(self.state.controller(new), Some(new), hosts)?.thing() else {
+            let Some(host) = self.choose_one(self.state.controller(new), Some(new), hosts)?.thing()
+            else {
                 return Ok(None);
             };
             self.state.object_mut(new).host = Some(host);
@@ -138,8 +155,17 @@ impl Engine<'_> {
             _ => &before.printed,
         };
         // 707.10f
-        let kind = if keeps_face && before.kind == ObjectKind::SpellCopy { ObjectKind::Token } else { before.kind };
-        let mut object = Object { identity: before.identity, card: before.card, face, ..Object::new(kind, printed.clone(), before.owner, to) };
+        let kind = if keeps_face && before.kind == ObjectKind::SpellCopy {
+            ObjectKind::Token
+        } else {
+            before.kind
+        };
+        let mut object = Object {
+            identity: before.identity,
+            card: before.card,
+            face,
+            ..Object::new(kind, printed.clone(), before.owner, to)
+        };
         if event.flag(Field::FACE_DOWN) {
             object.known_to = before.known_to;
         } else if to.is_hidden() {
@@ -153,21 +179,28 @@ impl Engine<'_> {
         let before = self.state.object(spell).clone();
         let object = self.state.object_mut(permanent);
         (object.cast, object.links, object.traits) = (before.cast, before.links, before.traits);
-        (object.face_down, object.known_to, object.host) = (before.face_down, before.known_to, before.host);
+        (object.face_down, object.known_to, object.host) =
+            (before.face_down, before.known_to, before.host);
         for at in 0..self.state.effects.len() {
-            if self.state.effects[at].changes.iter().any(|change| change.subjects.contains(&spell)) {
+            if self.state.effects[at].changes.iter().any(|change| change.subjects.contains(&spell))
+            {
                 let changes = edit(&mut self.state.effects, at).changes.iter_mut();
-                changes.filter(|change| change.subjects.contains(&spell)).for_each(|change| change.subjects.push(permanent));
+                changes
+                    .filter(|change| change.subjects.contains(&spell))
+                    .for_each(|change| change.subjects.push(permanent));
             }
         }
     }
 
     /// Carries out a move, and says whether anything changed zones.
     pub(super) fn apply_move(&mut self, event: &mut Event, follow_ups: &mut Vec<Event>) -> bool {
-        let (Some(old), Some(to)) = (event.what(), event.get(Field::TO).zone()) else { return false };
+        let (Some(old), Some(to)) = (event.what(), event.get(Field::TO).zone()) else {
+            return false;
+        };
         let (object, prepared) = (self.state.object(old), event.get(Field::NOW).object());
         let (from, owner, kind) = (object.zone, object.owner, object.kind);
-        let position = (to == Zone::Library).then(|| usize::try_from(event.get(Field::POSITION).int()).unwrap_or(usize::MAX));
+        let position = (to == Zone::Library)
+            .then(|| usize::try_from(event.get(Field::POSITION).int()).unwrap_or(usize::MAX));
         if object.departure.is_some() {
             prepared.into_iter().for_each(|unused| self.state.retire(unused, None, 0, 0));
             return false;
@@ -183,7 +216,8 @@ impl Engine<'_> {
             return false;
         }
         let new = prepared.unwrap_or_else(|| {
-            let controller = event.get(Field::UNDER).player().filter(|_| to == Zone::Stack).unwrap_or(owner);
+            let controller =
+                event.get(Field::UNDER).player().filter(|_| to == Zone::Stack).unwrap_or(owner);
             let object = self.reincarnate(old, to, event).under(controller);
             self.state.add_object(object)
         });

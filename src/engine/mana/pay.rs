@@ -40,7 +40,15 @@ pub(in crate::engine) struct StandIn {
 
 impl Charge {
     pub fn new(player: PlayerId, mana: Mana, purpose: Option<Event>) -> Charge {
-        Charge { player, mana, purpose, claims: Vec::new(), life: 0, stand_ins: Vec::new(), possible_stand_ins: Vec::new() }
+        Charge {
+            player,
+            mana,
+            purpose,
+            claims: Vec::new(),
+            life: 0,
+            stand_ins: Vec::new(),
+            possible_stand_ins: Vec::new(),
+        }
     }
 
     fn choose_stand_in(&mut self, at: usize) {
@@ -52,22 +60,32 @@ impl Charge {
 
 impl Engine<'_> {
     pub(in crate::engine) fn can_pay_mana(&mut self, charge: &Charge) -> Run<bool> {
-        Ok(self.scratch.feed.is_some() || charge.mana.is_empty() || self.plan(charge, true)?.is_some())
+        Ok(self.scratch.feed.is_some()
+            || charge.mana.is_empty()
+            || self.plan(charge, true)?.is_some())
     }
 
     fn plan(&mut self, charge: &Charge, with_sources: bool) -> Run<Option<(Plan, Vec<Source>)>> {
         let Charge { player, mana, .. } = charge;
         let known = if with_sources { self.mana_sources(*player)? } else { Rc::default() };
         let is_busy = |source: &&Source| {
-            source.outcomes.iter().any(|outcome| self.scratch.activating.contains(&(source.object, outcome.index)))
+            source
+                .outcomes
+                .iter()
+                .any(|outcome| self.scratch.activating.contains(&(source.object, outcome.index)))
         };
         let mut sources: Vec<&Source> = known.iter().filter(|source| !is_busy(source)).collect();
         let real = sources.len();
         sources.extend(charge.possible_stand_ins.iter().map(|stand_in| &stand_in.source));
-        let mut at_hand: Vec<Units> = self.state.player(*player).pool.iter().map(Units::from).collect();
-        at_hand.extend(charge.stand_ins.iter().map(|stand_in| stand_in.source.outcomes[0].output[0].clone()));
-        let made = sources.iter().flat_map(|source| &source.outcomes).flat_map(|outcome| &outcome.output);
-        let riders: Vec<Arc<Rider>> = at_hand.iter().chain(made).filter_map(|units| units.rider.clone()).collect();
+        let mut at_hand: Vec<Units> =
+            self.state.player(*player).pool.iter().map(Units::from).collect();
+        at_hand.extend(
+            charge.stand_ins.iter().map(|stand_in| stand_in.source.outcomes[0].output[0].clone()),
+        );
+        let made =
+            sources.iter().flat_map(|source| &source.outcomes).flat_map(|outcome| &outcome.output);
+        let riders: Vec<Arc<Rider>> =
+            at_hand.iter().chain(made).filter_map(|units| units.rider.clone()).collect();
         let what = charge.purpose.as_ref().and_then(Event::what);
         let problem = Problem {
             cost: mana,
@@ -75,15 +93,21 @@ impl Engine<'_> {
             sources,
             claims: &charge.claims,
             refused: self.refused(riders, charge)?,
-            any_color: self.is_allowed(&Event::by(EventKind::SPENDS_AS_ANY_COLOR, *player).with(Field::WHAT, what))?,
+            any_color: self.is_allowed(
+                &Event::by(EventKind::SPENDS_AS_ANY_COLOR, *player).with(Field::WHAT, what),
+            )?,
             most_with_life: self.most_paid_with_life(charge)?,
         };
         let plan = problem.solve(&mut |plan| {
             self.spend_fuel(10)?;
             let Some(plan) = plan else { return Ok(true) };
-            let outcome = |step: &super::solver::Activation| &problem.sources[step.source].outcomes[step.outcome];
+            let outcome = |step: &super::solver::Activation| {
+                &problem.sources[step.source].outcomes[step.outcome]
+            };
             // A plan that leans on stand-ins not yet chosen is checked once they are.
-            if plan.steps.iter().all(|step| outcome(step).certain) || plan.steps.iter().any(|step| step.source >= real) {
+            if plan.steps.iter().all(|step| outcome(step).certain)
+                || plan.steps.iter().any(|step| step.source >= real)
+            {
                 return Ok(true);
             }
             let works = self.on_a_fork(|engine| {
@@ -98,7 +122,8 @@ impl Engine<'_> {
         })?;
         let used = |plan: Plan| {
             let mut plan = plan;
-            let sources = plan.steps.iter().map(|step| problem.sources[step.source].clone()).collect();
+            let sources =
+                plan.steps.iter().map(|step| problem.sources[step.source].clone()).collect();
             plan.steps.iter_mut().enumerate().for_each(|(at, step)| step.source = at);
             (plan, sources)
         };
@@ -110,7 +135,9 @@ impl Engine<'_> {
         for rider in riders {
             let Some(only) = &rider.only else { continue };
             let allowed = match &charge.purpose {
-                Some(purpose) => self.test_event(only.node, &mut only.frame.clone(), &Arc::new(purpose.clone()))?,
+                Some(purpose) => {
+                    self.test_event(only.node, &mut only.frame.clone(), &Arc::new(purpose.clone()))?
+                }
                 None => false,
             };
             if !allowed {
@@ -136,23 +163,31 @@ impl Engine<'_> {
             let (Claim::Tap(id) | Claim::Move(id)) = claim;
             self.state.object(*id).is_present()
         };
-        charge.claims.iter().all(is_there) && (charge.life == 0 || self.state.player(charge.player).life >= charge.life)
+        charge.claims.iter().all(is_there)
+            && (charge.life == 0 || self.state.player(charge.player).life >= charge.life)
     }
 
     /// Activates a plan's abilities, each after those that feed it, and sacrifices last.
     fn activate_plan(&mut self, player: PlayerId, plan: &Plan, sources: &[&Source]) -> Run<()> {
         let outcome = |at: usize| &sources[plan.steps[at].source].outcomes[plan.steps[at].outcome];
-        let moves = |outcome: &Outcome| outcome.claims.iter().any(|claim| matches!(claim, Claim::Move(_)));
+        let moves =
+            |outcome: &Outcome| outcome.claims.iter().any(|claim| matches!(claim, Claim::Move(_)));
         let mut waiting: Vec<usize> = (0..plan.steps.len()).collect();
         waiting.sort_by_key(|at| moves(outcome(*at)));
-        while let Some(next) = waiting.iter().position(|at| !plan.steps[*at].after.iter().any(|a| waiting.contains(a))) {
+        while let Some(next) =
+            waiting.iter().position(|at| !plan.steps[*at].after.iter().any(|a| waiting.contains(a)))
+        {
             let at = waiting.remove(next);
             let (step, outcome) = (&plan.steps[at], outcome(at));
-            self.with(|s| &mut s.feed, Some(Feed::From(step.fed.clone())), |engine| {
-                engine.with_answers(outcome.answers.clone(), |engine| {
-                    engine.activate(player, sources[step.source].object, outcome.index)
-                })
-            })?;
+            self.with(
+                |s| &mut s.feed,
+                Some(Feed::From(step.fed.clone())),
+                |engine| {
+                    engine.with_answers(outcome.answers.clone(), |engine| {
+                        engine.activate(player, sources[step.source].object, outcome.index)
+                    })
+                },
+            )?;
         }
         Ok(())
     }
@@ -182,7 +217,8 @@ impl Engine<'_> {
         }
         let Some((plan, _)) = found else { return unaffordable("there is not enough mana") };
         let spent = self.spend(charge, &plan.spent)?;
-        let mut events: Vec<Event> = charge.stand_ins.iter().flat_map(|stand_in| stand_in.events.clone()).collect();
+        let mut events: Vec<Event> =
+            charge.stand_ins.iter().flat_map(|stand_in| stand_in.events.clone()).collect();
         events.extend((plan.with_life > 0).then(|| life_payment(player, plan.with_life)));
         self.perform(events)?;
         Ok(spent)
@@ -195,17 +231,26 @@ impl Engine<'_> {
             let is_it = |lump: &&mut Lump| {
                 (Set::of(lump.color), lump.snow) == (units.types, units.snow)
                     && lump.count >= units.count
-                    && (lump.rider == units.rider || lump.rider.iter().chain(&units.rider).all(|rider| rider.only.is_none()))
+                    && (lump.rider == units.rider
+                        || lump.rider.iter().chain(&units.rider).all(|rider| rider.only.is_none()))
             };
-            let Some(lump) = pool.iter_mut().find(is_it) else { return unaffordable("there is not enough mana") };
+            let Some(lump) = pool.iter_mut().find(is_it) else {
+                return unaffordable("there is not enough mana");
+            };
             lump.count -= units.count;
             spent.add(Symbol::Plain(lump.color), units.count);
             let then = lump.rider.as_ref().and_then(|rider| rider.then.clone());
             pool.retain(|lump| lump.count > 0);
             // 106.6a
-            for mut code in then.into_iter().flat_map(|code| std::iter::repeat_n(code, units.count as usize)) {
+            for mut code in
+                then.into_iter().flat_map(|code| std::iter::repeat_n(code, units.count as usize))
+            {
                 let paid_for = charge.purpose.as_ref().and_then(Event::what);
-                self.with(|s| &mut s.subject, paid_for, |engine| engine.eval(code.node, &mut code.frame))?;
+                self.with(
+                    |s| &mut s.subject,
+                    paid_for,
+                    |engine| engine.eval(code.node, &mut code.frame),
+                )?;
             }
         }
         Ok(spent)
@@ -218,8 +263,14 @@ impl Engine<'_> {
                 let charge = charge.clone();
                 move |engine: &mut Self| {
                     let since = engine.state.history.len();
-                    engine.with(|s| &mut s.within_attempt, true, |e| e.activate(charge.player, source, index))?;
-                    let taken = claims_of((since..engine.state.history.len()).map(|at| &*engine.state.history[at]));
+                    engine.with(
+                        |s| &mut s.within_attempt,
+                        true,
+                        |e| e.activate(charge.player, source, index),
+                    )?;
+                    let taken = claims_of(
+                        (since..engine.state.history.len()).map(|at| &*engine.state.history[at]),
+                    );
                     let free = !taken.iter().any(|claim| charge.claims.contains(claim));
                     if free && engine.is_intact(&charge) && engine.can_pay_mana(&charge)? {
                         Ok(Value::Nothing)
@@ -228,13 +279,19 @@ impl Engine<'_> {
                     }
                 }
             };
-            let asking = Asking::new(charge.player, Question::Payment, charge.purpose.as_ref().and_then(Event::what));
+            let asking = Asking::new(
+                charge.player,
+                Question::Payment,
+                charge.purpose.as_ref().and_then(Event::what),
+            );
             let choice = self.ask_lazily(asking, |engine| {
                 let mut options = vec![Choice::Done];
                 for source in engine.mana_sources(charge.player)?.iter() {
                     for index in source.outcomes.iter().map(|outcome| outcome.index) {
                         let option = Choice::Activate { source: source.object, index };
-                        if !options.contains(&option) && engine.can(&activation(source.object, index))? {
+                        if !options.contains(&option)
+                            && engine.can(&activation(source.object, index))?
+                        {
                             options.push(option);
                         }
                     }
@@ -247,21 +304,38 @@ impl Engine<'_> {
     }
 
     /// Finds the objects that could stand in for mana in the cost of a spell (702.51b).
-    pub(in crate::engine) fn find_stand_ins(&mut self, spell: ObjectId, charge: &mut Charge) -> Run<()> {
-        for (index, ability) in self.state.characteristics(spell).abilities.clone().iter().enumerate() {
+    pub(in crate::engine) fn find_stand_ins(
+        &mut self,
+        spell: ObjectId,
+        charge: &mut Charge,
+    ) -> Run<()> {
+        for (index, ability) in
+            self.state.characteristics(spell).abilities.clone().iter().enumerate()
+        {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let AbilityKind::Substitute { filter, item, pays_color } = def.kind else { continue };
-            let way = Way { index: index as u16, face: 0, keywords: ability.keywords, special: true };
+            let way =
+                Way { index: index as u16, face: 0, keywords: ability.keywords, special: true };
             let mut frame = self.frame_of(spell, ability);
             for object in self.select(filter, &mut frame)?.iter().filter_map(Value::object) {
                 frame.set(item, object.into());
                 let events = self.defer(|engine| engine.eval(def.body, &mut frame))?;
-                let types = if pays_color { self.state.characteristics(object).colors } else { Set::default() };
+                let types = if pays_color {
+                    self.state.characteristics(object).colors
+                } else {
+                    Set::default()
+                };
                 let outcome = Outcome {
                     index: u16::MAX,
                     answers: Vec::new(),
                     input: Mana::default(),
-                    output: vec![Units { types, snow: false, rider: None, count: 1, stand_in: true }],
+                    output: vec![Units {
+                        types,
+                        snow: false,
+                        rider: None,
+                        count: 1,
+                        stand_in: true,
+                    }],
                     claims: claims_of(&events),
                     penalty: 0,
                     certain: true,
@@ -276,12 +350,20 @@ impl Engine<'_> {
     /// Has the player pick stand-ins, offering only picks with which the cost can still be paid.
     pub(in crate::engine) fn choose_stand_ins(&mut self, charge: &mut Charge) -> Run<()> {
         while let Some(way) = charge.possible_stand_ins.first().map(|stand_in| stand_in.way) {
-            let most = charge.possible_stand_ins.iter().filter(|stand_in| stand_in.way == way).count();
-            let mut asking = Asking::new(charge.player, Question::Substitute(way), charge.purpose.as_ref().and_then(Event::what));
+            let most =
+                charge.possible_stand_ins.iter().filter(|stand_in| stand_in.way == way).count();
+            let mut asking = Asking::new(
+                charge.player,
+                Question::Substitute(way),
+                charge.purpose.as_ref().and_then(Event::what),
+            );
             for picked in 0..most {
                 asking.pick = Some(Pick { picked, least: 0, most });
-                let choice = self.ask_lazily(asking, |engine| engine.stand_in_options(charge, way))?;
-                let is_it = |s: &StandIn| s.way == way && choice == Choice::Thing(Thing::Object(s.source.object));
+                let choice =
+                    self.ask_lazily(asking, |engine| engine.stand_in_options(charge, way))?;
+                let is_it = |s: &StandIn| {
+                    s.way == way && choice == Choice::Thing(Thing::Object(s.source.object))
+                };
                 let Some(at) = charge.possible_stand_ins.iter().position(is_it) else { break };
                 charge.choose_stand_in(at);
             }
@@ -292,10 +374,15 @@ impl Engine<'_> {
 
     fn stand_in_options(&mut self, charge: &Charge, way: Way) -> Run<Vec<Choice>> {
         let mut options = Vec::new();
-        for (at, stand_in) in charge.possible_stand_ins.iter().enumerate().filter(|(_, stand_in)| stand_in.way == way) {
+        for (at, stand_in) in
+            charge.possible_stand_ins.iter().enumerate().filter(|(_, stand_in)| stand_in.way == way)
+        {
             let mut with = charge.clone();
             with.choose_stand_in(at);
-            let is_free = !stand_in.source.outcomes[0].claims.iter().any(|claim| charge.claims.contains(claim));
+            let is_free = !stand_in.source.outcomes[0]
+                .claims
+                .iter()
+                .any(|claim| charge.claims.contains(claim));
             if is_free && self.plan(&with, true)?.is_some() {
                 options.push(Choice::Thing(Thing::Object(stand_in.source.object)));
             }

@@ -6,19 +6,36 @@ use std::sync::Arc;
 
 impl Engine<'_> {
     /// `values` are the mana, what it may be spent on, and what spending it does.
-    pub(in crate::engine) fn add_mana(&mut self, player: PlayerId, values: &[Value], context: &Context) -> Run<()> {
+    pub(in crate::engine) fn add_mana(
+        &mut self,
+        player: PlayerId,
+        values: &[Value],
+        context: &Context,
+    ) -> Run<()> {
         // Mana of an undefined type is no mana (106.5).
         let Some(symbols) = values[0].mana() else { return Ok(()) };
         let mut mana = Mana::default();
-        for (symbol, count) in symbols.with_x(Value::Int(context.home.x).bounds().0 as u32).symbols() {
+        for (symbol, count) in
+            symbols.with_x(Value::Int(context.home.x).bounds().0 as u32).symbols()
+        {
             // 106.8 to 106.11
             let types: Vec<Value> = symbol.types().iter().map(Value::from).collect();
             if types.len() < 2 {
-                mana.add(Symbol::Plain(symbol.types().iter().next().unwrap_or(crate::ir::Color::Colorless)), count);
+                mana.add(
+                    Symbol::Plain(
+                        symbol.types().iter().next().unwrap_or(crate::ir::Color::Colorless),
+                    ),
+                    count,
+                );
                 continue;
             }
             for _ in 0..count {
-                mana.add_all(&self.choose_one(player, Some(context.this), types.clone())?.mana().unwrap_or_default());
+                mana.add_all(
+                    &self
+                        .choose_one(player, Some(context.this), types.clone())?
+                        .mana()
+                        .unwrap_or_default(),
+                );
             }
         }
         let mut event = Event::of(EventKind::PRODUCES, context.this)
@@ -27,7 +44,11 @@ impl Engine<'_> {
             .with(Field::FOR_MANA, self.scratch.tapped_for_mana == Some(context.this));
         let bind = |code: &Value| {
             let Bound { node, frame } = code.open(context)?;
-            Some(Value::Closure(Arc::new(Closure { node, locals: frame.locals, binding: Binding::Fixed(frame.context) })))
+            Some(Value::Closure(Arc::new(Closure {
+                node,
+                locals: frame.locals,
+                binding: Binding::Fixed(frame.context),
+            })))
         };
         event.set(Field::ONLY, bind(&values[1]));
         event.set(Field::WITH, bind(&values[2]));
@@ -47,7 +68,12 @@ impl Engine<'_> {
         let snow = event.what().is_some_and(|source| self.is_snow(source));
         for (symbol, count) in event.get(Field::MANA).mana().unwrap_or_default().symbols() {
             let color = symbol.types().iter().next().unwrap_or(crate::ir::Color::Colorless);
-            self.state.player_mut(player).add_mana(Lump { color, snow, rider: rider.clone(), count });
+            self.state.player_mut(player).add_mana(Lump {
+                color,
+                snow,
+                rider: rider.clone(),
+                count,
+            });
         }
     }
 

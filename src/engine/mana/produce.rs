@@ -13,12 +13,18 @@ impl Engine<'_> {
     }
 
     /// Permanents may ask each other, so every answer starts empty and grows until none does.
-    pub(in crate::engine) fn could_produce_among(&mut self, permanents: &[ObjectId]) -> Run<Set<Color>> {
+    pub(in crate::engine) fn could_produce_among(
+        &mut self,
+        permanents: &[ObjectId],
+    ) -> Run<Set<Color>> {
         let outermost = self.producible.is_none();
         let known = self.producible.get_or_insert_default();
         permanents.iter().for_each(|id| _ = known.entry(*id).or_default());
         let result = if outermost { self.grow_to_fixed_point() } else { Ok(()) };
-        let known = self.producible.iter().flat_map(|known| permanents.iter().filter_map(|id| known.get(id)));
+        let known = self
+            .producible
+            .iter()
+            .flat_map(|known| permanents.iter().filter_map(|id| known.get(id)));
         let types = known.fold(Set::default(), |all, types| all | *types);
         if outermost {
             self.producible = None;
@@ -48,7 +54,9 @@ impl Engine<'_> {
         }
         let since = self.state.history.len();
         for ability in self.state.characteristics(permanent).abilities.clone().iter() {
-            let Some(id) = ability.def.filter(|def| self.program[*def].derived.adds_mana) else { continue };
+            let Some(id) = ability.def.filter(|def| self.program[*def].derived.adds_mana) else {
+                continue;
+            };
             let def = &self.program[id];
             if matches!(def.kind, AbilityKind::Spell | AbilityKind::CastOption { .. }) {
                 continue;
@@ -57,7 +65,11 @@ impl Engine<'_> {
                 let mut frame = engine.frame_of(permanent, ability);
                 engine.begin_ability(&mut frame.context, id);
                 let taps = def.derived.mana_ability && def.derived.taps;
-                engine.scratch = Scratch { tapped_for_mana: taps.then_some(permanent), depth: engine.scratch.depth + 1, ..Scratch::default() };
+                engine.scratch = Scratch {
+                    tapped_for_mana: taps.then_some(permanent),
+                    depth: engine.scratch.depth + 1,
+                    ..Scratch::default()
+                };
                 let modes = def.modal.iter().flat_map(|modal| &modal.modes).map(|mode| mode.body);
                 for body in [def.body].into_iter().chain(modes) {
                     engine.eval(body, &mut frame)?;
@@ -65,7 +77,8 @@ impl Engine<'_> {
                 Ok(Value::Nothing)
             };
             let collect = |engine: &mut Self, _: &[Choice]| {
-                for event in (since..engine.state.history.len()).map(|at| &engine.state.history[at]) {
+                for event in (since..engine.state.history.len()).map(|at| &engine.state.history[at])
+                {
                     if event.kind == EventKind::PRODUCES && event.what() == Some(permanent) {
                         types |= event.get(Field::MANA).mana().unwrap_or_default().types();
                     }

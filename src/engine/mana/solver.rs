@@ -72,16 +72,39 @@ struct Search<'p, 'f> {
 impl Problem<'_> {
     /// Gives the first plan that `judge` accepts, with as little life as will do.
     pub fn solve(&self, judge: &mut dyn FnMut(Option<&Plan>) -> Run<bool>) -> Run<Option<Plan>> {
-        let mut needs = vec![Need { symbol: Symbol::Generic, count: self.cost.count(Symbol::Generic), of_step: None }];
-        let others = self.cost.symbols().filter(|(symbol, _)| !matches!(symbol, Symbol::Generic | Symbol::X));
+        let mut needs = vec![Need {
+            symbol: Symbol::Generic,
+            count: self.cost.count(Symbol::Generic),
+            of_step: None,
+        }];
+        let others = self
+            .cost
+            .symbols()
+            .filter(|(symbol, _)| !matches!(symbol, Symbol::Generic | Symbol::X));
         needs.extend(others.map(|(symbol, count)| Need { symbol, count, of_step: None }));
-        let phyrexian: u32 = needs.iter().filter(|need| matches!(need.symbol, Symbol::Phyrexian(..))).map(|need| need.count).sum();
+        let phyrexian: u32 = needs
+            .iter()
+            .filter(|need| matches!(need.symbol, Symbol::Phyrexian(..)))
+            .map(|need| need.count)
+            .sum();
         let mut floating: Vec<_> = self.at_hand.iter().map(|units| (units.clone(), None)).collect();
         // What is least useful later goes first.
         floating.sort_by_key(|(units, _)| {
-            (!units.stand_in, units.rider.is_none(), !units.types.contains(Color::Colorless), units.snow, u32::MAX - units.count)
+            (
+                !units.stand_in,
+                units.rider.is_none(),
+                !units.types.contains(Color::Colorless),
+                units.snow,
+                u32::MAX - units.count,
+            )
         });
-        let start = Partial { needs, floating, claims: self.claims.to_vec(), plan: Plan::default(), generic_from: 0 };
+        let start = Partial {
+            needs,
+            floating,
+            claims: self.claims.to_vec(),
+            plan: Plan::default(),
+            generic_from: 0,
+        };
         for with_life in 0..=phyrexian.min(self.most_with_life) {
             let mut search = Search { problem: self, judge, with_life, has_failed: false };
             if !search.is_hopeless(&start)
@@ -98,14 +121,19 @@ impl Problem<'_> {
             Some(_) => rider.only.is_some(),
             None => self.refused.iter().any(|refused| Arc::ptr_eq(refused, rider)),
         };
-        if units.count == 0 || units.rider.as_ref().is_some_and(is_refused) || units.stand_in && need.of_step.is_some() {
+        if units.count == 0
+            || units.rider.as_ref().is_some_and(is_refused)
+            || units.stand_in && need.of_step.is_some()
+        {
             return false;
         }
         match need.symbol {
             Symbol::Generic | Symbol::X => true,
             Symbol::Snow => units.snow,
             Symbol::Plain(Color::Colorless) => units.types.contains(Color::Colorless),
-            symbol => self.any_color && !units.stand_in || !(symbol.types() & units.types).is_empty(),
+            symbol => {
+                self.any_color && !units.stand_in || !(symbol.types() & units.types).is_empty()
+            }
         }
     }
 }
@@ -116,15 +144,25 @@ impl Partial {
     }
 
     fn depends_on(&self, step: usize, other: usize) -> bool {
-        step == other || self.plan.steps[step].after.iter().any(|earlier| self.depends_on(*earlier, other))
+        step == other
+            || self.plan.steps[step].after.iter().any(|earlier| self.depends_on(*earlier, other))
     }
 
     fn activate(&mut self, source: usize, at: usize, outcome: &Outcome) {
         let step = Some(self.plan.steps.len());
-        self.plan.steps.push(Activation { source, outcome: at, fed: Vec::new(), after: Vec::new() });
+        self.plan.steps.push(Activation {
+            source,
+            outcome: at,
+            fed: Vec::new(),
+            after: Vec::new(),
+        });
         self.claims.extend(&outcome.claims);
         self.floating.extend(outcome.output.iter().map(|units| (units.clone(), step)));
-        self.needs.extend(outcome.input.symbols().map(|(symbol, count)| Need { symbol, count, of_step: step }));
+        self.needs.extend(outcome.input.symbols().map(|(symbol, count)| Need {
+            symbol,
+            count,
+            of_step: step,
+        }));
     }
 
     /// Pays `count` of the need at `need` from the floating mana at `from`.
@@ -152,7 +190,11 @@ impl Search<'_, '_> {
         if self.has_failed && self.is_hopeless(&partial) {
             return Ok(None);
         }
-        let found = if partial.needs.len() == 1 { self.meet_generic(partial)? } else { self.meet_symbol(&partial)? };
+        let found = if partial.needs.len() == 1 {
+            self.meet_generic(partial)?
+        } else {
+            self.meet_symbol(&partial)?
+        };
         self.has_failed |= found.is_none();
         Ok(found)
     }
@@ -162,7 +204,10 @@ impl Search<'_, '_> {
         let need = partial.needs[at];
         let fits = |partial: &Partial, from: usize| {
             let (units, maker) = &partial.floating[from];
-            let circular = need.of_step.zip(*maker).is_some_and(|(step, maker)| partial.depends_on(maker, step));
+            let circular = need
+                .of_step
+                .zip(*maker)
+                .is_some_and(|(step, maker)| partial.depends_on(maker, step));
             problem.fits(units, need) && !circular
         };
         let mut branches = Vec::new();
@@ -176,15 +221,23 @@ impl Search<'_, '_> {
             let mut next = partial.clone();
             // Where nothing else could pay the symbol, a long run of it is paid at once.
             let all = next.floating[from].0.count.min(need.count);
-            next.spend(at, from, if matches!(need.symbol, Symbol::Plain(_)) && all > 8 { all - 4 } else { 1 });
+            next.spend(
+                at,
+                from,
+                if matches!(need.symbol, Symbol::Plain(_)) && all > 8 { all - 4 } else { 1 },
+            );
             if let Some(plan) = self.run(next)? {
                 return Ok(Some(plan));
             }
         }
-        for (source, outcome) in self.usable(partial, 0, |outcome| outcome.output.iter().any(|units| problem.fits(units, need))) {
+        for (source, outcome) in self.usable(partial, 0, |outcome| {
+            outcome.output.iter().any(|units| problem.fits(units, need))
+        }) {
             let mut activated = partial.clone();
             activated.activate(source, outcome, &problem.sources[source].outcomes[outcome]);
-            for from in (partial.floating.len()..activated.floating.len()).filter(|from| fits(&activated, *from)) {
+            for from in (partial.floating.len()..activated.floating.len())
+                .filter(|from| fits(&activated, *from))
+            {
                 let mut next = activated.clone();
                 next.spend(at, from, 1);
                 if let Some(plan) = self.run(next)? {
@@ -195,9 +248,15 @@ impl Search<'_, '_> {
         let mut next = partial.clone();
         next.needs[at].count -= 1;
         match need.symbol {
-            Symbol::TwoOr(_) if need.of_step.is_none() => next.needs[0].count = next.needs[0].count.saturating_add(2),
+            Symbol::TwoOr(_) if need.of_step.is_none() => {
+                next.needs[0].count = next.needs[0].count.saturating_add(2)
+            }
             Symbol::TwoOr(_) => next.needs.push(Need { symbol: Symbol::Generic, count: 2, ..need }),
-            Symbol::Phyrexian(..) if need.of_step.is_none() && partial.plan.with_life < self.with_life => next.plan.with_life += 1,
+            Symbol::Phyrexian(..)
+                if need.of_step.is_none() && partial.plan.with_life < self.with_life =>
+            {
+                next.plan.with_life += 1
+            }
             _ => return Ok(None),
         }
         self.run(next)
@@ -206,8 +265,12 @@ impl Search<'_, '_> {
     /// Any mana will do, so it is enough to activate sources until there is enough.
     fn meet_generic(&mut self, mut partial: Partial) -> Run<Option<Plan>> {
         let (need, problem) = (partial.needs[0], self.problem);
-        let mut order: Vec<usize> = (0..partial.floating.len()).filter(|at| problem.fits(&partial.floating[*at].0, need)).collect();
-        if order.iter().map(|at| u64::from(partial.floating[*at].0.count)).sum::<u64>() >= u64::from(need.count) {
+        let mut order: Vec<usize> = (0..partial.floating.len())
+            .filter(|at| problem.fits(&partial.floating[*at].0, need))
+            .collect();
+        if order.iter().map(|at| u64::from(partial.floating[*at].0.count)).sum::<u64>()
+            >= u64::from(need.count)
+        {
             order.sort_by_key(|at| !partial.floating[*at].0.stand_in);
             for from in order {
                 let count = partial.floating[from].0.count.min(partial.needs[0].count);
@@ -215,10 +278,13 @@ impl Search<'_, '_> {
                     partial.spend(0, from, count);
                 }
             }
-            let wasted = partial.floating.iter().any(|(units, _)| units.stand_in && units.count > 0);
+            let wasted =
+                partial.floating.iter().any(|(units, _)| units.stand_in && units.count > 0);
             return Ok((!wasted && (self.judge)(Some(&partial.plan))?).then_some(partial.plan));
         }
-        let helps = |outcome: &Outcome| outcome.gain() > 0 && outcome.output.iter().any(|units| problem.fits(units, need));
+        let helps = |outcome: &Outcome| {
+            outcome.gain() > 0 && outcome.output.iter().any(|units| problem.fits(units, need))
+        };
         for (source, outcome) in self.usable(&partial, partial.generic_from, helps) {
             let mut next = partial.clone();
             next.generic_from = source;
@@ -231,16 +297,31 @@ impl Search<'_, '_> {
     }
 
     /// The outcomes that are still possible and `helps`, leaving out sources just like an earlier one.
-    fn usable(&self, partial: &Partial, from: usize, helps: impl Fn(&Outcome) -> bool) -> Vec<(usize, usize)> {
+    fn usable(
+        &self,
+        partial: &Partial,
+        from: usize,
+        helps: impl Fn(&Outcome) -> bool,
+    ) -> Vec<(usize, usize)> {
         let sources = &self.problem.sources;
         let mut found: Vec<(usize, usize)> = Vec::new();
-        let all_certain = sources.iter().all(|source| source.outcomes.iter().all(|o| o.certain || o.claims.len() < 2));
+        let all_certain = sources
+            .iter()
+            .all(|source| source.outcomes.iter().all(|o| o.certain || o.claims.len() < 2));
         for (index, source) in sources.iter().enumerate().skip(from) {
-            if partial.uses_of(index) >= source.capacity || all_certain && found.iter().any(|(other, _)| are_alike(sources[*other], source)) {
+            if partial.uses_of(index) >= source.capacity
+                || all_certain && found.iter().any(|(other, _)| are_alike(sources[*other], source))
+            {
                 continue;
             }
-            let is_free = |outcome: &Outcome| !outcome.claims.iter().any(|claim| partial.claims.contains(claim));
-            let outcomes = source.outcomes.iter().enumerate().filter(|(_, outcome)| is_free(outcome) && helps(outcome));
+            let is_free = |outcome: &Outcome| {
+                !outcome.claims.iter().any(|claim| partial.claims.contains(claim))
+            };
+            let outcomes = source
+                .outcomes
+                .iter()
+                .enumerate()
+                .filter(|(_, outcome)| is_free(outcome) && helps(outcome));
             found.extend(outcomes.map(|(at, _)| (index, at)));
         }
         found
@@ -249,12 +330,19 @@ impl Search<'_, '_> {
     /// Whether there is too little mana in all, or too little of some set of types.
     fn is_hopeless(&self, partial: &Partial) -> bool {
         let problem = self.problem;
-        let left = |index: usize, source: &Source| i64::from(source.capacity.saturating_sub(partial.uses_of(index)));
+        let left = |index: usize, source: &Source| {
+            i64::from(source.capacity.saturating_sub(partial.uses_of(index)))
+        };
         let supply = |counts: &dyn Fn(&Units) -> bool, from: usize, net: bool| {
             let of = |units: &Units| if counts(units) { i64::from(units.count) } else { 0 };
             let best = |source: &Source| {
-                let free = source.outcomes.iter().filter(|o| !o.claims.iter().any(|claim| partial.claims.contains(claim)));
-                let gives = |o: &Outcome| o.output.iter().map(of).sum::<i64>() - if net { o.input.value() } else { 0 };
+                let free = source
+                    .outcomes
+                    .iter()
+                    .filter(|o| !o.claims.iter().any(|claim| partial.claims.contains(claim)));
+                let gives = |o: &Outcome| {
+                    o.output.iter().map(of).sum::<i64>() - if net { o.input.value() } else { 0 }
+                };
                 free.map(gives).max().unwrap_or(0).max(0)
             };
             let sources = problem.sources.iter().enumerate().skip(from);
@@ -263,18 +351,39 @@ impl Search<'_, '_> {
         };
         let needed: i64 = partial.needs.iter().map(|need| i64::from(need.count)).sum();
         let generic = Need { count: 0, ..partial.needs[0] };
-        let has_filters = problem.sources.iter().any(|source| source.outcomes.iter().any(|o| !o.input.is_empty()));
+        let has_filters = problem
+            .sources
+            .iter()
+            .any(|source| source.outcomes.iter().any(|o| !o.input.is_empty()));
         let from = if has_filters { 0 } else { partial.generic_from };
-        if needed - i64::from(self.with_life - partial.plan.with_life) > supply(&|units| problem.fits(units, generic), from, true) {
+        if needed - i64::from(self.with_life - partial.plan.with_life)
+            > supply(&|units| problem.fits(units, generic), from, true)
+        {
             return true;
         }
-        let strict = || partial.needs.iter().filter(|need| matches!(need.symbol, Symbol::Plain(_) | Symbol::Hybrid(..)));
-        let wanted: Vec<Color> = Color::ALL.iter().copied().filter(|c| strict().any(|need| need.symbol.types().contains(*c))).collect();
+        let strict = || {
+            partial
+                .needs
+                .iter()
+                .filter(|need| matches!(need.symbol, Symbol::Plain(_) | Symbol::Hybrid(..)))
+        };
+        let wanted: Vec<Color> = Color::ALL
+            .iter()
+            .copied()
+            .filter(|c| strict().any(|need| need.symbol.types().contains(*c)))
+            .collect();
         !problem.any_color
             && (1..1_u32 << wanted.len()).any(|bits| {
-                let types: Set<Color> = wanted.iter().enumerate().filter(|(at, _)| bits >> at & 1 == 1).map(|(_, c)| *c).collect();
-                let demand = strict().filter(|need| need.symbol.types() & types == need.symbol.types());
-                demand.map(|need| i64::from(need.count)).sum::<i64>() > supply(&|units| !(units.types & types).is_empty(), 0, false)
+                let types: Set<Color> = wanted
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, _)| bits >> at & 1 == 1)
+                    .map(|(_, c)| *c)
+                    .collect();
+                let demand =
+                    strict().filter(|need| need.symbol.types() & types == need.symbol.types());
+                demand.map(|need| i64::from(need.count)).sum::<i64>()
+                    > supply(&|units| !(units.types & types).is_empty(), 0, false)
             })
     }
 }
@@ -286,6 +395,13 @@ fn are_alike(a: &Source, b: &Source) -> bool {
         [Claim::Move(id)] if id == source.object => Some(false),
         _ => None,
     };
-    let same = |(x, y): (&Outcome, &Outcome)| x.output == y.output && x.input == y.input && shape(a, x).is_some() && shape(a, x) == shape(b, y);
-    a.capacity == b.capacity && a.outcomes.len() == b.outcomes.len() && a.outcomes.iter().zip(&b.outcomes).all(same)
+    let same = |(x, y): (&Outcome, &Outcome)| {
+        x.output == y.output
+            && x.input == y.input
+            && shape(a, x).is_some()
+            && shape(a, x) == shape(b, y)
+    };
+    a.capacity == b.capacity
+        && a.outcomes.len() == b.outcomes.len()
+        && a.outcomes.iter().zip(&b.outcomes).all(same)
 }

@@ -60,7 +60,13 @@ pub(in crate::engine) fn claims_of<'e>(events: impl IntoIterator<Item = &'e Even
 
 impl From<&Lump> for Units {
     fn from(lump: &Lump) -> Units {
-        Units { types: Set::of(lump.color), snow: lump.snow, rider: lump.rider.clone(), count: lump.count, stand_in: false }
+        Units {
+            types: Set::of(lump.color),
+            snow: lump.snow,
+            rider: lump.rider.clone(),
+            count: lump.count,
+            stand_in: false,
+        }
     }
 }
 
@@ -94,7 +100,11 @@ impl Engine<'_> {
         for object in self.objects_to_activate(player) {
             let mut tapping = Vec::new();
             for (index, ability) in self.activatable(object).iter().enumerate() {
-                let Some(def) = ability.def.map(|def| &self.program[def]).filter(|def| def.derived.mana_ability) else {
+                let Some(def) = ability
+                    .def
+                    .map(|def| &self.program[def])
+                    .filter(|def| def.derived.mana_ability)
+                else {
                     continue;
                 };
                 if self.cheap_objection(player, object, def).is_some() {
@@ -107,23 +117,39 @@ impl Engine<'_> {
                 if def.derived.taps {
                     tapping.extend(outcomes);
                 } else if !outcomes.is_empty() {
-                    sources.push(Source { object, outcomes, capacity: self.repeats(player, object, index as u16)? });
+                    sources.push(Source {
+                        object,
+                        outcomes,
+                        capacity: self.repeats(player, object, index as u16)?,
+                    });
                 }
             }
             if !tapping.is_empty() {
                 sources.push(Source { object, outcomes: tapping, capacity: 1 });
             }
         }
-        sources.iter_mut().for_each(|source| source.outcomes.sort_by_key(|outcome| outcome.penalty));
+        sources
+            .iter_mut()
+            .for_each(|source| source.outcomes.sort_by_key(|outcome| outcome.penalty));
         sources.sort_by_cached_key(|source| {
             let now = self.state.characteristics(source.object);
-            (source.outcomes[0].penalty, now.is(CardType::Creature), source.outcomes.len(), now.abilities.len())
+            (
+                source.outcomes[0].penalty,
+                now.is(CardType::Creature),
+                source.outcomes.len(),
+                now.abilities.len(),
+            )
         });
         Ok(Rc::new(sources))
     }
 
     /// The outcomes of "{T}: add this or that", when nothing in play could alter them.
-    pub(in crate::engine) fn plain_outcomes(&self, object: ObjectId, index: u16, def: &AbilityDef) -> Option<Vec<Outcome>> {
+    pub(in crate::engine) fn plain_outcomes(
+        &self,
+        object: ObjectId,
+        index: u16,
+        def: &AbilityDef,
+    ) -> Option<Vec<Outcome>> {
         let (program, derived) = (self.program, &self.state.derived);
         let altered = derived.triggers.may_hold(EventKind::PRODUCES)
             || [EventKind::PRODUCES, EventKind::TAPS, EventKind::ACTIVATES]
@@ -136,8 +162,11 @@ impl Engine<'_> {
             }
         };
         let AbilityKind::Activated { cost, .. } = def.kind else { return None };
-        let Node::Primitive(Primitive::Act(Act::Add), arguments) = alone(def.body) else { return None };
-        let is_plain = program[arguments[0]] == Node::Actor && arguments[2..].iter().all(|a| program[*a] == Node::Nothing);
+        let Node::Primitive(Primitive::Act(Act::Add), arguments) = alone(def.body) else {
+            return None;
+        };
+        let is_plain = program[arguments[0]] == Node::Actor
+            && arguments[2..].iter().all(|a| program[*a] == Node::Nothing);
         if altered || !is_plain || *alone(cost) != Node::TapSymbol || def.only.is_some() {
             return None;
         }
@@ -148,7 +177,9 @@ impl Engine<'_> {
         let outcome = |option: &NodeId| {
             let Node::Mana(mana) = &program[*option] else { return None };
             let units = |(symbol, count)| match symbol {
-                crate::ir::Symbol::Plain(color) => Some((&Lump { color, snow: self.is_snow(object), rider: None, count }).into()),
+                crate::ir::Symbol::Plain(color) => {
+                    Some((&Lump { color, snow: self.is_snow(object), rider: None, count }).into())
+                }
                 _ => None,
             };
             Some(Outcome {
@@ -169,7 +200,12 @@ impl Engine<'_> {
         self.activate(player, object, index)
     }
 
-    fn tried_outcomes(&mut self, player: PlayerId, object: ObjectId, index: u16) -> Run<Vec<Outcome>> {
+    fn tried_outcomes(
+        &mut self,
+        player: PlayerId,
+        object: ObjectId,
+        index: u16,
+    ) -> Run<Vec<Outcome>> {
         let since = self.state.history.len();
         let mut outcomes: Vec<Outcome> = Vec::new();
         let activate = |engine: &mut Self| {
@@ -177,10 +213,21 @@ impl Engine<'_> {
             engine.activate_unfed(player, object, index)
         };
         let note = |engine: &mut Self, answers: &[Choice]| {
-            let events = || (since..engine.state.history.len()).map(|at| &*engine.state.history[at]);
-            let input = if let Some(Feed::Waived(input)) = &engine.scratch.feed { input.clone() } else { Mana::default() };
+            let events =
+                || (since..engine.state.history.len()).map(|at| &*engine.state.history[at]);
+            let input = if let Some(Feed::Waived(input)) = &engine.scratch.feed {
+                input.clone()
+            } else {
+                Mana::default()
+            };
             let penalty = |event: &Event| match event.kind {
-                EventKind::MOVES if event.what().is_some_and(|id| engine.state.object(id).zone != Zone::Stack) => 100,
+                EventKind::MOVES
+                    if event
+                        .what()
+                        .is_some_and(|id| engine.state.object(id).zone != Zone::Stack) =>
+                {
+                    100
+                }
                 EventKind::LOSES_LIFE | EventKind::GETS_COUNTERS | EventKind::LOSES_COUNTERS => 10,
                 EventKind::TAPS if event.what() != Some(object) => 5,
                 _ => 0,
@@ -194,7 +241,10 @@ impl Engine<'_> {
                 claims: claims_of(events()),
                 certain: false,
             };
-            let repeats = |other: &Outcome| (&other.output, &other.claims, &other.input) == (&outcome.output, &outcome.claims, &outcome.input);
+            let repeats = |other: &Outcome| {
+                (&other.output, &other.claims, &other.input)
+                    == (&outcome.output, &outcome.claims, &outcome.input)
+            };
             if !outcome.output.is_empty() && !outcomes.iter().any(repeats) {
                 outcomes.push(outcome);
             }
@@ -221,8 +271,13 @@ impl Engine<'_> {
 
     /// No payment can come to more than this.
     pub(in crate::engine) fn mana_ceiling(&mut self, player: PlayerId) -> Run<i64> {
-        let pooled: i64 = self.state.player(player).pool.iter().map(|lump| i64::from(lump.count)).sum();
+        let pooled: i64 =
+            self.state.player(player).pool.iter().map(|lump| i64::from(lump.count)).sum();
         let sources = self.mana_sources(player)?;
-        Ok(pooled + sources.iter().map(|source| source.best_gain() * i64::from(source.capacity)).sum::<i64>())
+        Ok(pooled
+            + sources
+                .iter()
+                .map(|source| source.best_gain() * i64::from(source.capacity))
+                .sum::<i64>())
     }
 }

@@ -112,7 +112,11 @@ fn of_face(face: &Face, program: &Program) -> Characteristics {
     characteristics
 }
 
-fn both_halves(left: &Characteristics, right: &Characteristics, program: &Program) -> Characteristics {
+fn both_halves(
+    left: &Characteristics,
+    right: &Characteristics,
+    program: &Program,
+) -> Characteristics {
     let mut both = left.clone();
     let names = [left, right].map(|half| half.name.as_deref().unwrap_or_default());
     both.name = Some(names.join(" // ").into());

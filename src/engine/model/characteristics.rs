@@ -65,8 +65,9 @@ pub(crate) fn expand(
                 binding: Binding::Holder(outer.home),
             })),
         };
-        let inner = (!arguments.is_empty())
-            .then(|| Arc::new(Captures { locals: arguments.iter().map(argument).collect(), home: None }));
+        let inner = (!arguments.is_empty()).then(|| {
+            Arc::new(Captures { locals: arguments.iter().map(argument).collect(), home: None })
+        });
         let tagged = Keywords { inner: Some(keyword), outer: keywords.outer.or(Some(keyword)) };
         let members = &program[keyword].abilities;
         if !members.iter().any(|member| matches!(member, AbilityUse::Ability(_))) {

@@ -72,7 +72,10 @@ impl Event {
 
     /// A flag that is not set reads as absent, which is false.
     pub fn get(&self, field: Field) -> &Value {
-        self.fields.iter().find(|(held, _)| *held == field).map_or(&Value::Nothing, |entry| &entry.1)
+        self.fields
+            .iter()
+            .find(|(held, _)| *held == field)
+            .map_or(&Value::Nothing, |entry| &entry.1)
     }
 
     pub fn what(&self) -> Option<ObjectId> {

@@ -244,10 +244,11 @@ impl Object {
     }
 
     pub fn use_of_mut(&mut self, ability: AbilityId) -> &mut Use {
-        let at = self.uses.iter().position(|record| record.ability == ability).unwrap_or_else(|| {
-            self.uses.push(Use { ability, ever: 0, turn: 0, in_turn: 0, modes: 0 });
-            self.uses.len() - 1
-        });
+        let at =
+            self.uses.iter().position(|record| record.ability == ability).unwrap_or_else(|| {
+                self.uses.push(Use { ability, ever: 0, turn: 0, in_turn: 0, modes: 0 });
+                self.uses.len() - 1
+            });
         &mut self.uses[at]
     }
 }

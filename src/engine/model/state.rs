@@ -145,7 +145,10 @@ pub(crate) enum Flow {
     NextStep,
     /// State-based actions and triggers, and then this player gets priority (117.5).
     Settle(PlayerId),
-    Priority { player: PlayerId, passes: u8 },
+    Priority {
+        player: PlayerId,
+        passes: u8,
+    },
     Resolve,
     EndStep,
     Over,
@@ -187,7 +190,9 @@ impl Player {
 
     pub fn pooled_mana(&self) -> crate::ir::Mana {
         let mut mana = crate::ir::Mana::default();
-        self.pool.iter().for_each(|lump| mana.add(crate::ir::Symbol::Plain(lump.color), lump.count));
+        self.pool
+            .iter()
+            .for_each(|lump| mana.add(crate::ir::Symbol::Plain(lump.color), lump.count));
         mana
     }
 }
@@ -295,7 +300,8 @@ impl State {
     pub fn mana_value(&self, id: ObjectId) -> i64 {
         let (object, now) = (self.object(id), self.characteristics(id));
         let xs = now.mana_cost.as_ref().map_or(0, |cost| cost.count(crate::ir::Symbol::X));
-        let x = object.cast.as_ref().filter(|_| object.zone == Zone::Stack).map_or(0, |cast| cast.x);
+        let x =
+            object.cast.as_ref().filter(|_| object.zone == Zone::Stack).map_or(0, |cast| cast.x);
         now.mana_value.saturating_add(x.saturating_mul(xs.into()))
     }
 
@@ -429,7 +435,8 @@ impl State {
     }
 
     pub fn attackers(&self) -> Vec<ObjectId> {
-        let attacks = |id: &ObjectId| self.object(*id).is_present() && self.object(*id).attack.is_some();
+        let attacks =
+            |id: &ObjectId| self.object(*id).is_present() && self.object(*id).attack.is_some();
         self.turn.attackers.iter().copied().filter(attacks).collect()
     }
 

@@ -290,7 +290,9 @@ impl Value {
             Value::Closure(closure) => {
                 let context = match closure.binding {
                     Binding::Fixed(context) => Context { actor: reader.actor, ..context },
-                    Binding::Holder(home) => Context { home: home.unwrap_or(reader.home), ..*reader },
+                    Binding::Holder(home) => {
+                        Context { home: home.unwrap_or(reader.home), ..*reader }
+                    }
                 };
                 (closure.node, closure.locals.clone(), context)
             }

@@ -14,9 +14,17 @@ impl Engine<'_> {
             _ => None,
         };
         let shown = self.state.characteristics(id).abilities.iter();
-        let mut abilities: Vec<_> = shown.filter(|a| manner(a).is_some_and(|m| m != Manner::FaceDown)).cloned().collect();
+        let mut abilities: Vec<_> =
+            shown.filter(|a| manner(a).is_some_and(|m| m != Manner::FaceDown)).cloned().collect();
         if let Some(down) = &object.face_down {
-            abilities.extend(object.printed.abilities.iter().filter(|a| manner(a) == Some(Manner::FaceDown)).cloned());
+            abilities.extend(
+                object
+                    .printed
+                    .abilities
+                    .iter()
+                    .filter(|a| manner(a) == Some(Manner::FaceDown))
+                    .cloned(),
+            );
             abilities.extend(down.actions.iter().filter(|a| manner(a).is_some()).cloned());
         }
         abilities
@@ -29,18 +37,26 @@ impl Engine<'_> {
         for zone in zones {
             for id in self.state.zone(zone, player).iter().copied() {
                 let has_any = self.state.characteristics(id).summary.activates_from.contains(zone);
-                if (has_any || self.state.object(id).face_down.is_some()) && self.state.controller(id) == player {
+                if (has_any || self.state.object(id).face_down.is_some())
+                    && self.state.controller(id) == player
+                {
                     objects.push(id);
                 }
             }
         }
-        let rules = self.state.notes.watchers.iter().filter(|id| self.state.object(**id).is_rules());
+        let rules =
+            self.state.notes.watchers.iter().filter(|id| self.state.object(**id).is_rules());
         objects.extend(rules.filter(|id| self.state.object(**id).owner == player));
         objects
     }
 
     /// Why an ability cannot be activated, where that shows without trying it.
-    pub(in crate::engine) fn cheap_objection(&self, player: PlayerId, id: ObjectId, def: &AbilityDef) -> Option<&'static str> {
+    pub(in crate::engine) fn cheap_objection(
+        &self,
+        player: PlayerId,
+        id: ObjectId,
+        def: &AbilityDef,
+    ) -> Option<&'static str> {
         let object = self.state.object(id);
         if !object.is_present() || !self.works(id, def) {
             return Some("the ability does not work where its card is");
@@ -49,34 +65,52 @@ impl Engine<'_> {
             return Some("that player does not control it");
         }
         if let AbilityKind::Activated { manner: Manner::Loyalty, .. } = def.kind {
-            let is_loyalty = |used: &&Use| matches!(self.program[used.ability].kind, AbilityKind::Activated { manner: Manner::Loyalty, .. });
+            let is_loyalty = |used: &&Use| {
+                matches!(
+                    self.program[used.ability].kind,
+                    AbilityKind::Activated { manner: Manner::Loyalty, .. }
+                )
+            };
             if !self.has_sorcery_timing(player) {
                 return Some("a loyalty ability is activated only as a sorcery");
             }
-            if object.uses.iter().filter(is_loyalty).any(|used| used.turn == self.state.turn.number) {
+            if object.uses.iter().filter(is_loyalty).any(|used| used.turn == self.state.turn.number)
+            {
                 return Some("one of its loyalty abilities has been activated this turn"); // 606.3
             }
         }
         def.derived.taps.then(|| self.objection_to_symbol(id, true)).flatten()
     }
 
-    pub(in crate::engine) fn activate(&mut self, player: PlayerId, source: ObjectId, index: u16) -> Run<Value> {
+    pub(in crate::engine) fn activate(
+        &mut self,
+        player: PlayerId,
+        source: ObjectId,
+        index: u16,
+    ) -> Run<Value> {
         let abilities = self.activatable(source);
-        let Some((ability, Some(id))) = abilities.get(usize::from(index)).map(|ability| (ability, ability.def)) else {
+        let Some((ability, Some(id))) =
+            abilities.get(usize::from(index)).map(|ability| (ability, ability.def))
+        else {
             return illegal("it has no such ability");
         };
         let def = &self.program[id];
-        let AbilityKind::Activated { cost, manner } = def.kind else { return illegal("it has no such ability") };
+        let AbilityKind::Activated { cost, manner } = def.kind else {
+            return illegal("it has no such ability");
+        };
         if let Some(reason) = self.cheap_objection(player, source, def) {
             return illegal(reason);
         }
         let mut frame = self.frame_of(source, ability);
-        if !self.holds_if_any(def.only, &mut frame)? || self.scratch.activating.contains(&(source, index)) {
+        if !self.holds_if_any(def.only, &mut frame)?
+            || self.scratch.activating.contains(&(source, index))
+        {
             return illegal("its own restriction does not allow it now");
         }
         self.begin_ability(&mut frame.context, id);
         let is_special = matches!(manner, Manner::Special | Manner::FaceDown);
-        let stacked = (!is_special && !def.derived.mana_ability).then(|| self.put_ability_on_stack(&frame.context));
+        let stacked = (!is_special && !def.derived.mana_ability)
+            .then(|| self.put_ability_on_stack(&frame.context));
         let event = (!is_special).then(|| {
             Event::by(EventKind::ACTIVATES, player)
                 .with(Field::WHAT, source)
@@ -89,7 +123,8 @@ impl Engine<'_> {
         {
             return illegal("an effect forbids activating it");
         }
-        let mut entry = StackEntry { ability: Some(id), frame, modes: Default::default(), targets: Vec::new() };
+        let mut entry =
+            StackEntry { ability: Some(id), frame, modes: Default::default(), targets: Vec::new() };
         let mut costs = vec![Bound { node: cost, frame: entry.frame.clone() }];
         costs.extend(self.choose_modes(stacked.unwrap_or(source), &mut entry)?);
         let mut bill = Bill::new(player);
@@ -121,9 +156,17 @@ impl Engine<'_> {
         self.notify(event.into_iter().collect())?;
         // 605.3b, 106.12
         let tapped = (def.derived.mana_ability && def.derived.taps).then_some(source);
-        self.with(|s| &mut s.paying, false, |engine| {
-            engine.with(|s| &mut s.tapped_for_mana, tapped, |engine| engine.follow_instructions(source, entry))
-        })?;
+        self.with(
+            |s| &mut s.paying,
+            false,
+            |engine| {
+                engine.with(
+                    |s| &mut s.tapped_for_mana,
+                    tapped,
+                    |engine| engine.follow_instructions(source, entry),
+                )
+            },
+        )?;
         self.scratch.activating.retain(|running| *running != (source, index));
         Ok(Value::Nothing)
     }
@@ -132,8 +175,16 @@ impl Engine<'_> {
     pub(super) fn put_ability_on_stack(&mut self, context: &Context) -> ObjectId {
         let name = self.state.characteristics(context.this).name.clone();
         let printed = Arc::new(Characteristics { name, ..Characteristics::default() });
-        let entry = StackEntry { ability: context.ability, frame: Frame { context: *context, locals: Locals::new() }, modes: Default::default(), targets: Vec::new() };
-        let object = Object { stack: Some(Arc::new(entry)), ..Object::new(Kind::Ability, printed, context.you, Zone::Stack) };
+        let entry = StackEntry {
+            ability: context.ability,
+            frame: Frame { context: *context, locals: Locals::new() },
+            modes: Default::default(),
+            targets: Vec::new(),
+        };
+        let object = Object {
+            stack: Some(Arc::new(entry)),
+            ..Object::new(Kind::Ability, printed, context.you, Zone::Stack)
+        };
         let id = self.state.add_object(object);
         self.state.place(id, None);
         id

@@ -15,12 +15,20 @@ impl<'a> Engine<'a> {
 
     /// Chooses the modes, and gives their additional costs (700.2).
     pub(super) fn choose_modes(&mut self, id: ObjectId, entry: &mut StackEntry) -> Run<Vec<Bound>> {
-        let (Some(ability), Some(modal)) = (entry.ability, self.def_of(entry).and_then(|def| def.modal.as_ref())) else {
+        let (Some(ability), Some(modal)) =
+            (entry.ability, self.def_of(entry).and_then(|def| def.modal.as_ref()))
+        else {
             return Ok(Vec::new());
         };
         let Context { this, you, .. } = entry.frame.context;
-        let used = self.state.object(this).use_of(ability).filter(|_| modal.unchosen).map_or(0, |record| record.modes);
-        let mut open: Vec<u16> = (0..modal.modes.len() as u16).filter(|mode| used >> (mode % 64) & 1 == 0).collect();
+        let used = self
+            .state
+            .object(this)
+            .use_of(ability)
+            .filter(|_| modal.unchosen)
+            .map_or(0, |record| record.modes);
+        let mut open: Vec<u16> =
+            (0..modal.modes.len() as u16).filter(|mode| used >> (mode % 64) & 1 == 0).collect();
         let (least, most) = self.eval(modal.count, &mut entry.frame)?.bounds();
         if self.state.has_trait(id, Trait::AllModes) {
             entry.modes.extend(open.drain(..));
@@ -29,13 +37,16 @@ impl<'a> Engine<'a> {
         while entry.modes.len() < most && !open.is_empty() {
             self.spend_fuel(10)?;
             asking.pick = Some(Pick { picked: entry.modes.len(), least, most });
-            let mut options: Vec<_> = open.iter().map(|mode| Choice::Number(i64::from(*mode) + 1)).collect();
+            let mut options: Vec<_> =
+                open.iter().map(|mode| Choice::Number(i64::from(*mode) + 1)).collect();
             options.extend((entry.modes.len() >= least).then_some(Choice::Done));
             let searching = self.is_searching();
             let Choice::Number(number) = self.ask_pruned(asking, options)? else { break };
             let mode = number as u16 - 1;
             entry.modes.push(mode);
-            open.retain(|other| (*other != mode || modal.repeatable) && !(searching && *other < mode));
+            open.retain(|other| {
+                (*other != mode || modal.repeatable) && !(searching && *other < mode)
+            });
         }
         if entry.modes.len() < least {
             return illegal("too few modes can be chosen");
@@ -52,7 +63,9 @@ impl<'a> Engine<'a> {
     pub(super) fn ask_x(&mut self, player: PlayerId, source: ObjectId) -> Run<i64> {
         let asking = Asking::new(player, Question::X, Some(source));
         match self.ask_lazily(asking, Self::values_of_x)? {
-            Choice::Numbers(low, high) => self.ask_number(Asking { matters: false, ..asking }, low, high),
+            Choice::Numbers(low, high) => {
+                self.ask_number(Asking { matters: false, ..asking }, low, high)
+            }
             Choice::Number(x) => Ok(x),
             _ => illegal("that is not a number"),
         }
@@ -71,13 +84,19 @@ impl<'a> Engine<'a> {
                 Err(_) => {}
             }
         }
-        let (Some(Choice::Number(least)), Some(Choice::Number(255))) = (values.first(), values.last()) else {
+        let (Some(Choice::Number(least)), Some(Choice::Number(255))) =
+            (values.first(), values.last())
+        else {
             return Ok(values);
         };
         let (mut good, mut bad) = (MOST_NUMBERS - 1, MOST_X + 1);
         while good + 1 < bad {
             let middle = good.midpoint(bad);
-            if self.try_next(&Choice::Number(middle))?.is_ok() { good = middle } else { bad = middle }
+            if self.try_next(&Choice::Number(middle))?.is_ok() {
+                good = middle
+            } else {
+                bad = middle
+            }
         }
         Ok(number_options(*least, good))
     }
@@ -87,14 +106,20 @@ impl<'a> Engine<'a> {
         let slots = || self.def_of(entry).into_iter().flat_map(|def| def.slots.iter().enumerate());
         let modes = entry.modes.iter().enumerate().map(|(at, mode)| (Some(at as u16), Some(*mode)));
         let of_mode = |(instance, mode)| {
-            slots().filter(move |(_, slot)| slot.mode == mode).map(move |(at, slot)| (instance, at as u16, slot))
+            slots()
+                .filter(move |(_, slot)| slot.mode == mode)
+                .map(move |(at, slot)| (instance, at as u16, slot))
         };
         [(None, None)].into_iter().chain(modes).flat_map(of_mode).collect()
     }
 
     /// Chooses the targets, and finishes the object's stack entry.
     pub(super) fn choose_targets(&mut self, id: ObjectId, mut entry: StackEntry) -> Run<()> {
-        let slots = if self.state.has_trait(id, Trait::EachInsteadOfTarget) { Vec::new() } else { self.slots_of(&entry) };
+        let slots = if self.state.has_trait(id, Trait::EachInsteadOfTarget) {
+            Vec::new()
+        } else {
+            self.slots_of(&entry)
+        };
         let priced = !slots.is_empty() && self.costs_read_targets()?;
         // A filter may ask what kind of ability this is.
         if !slots.is_empty() {
@@ -106,19 +131,36 @@ impl<'a> Engine<'a> {
                 continue;
             }
             let candidates = self.legal_targets(id, slot, &mut frame)?;
-            let (least, mut most) = slot.count.map_or(Ok((1, 1)), |count| self.eval(count, &mut frame).map(|c| c.bounds()))?;
-            let total = slot.divide.map(|amount| self.eval(amount, &mut frame)).transpose()?.map(|amount| amount.bounds().0);
+            let (least, mut most) = slot
+                .count
+                .map_or(Ok((1, 1)), |count| self.eval(count, &mut frame).map(|c| c.bounds()))?;
+            let total = slot
+                .divide
+                .map(|amount| self.eval(amount, &mut frame))
+                .transpose()?
+                .map(|amount| amount.bounds().0);
             most = most.min(total.unwrap_or(most));
             let least = least.min(most);
             if candidates.len() < least {
                 return illegal("there are not enough legal targets");
             }
             // A later slot's filter may depend on this choice.
-            let later = slots[at + 1..].iter().any(|(.., later)| self.program.does(later.filter, Does::USE_LOCALS));
-            let asking = Asking { matters: priced || later, ..Asking::new(frame.context.you, Question::Targets, Some(id)) };
-            let chosen: Value = self.pick_several(asking, candidates, (least, most))?.into_iter().collect();
+            let later = slots[at + 1..]
+                .iter()
+                .any(|(.., later)| self.program.does(later.filter, Does::USE_LOCALS));
+            let asking = Asking {
+                matters: priced || later,
+                ..Asking::new(frame.context.you, Question::Targets, Some(id))
+            };
+            let chosen: Value =
+                self.pick_several(asking, candidates, (least, most))?.into_iter().collect();
             let shares = self.divide(asking, total.map(|total| total as i64), &chosen)?;
-            entry.targets.extend(chosen.things().zip(shares).map(|(thing, share)| Target { instance, slot: index, thing, share }));
+            entry.targets.extend(chosen.things().zip(shares).map(|(thing, share)| Target {
+                instance,
+                slot: index,
+                thing,
+                share,
+            }));
             frame.set(slot.local, chosen);
         }
         self.state.object_mut(id).stack = Some(Arc::new(entry));
@@ -127,9 +169,13 @@ impl<'a> Engine<'a> {
 
     fn costs_read_targets(&mut self) -> Run<bool> {
         let watchers = &self.state.derived.watchers;
-        let mut bodies = watchers.iter().filter_map(|watcher| watcher.ability.def).map(|def| self.program[def].body);
+        let mut bodies = watchers
+            .iter()
+            .filter_map(|watcher| watcher.ability.def)
+            .map(|def| self.program[def].body);
         let mut rules = self.state.effects.iter().flat_map(|effect| effect.rules.iter().flatten());
-        let reads = |node| self.program.facts(node).does.contains(Does::READ_TARGETS | Does::SET_RULES);
+        let reads =
+            |node| self.program.facts(node).does.contains(Does::READ_TARGETS | Does::SET_RULES);
         Ok(bodies.any(reads) || rules.any(|rule| reads(rule.node)))
     }
 
@@ -141,7 +187,8 @@ impl<'a> Engine<'a> {
         for thing in targets.things() {
             let others = (count - shares.len() - 1) as i64;
             let asking = Asking { question: Question::Divide(thing), matters: false, ..asking };
-            let share = self.ask_number(asking, if others == 0 { left } else { 1 }, left - others)?;
+            let share =
+                self.ask_number(asking, if others == 0 { left } else { 1 }, left - others)?;
             left -= share;
             shares.push(share);
         }
@@ -149,11 +196,17 @@ impl<'a> Engine<'a> {
     }
 
     fn targeting(&self, id: ObjectId, thing: impl Into<Value>) -> Event {
-        let event = Event::of(EventKind::TARGETED, thing).with(Field::WHO, self.state.controller(id));
+        let event =
+            Event::of(EventKind::TARGETED, thing).with(Field::WHO, self.state.controller(id));
         event.with(Field::BY, id).with(Field::SOURCE, self.source_of(id))
     }
 
-    pub(super) fn legal_targets(&mut self, id: ObjectId, slot: &Slot, frame: &mut Frame) -> Run<Vec<Value>> {
+    pub(super) fn legal_targets(
+        &mut self,
+        id: ObjectId,
+        slot: &Slot,
+        frame: &mut Frame,
+    ) -> Run<Vec<Value>> {
         let candidates = self.select(slot.filter, frame)?;
         self.targetable(id, candidates)
     }
@@ -164,11 +217,17 @@ impl<'a> Engine<'a> {
         let mut legal = Vec::with_capacity(candidates.len());
         for candidate in candidates {
             let is_there = match candidate.thing() {
-                Some(Thing::Object(object)) => object != id && self.state.object(object).is_present(),
+                Some(Thing::Object(object)) => {
+                    object != id && self.state.object(object).is_present()
+                }
                 Some(Thing::Player(player)) => self.state.is_playing(player),
                 None => false,
             };
-            if is_there && (forbids.is_empty() || !self.any_rule_matches(&mut forbids, self.targeting(id, candidate.clone()))?) {
+            if is_there
+                && (forbids.is_empty()
+                    || !self
+                        .any_rule_matches(&mut forbids, self.targeting(id, candidate.clone()))?)
+            {
                 legal.push(candidate);
             }
         }

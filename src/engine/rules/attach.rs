@@ -20,7 +20,8 @@ impl Engine<'_> {
             Thing::Player(player) => self.state.is_playing(player),
             Thing::Object(host) => host != id && self.state.object(host).is_present(),
         };
-        let is_being = now.is(CardType::Battle) || now.is(CardType::Creature) && !self.state.has_trait(id, Trait::AttachesAsCreature);
+        let is_being = now.is(CardType::Battle)
+            || now.is(CardType::Creature) && !self.state.has_trait(id, Trait::AttachesAsCreature);
         let is_on = |kind| matches!(host, Thing::Object(host) if self.state.object(host).is_permanent() && self.state.characteristics(host).is(kind));
         if !is_there || is_being {
             return Ok(false);
@@ -38,11 +39,14 @@ impl Engine<'_> {
     }
 
     pub(super) fn can_be_on(&mut self, id: ObjectId, host: Thing) -> Run<bool> {
-        Ok(self.fits_on(id, host)? && !self.is_forbidden(&Event::of(EventKind::ATTACHES, id).with(Field::TO, host))?)
+        Ok(self.fits_on(id, host)?
+            && !self.is_forbidden(&Event::of(EventKind::ATTACHES, id).with(Field::TO, host))?)
     }
 
     pub(in crate::engine) fn possible_hosts(&mut self, aura: ObjectId) -> Run<Vec<Value>> {
-        let Some(mut filter) = self.enchant_filters(aura).into_iter().next() else { return Ok(Vec::new()) };
+        let Some(mut filter) = self.enchant_filters(aura).into_iter().next() else {
+            return Ok(Vec::new());
+        };
         let mut hosts = Vec::new();
         for host in self.select(filter.node, &mut filter.frame)?.iter().filter_map(Value::thing) {
             if self.can_be_on(aura, host)? {

@@ -14,14 +14,30 @@ use std::sync::Arc;
 const MOST_REPEATS: usize = 100;
 
 impl Engine<'_> {
-    pub(in crate::engine) fn cast_for_effect(&mut self, player: PlayerId, card: ObjectId, paying: &Value, transformed: bool, context: &Context) -> Run<Value> {
-        let told = Instruction { paying: paying.open(context), keywords: context.keywords, transformed };
+    pub(in crate::engine) fn cast_for_effect(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        paying: &Value,
+        transformed: bool,
+        context: &Context,
+    ) -> Run<Value> {
+        let told =
+            Instruction { paying: paying.open(context), keywords: context.keywords, transformed };
         let lineage = context.lineage;
-        self.attempt_if_possible(Rc::new(move |engine: &mut Self| engine.cast(player, card, Some(&told), lineage)))
+        self.attempt_if_possible(Rc::new(move |engine: &mut Self| {
+            engine.cast(player, card, Some(&told), lineage)
+        }))
     }
 
     /// Casts a card and gives the spell. `lineage` is that of the ability that says to.
-    pub(super) fn cast(&mut self, player: PlayerId, card: ObjectId, told: Option<&Instruction>, lineage: u32) -> Run<Value> {
+    pub(super) fn cast(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        told: Option<&Instruction>,
+        lineage: u32,
+    ) -> Run<Value> {
         let from = self.state.object(card).zone;
         let had_timing = self.has_sorcery_timing(player);
         let offer = self.choose_offer(player, card, told)?;
@@ -32,28 +48,46 @@ impl Engine<'_> {
         } else if offer.instead.is_some() {
             self.edit_cast(spell, |cast| cast.paid.push(offer.keywords));
         }
-        let event = Event::by(EventKind::CASTS, player).with(Field::WHAT, spell).with(Field::FROM, from);
+        let event =
+            Event::by(EventKind::CASTS, player).with(Field::WHAT, spell).with(Field::FROM, from);
         let now = self.state.characteristics(spell);
         if now.is(CardType::Land) {
             return illegal("a land is played, not cast");
         }
-        let is_quick = now.is(CardType::Instant) || self.state.has_trait(spell, Trait::InstantTiming);
+        let is_quick =
+            now.is(CardType::Instant) || self.state.has_trait(spell, Trait::InstantTiming);
         if told.is_none() && !had_timing && !is_quick {
             let mut question = event.clone();
             question.kind = EventKind::CASTS_AS_INSTANT;
-            if !self.with(|s| &mut s.proposal, Some((spell, card)), |engine| engine.is_allowed(&question))? {
-                return illegal("it can be cast only in its caster's main phase, with the stack empty");
+            if !self.with(
+                |s| &mut s.proposal,
+                Some((spell, card)),
+                |engine| engine.is_allowed(&question),
+            )? {
+                return illegal(
+                    "it can be cast only in its caster's main phase, with the stack empty",
+                );
             }
         }
         self.choose_optional_costs(player, spell, &mut costs)?;
         let mut entry = self.entry_of_spell(spell);
         costs.extend(self.choose_modes(spell, &mut entry)?);
         let is_alternative = |option: &Ability| {
-            option.def.is_some_and(|def| matches!(self.program[def].kind, AbilityKind::CastOption { role: CostRole::Alternative, .. }))
+            option.def.is_some_and(|def| {
+                matches!(
+                    self.program[def].kind,
+                    AbilityKind::CastOption { role: CostRole::Alternative, .. }
+                )
+            })
         };
         let mut bill = Bill::new(player);
         if offer.instead.is_none() && !offer.option.as_ref().is_some_and(is_alternative) {
-            let cost = self.state.characteristics(spell).mana_cost.clone().map_or(Value::Nothing, Value::Mana);
+            let cost = self
+                .state
+                .characteristics(spell)
+                .mana_cost
+                .clone()
+                .map_or(Value::Nothing, Value::Mana);
             self.add_cost(&mut bill, &cost, &entry.frame.context)?;
         }
         costs.extend(offer.instead);
@@ -61,13 +95,17 @@ impl Engine<'_> {
         entry.frame.context.home.x = x;
         self.edit_cast(spell, |cast| cast.x = x);
         self.choose_targets(spell, entry)?;
-        self.with(|s| &mut s.proposal, Some((spell, card)), |engine| {
-            // 601.2e
-            if engine.is_forbidden(&event)? {
-                return illegal("an effect forbids casting it");
-            }
-            engine.modify_cost(&mut bill, &event)
-        })?;
+        self.with(
+            |s| &mut s.proposal,
+            Some((spell, card)),
+            |engine| {
+                // 601.2e
+                if engine.is_forbidden(&event)? {
+                    return illegal("an effect forbids casting it");
+                }
+                engine.modify_cost(&mut bill, &event)
+            },
+        )?;
         let receipt = self.pay_bill(bill, Some(event.clone()))?;
         self.edit_cast(spell, |cast| cast.spent = receipt.spent);
         for (place, value) in receipt.named {
@@ -78,34 +116,65 @@ impl Engine<'_> {
         if from == Zone::Command {
             let identity = self.state.object(spell).identity;
             let commanders = &mut self.state.player_mut(player).commanders;
-            commanders.iter_mut().filter(|(card, _)| *card == identity).for_each(|(_, casts)| *casts += 1);
+            commanders
+                .iter_mut()
+                .filter(|(card, _)| *card == identity)
+                .for_each(|(_, casts)| *casts += 1);
         }
         let events = [event].into_iter().chain(self.targeting_events(spell)).collect();
         self.notify(events)?;
         Ok(spell.into())
     }
 
-    fn choose_offer(&mut self, player: PlayerId, card: ObjectId, told: Option<&Instruction>) -> Run<Offer> {
+    fn choose_offer(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        told: Option<&Instruction>,
+    ) -> Run<Offer> {
         let mut offers = self.offers(player, card, told)?;
         if offers.is_empty() {
             return illegal("nothing allows it to be cast from there");
         }
         let way = |(index, offer): (usize, &Offer)| {
             let special = offer.instead.is_some() || offer.option.is_some();
-            Choice::Way(Way { index: index as u16, face: offer.face, keywords: offer.keywords, special })
+            Choice::Way(Way {
+                index: index as u16,
+                face: offer.face,
+                keywords: offer.keywords,
+                special,
+            })
         };
-        match self.ask(player, Question::Way, Some(card), offers.iter().enumerate().map(way).collect())? {
-            Choice::Way(way) if usize::from(way.index) < offers.len() => Ok(offers.swap_remove(way.index.into())),
+        match self.ask(
+            player,
+            Question::Way,
+            Some(card),
+            offers.iter().enumerate().map(way).collect(),
+        )? {
+            Choice::Way(way) if usize::from(way.index) < offers.len() => {
+                Ok(offers.swap_remove(way.index.into()))
+            }
             _ => illegal("that is no way to cast it"),
         }
     }
 
     /// 601.2a
-    fn put_on_stack(&mut self, player: PlayerId, card: ObjectId, offer: &Offer, lineage: u32) -> Run<ObjectId> {
+    fn put_on_stack(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        offer: &Offer,
+        lineage: u32,
+    ) -> Run<ObjectId> {
         let from = Some(self.state.object(card).zone);
-        let mut moving = Event::moving(card, Zone::Stack, Cause::CASTING).with(Field::UNDER, player).with(Field::WHO, player);
+        let mut moving = Event::moving(card, Zone::Stack, Cause::CASTING)
+            .with(Field::UNDER, player)
+            .with(Field::WHO, player);
         (moving.face, moving.lineage, moving.part) = (offer.face, lineage, Some(0));
-        let spell = self.submit(vec![moving])?.object().filter(|spell| self.state.object(*spell).zone == Zone::Stack);
+        let spell = self
+            .submit(vec![moving])?
+            .object()
+            .filter(|spell| self.state.object(*spell).zone == Zone::Stack);
         let Some(spell) = spell else { return illegal("it cannot be put on the stack") };
         self.edit_cast(spell, |cast| cast.from = from);
         Ok(spell)
@@ -116,9 +185,16 @@ impl Engine<'_> {
     }
 
     /// Records an option as taken, adds its cost and runs its block.
-    fn take_option(&mut self, spell: ObjectId, option: &Ability, costs: &mut Vec<Bound>) -> Run<()> {
+    fn take_option(
+        &mut self,
+        spell: ObjectId,
+        option: &Ability,
+        costs: &mut Vec<Bound>,
+    ) -> Run<()> {
         let Some(id) = option.def else { return Ok(()) };
-        let AbilityDef { kind: AbilityKind::CastOption { role, cost }, body, .. } = &self.program[id] else {
+        let AbilityDef { kind: AbilityKind::CastOption { role, cost }, body, .. } =
+            &self.program[id]
+        else {
             return Ok(());
         };
         if *role != CostRole::Additional {
@@ -137,8 +213,15 @@ impl Engine<'_> {
     }
 
     /// 601.2b
-    fn choose_optional_costs(&mut self, player: PlayerId, spell: ObjectId, costs: &mut Vec<Bound>) -> Run<()> {
-        for (index, ability) in self.state.characteristics(spell).abilities.clone().iter().enumerate() {
+    fn choose_optional_costs(
+        &mut self,
+        player: PlayerId,
+        spell: ObjectId,
+        costs: &mut Vec<Bound>,
+    ) -> Run<()> {
+        for (index, ability) in
+            self.state.characteristics(spell).abilities.clone().iter().enumerate()
+        {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let AbilityKind::CastOption { role, .. } = def.kind else { continue };
             let times = match role {
@@ -149,11 +232,22 @@ impl Engine<'_> {
             if !self.holds_if_any(def.only, &mut self.frame_of(spell, ability))? {
                 continue;
             }
-            let way = Choice::Way(Way { index: index as u16, face: 0, keywords: ability.keywords, special: true });
+            let way = Choice::Way(Way {
+                index: index as u16,
+                face: 0,
+                keywords: ability.keywords,
+                special: true,
+            });
             for _ in 0..times {
                 // A search tries not paying first, and need not try paying twice.
-                let options = if self.is_searching() && self.is_last_answer(&way) { vec![Choice::No] } else { vec![Choice::No, way.clone()] };
-                if role != CostRole::Additional && self.ask(player, Question::OptionalCost, Some(spell), options)? == Choice::No {
+                let options = if self.is_searching() && self.is_last_answer(&way) {
+                    vec![Choice::No]
+                } else {
+                    vec![Choice::No, way.clone()]
+                };
+                if role != CostRole::Additional
+                    && self.ask(player, Question::OptionalCost, Some(spell), options)? == Choice::No
+                {
                     break;
                 }
                 self.take_option(spell, ability, costs)?;
@@ -170,15 +264,28 @@ impl Engine<'_> {
             Some(AbilityKind::AttachesTo) => now.subtypes.contains(&Subtype::AURA),
             _ => false,
         };
-        let none = Ability { def: None, captures: None, keywords: Keywords::default(), origin: Origin::Printed, scope: 0 };
+        let none = Ability {
+            def: None,
+            captures: None,
+            keywords: Keywords::default(),
+            origin: Origin::Printed,
+            scope: 0,
+        };
         let ability = now.abilities.iter().find(is_it).unwrap_or(&none);
         let mut frame = self.frame_of(spell, ability);
-        (frame.context.stamp, frame.context.lineage) = (self.state.clock, self.spell_lineage(spell));
+        (frame.context.stamp, frame.context.lineage) =
+            (self.state.clock, self.spell_lineage(spell));
         StackEntry { ability: ability.def, frame, modes: Default::default(), targets: Vec::new() }
     }
 
     /// Asks for X if any of the costs has one, and adds them all to the bill (107.3a).
-    pub(super) fn announce_x(&mut self, player: PlayerId, source: ObjectId, costs: Vec<Bound>, bill: &mut Bill) -> Run<i64> {
+    pub(super) fn announce_x(
+        &mut self,
+        player: PlayerId,
+        source: ObjectId,
+        costs: Vec<Bound>,
+        bill: &mut Bill,
+    ) -> Run<i64> {
         let in_code = |node: NodeId, frame: &Frame| self.mentions_x(node, &frame.locals);
         let early = bill.has_x() || costs.iter().any(|cost| in_code(cost.node, &cost.frame));
         let mut x = if early { self.ask_x(player, source)? } else { 0 };

@@ -10,10 +10,17 @@ impl Engine<'_> {
         let defender = match target {
             Thing::Player(player) => Some(player),
             Thing::Object(id) if !self.state.object(id).is_permanent() => None,
-            Thing::Object(id) if self.state.characteristics(id).is(CardType::Battle) => self.state.object(id).protector,
-            Thing::Object(id) => self.state.characteristics(id).is(CardType::Planeswalker).then(|| self.state.controller(id)),
+            Thing::Object(id) if self.state.characteristics(id).is(CardType::Battle) => {
+                self.state.object(id).protector
+            }
+            Thing::Object(id) => self
+                .state
+                .characteristics(id)
+                .is(CardType::Planeswalker)
+                .then(|| self.state.controller(id)),
         };
-        defender.filter(|player| *player != self.state.turn.active && self.state.is_playing(*player))
+        defender
+            .filter(|player| *player != self.state.turn.active && self.state.is_playing(*player))
     }
 
     fn attackable(&self) -> Vec<Thing> {
@@ -30,14 +37,26 @@ impl Engine<'_> {
     /// 508.5
     pub(in crate::engine) fn defending_player(&self, id: ObjectId) -> Option<PlayerId> {
         let declared = || {
-            let attacks = self.state.this_turn().filter(|event| event.kind == EventKind::ATTACKS && event.what() == Some(id));
+            let attacks = self
+                .state
+                .this_turn()
+                .filter(|event| event.kind == EventKind::ATTACKS && event.what() == Some(id));
             attacks.last().and_then(|event| event.get(Field::DEFENDER).player())
         };
         self.state.object(id).attack.map(|attack| attack.defender).or_else(declared)
     }
 
-    pub(super) fn combat_event(&self, kind: EventKind, creature: ObjectId, target: Thing, together: usize, total: usize) -> Event {
-        let event = Event::of(kind, creature).with(Field::WHO, self.state.controller(creature)).with(Field::TOTAL, total);
+    pub(super) fn combat_event(
+        &self,
+        kind: EventKind,
+        creature: ObjectId,
+        target: Thing,
+        together: usize,
+        total: usize,
+    ) -> Event {
+        let event = Event::of(kind, creature)
+            .with(Field::WHO, self.state.controller(creature))
+            .with(Field::TOTAL, total);
         if kind == EventKind::ATTACKS {
             event.with(Field::TO, target).with(Field::DEFENDER, self.defender_of(target))
         } else {
@@ -50,7 +69,9 @@ impl Engine<'_> {
         let mut creatures = self.state.permanents_of(player);
         creatures.retain(|id| {
             let now = self.state.characteristics(*id);
-            now.is(CardType::Creature) && !now.is(CardType::Battle) && !self.state.object(*id).tapped
+            now.is(CardType::Creature)
+                && !now.is(CardType::Battle)
+                && !self.state.object(*id).tapped
         });
         creatures
     }
@@ -63,17 +84,28 @@ impl Engine<'_> {
             return Ok(());
         }
         let targets = self.attackable();
-        let candidates = creatures.into_iter().map(|creature| Candidate { creature, targets: targets.clone() }).collect();
+        let candidates = creatures
+            .into_iter()
+            .map(|creature| Candidate { creature, targets: targets.clone() })
+            .collect();
         let mut declaration = Declaration::new(self, EventKind::ATTACKS, active, candidates)?;
         let attacks = declaration.ask(self)?;
         // 508.1f
-        let tapping = attacks.iter().filter(|(id, _)| !self.state.has_trait(*id, Trait::AttacksUntapped));
-        self.perform(tapping.map(|(id, _)| Event::of(EventKind::TAPS, *id).with(Field::WHO, active)).collect())?;
+        let tapping =
+            attacks.iter().filter(|(id, _)| !self.state.has_trait(*id, Trait::AttacksUntapped));
+        self.perform(
+            tapping
+                .map(|(id, _)| Event::of(EventKind::TAPS, *id).with(Field::WHO, active))
+                .collect(),
+        )?;
         let events = declaration.pay(self, &attacks)?;
         for (id, target) in attacks {
             self.set_attacking(id, target, None); // 508.1k
         }
-        let events = events.into_iter().filter(|event| event.what().is_some_and(|id| self.state.object(id).attack.is_some())).collect();
+        let events = events
+            .into_iter()
+            .filter(|event| event.what().is_some_and(|id| self.state.object(id).attack.is_some()))
+            .collect();
         self.announce_declared(events)
     }
 
@@ -89,7 +121,8 @@ impl Engine<'_> {
     }
 
     fn set_attacking(&mut self, id: ObjectId, target: Thing, blocked: Option<bool>) {
-        let able = self.state.object(id).is_permanent() && self.state.controller(id) == self.state.turn.active;
+        let able = self.state.object(id).is_permanent()
+            && self.state.controller(id) == self.state.turn.active;
         if let Some(defender) = self.defender_of(target).filter(|_| able) {
             self.state.object_mut(id).attack = Some(Attack { target, defender, blocked });
             let attackers = &mut self.state.turn_mut().attackers;
@@ -98,14 +131,25 @@ impl Engine<'_> {
     }
 
     /// 508.4
-    pub(in crate::engine) fn join_attack(&mut self, id: ObjectId, target: Option<Thing>) -> Run<()> {
+    pub(in crate::engine) fn join_attack(
+        &mut self,
+        id: ObjectId,
+        target: Option<Thing>,
+    ) -> Run<()> {
         use crate::ir::Step;
         let step = self.state.turn.step;
         let in_combat = (Step::Attackers..=Step::EndCombat).contains(&step);
-        if !in_combat || !self.state.characteristics(id).is(CardType::Creature) || self.state.controller(id) != self.state.turn.active {
+        if !in_combat
+            || !self.state.characteristics(id).is(CardType::Creature)
+            || self.state.controller(id) != self.state.turn.active
+        {
             return Ok(()); // 506.3a, 506.3b
         }
-        let options = target.map_or_else(|| self.attackable(), |target| vec![target]).into_iter().map(Value::from).collect();
+        let options = target
+            .map_or_else(|| self.attackable(), |target| vec![target])
+            .into_iter()
+            .map(Value::from)
+            .collect();
         if let Some(target) = self.choose_one(self.state.turn.active, Some(id), options)?.thing() {
             self.set_attacking(id, target, (step != Step::Attackers).then_some(false)); // 508.4d
         }
@@ -115,22 +159,36 @@ impl Engine<'_> {
     pub(super) fn declare_blockers(&mut self) -> Run<()> {
         let mut events = Vec::new();
         for player in self.state.in_turn_order() {
-            let faces = |id: &ObjectId| self.state.object(*id).attack.is_some_and(|attack| attack.defender == player);
-            let targets: Vec<Thing> = self.state.attackers().into_iter().filter(faces).map(Thing::Object).collect();
+            let faces = |id: &ObjectId| {
+                self.state.object(*id).attack.is_some_and(|attack| attack.defender == player)
+            };
+            let targets: Vec<Thing> =
+                self.state.attackers().into_iter().filter(faces).map(Thing::Object).collect();
             if targets.is_empty() {
                 continue;
             }
             let mut candidates = Vec::new();
             for creature in self.ready_creatures(player) {
-                let limit = self.rule_value(Event::of(EventKind::BLOCK_LIMIT, creature).with(Field::AMOUNT, 1_i64))?;
+                let limit = self.rule_value(
+                    Event::of(EventKind::BLOCK_LIMIT, creature).with(Field::AMOUNT, 1_i64),
+                )?;
                 let times = Value::Int(limit).bounds().0.min(targets.len());
-                candidates.extend((0..times).map(|_| Candidate { creature, targets: targets.clone() }));
+                candidates
+                    .extend((0..times).map(|_| Candidate { creature, targets: targets.clone() }));
             }
             let mut declaration = Declaration::new(self, EventKind::BLOCKS, player, candidates)?;
             let blocks = declaration.ask(self)?;
             events.extend(declaration.pay(self, &blocks)?);
-            for (id, target) in blocks.into_iter().filter(|(id, _)| self.state.object(*id).is_permanent()).collect::<Vec<_>>() {
-                self.state.object_mut(id).blocking.get_or_insert_default().extend(Value::from(target).object());
+            for (id, target) in blocks
+                .into_iter()
+                .filter(|(id, _)| self.state.object(*id).is_permanent())
+                .collect::<Vec<_>>()
+            {
+                self.state
+                    .object_mut(id)
+                    .blocking
+                    .get_or_insert_default()
+                    .extend(Value::from(target).object());
                 let blockers = &mut self.state.turn_mut().blockers;
                 blockers.extend((!blockers.contains(&id)).then_some(id));
             }
@@ -138,8 +196,13 @@ impl Engine<'_> {
         for attacker in self.state.attackers() {
             // 509.1h
             let blockers = self.state.blockers_of(attacker).len();
-            self.state.object_mut(attacker).attack.iter_mut().for_each(|attack| attack.blocked = Some(blockers > 0));
-            let kind = if blockers > 0 { EventKind::BECOMES_BLOCKED } else { EventKind::GOES_UNBLOCKED };
+            self.state
+                .object_mut(attacker)
+                .attack
+                .iter_mut()
+                .for_each(|attack| attack.blocked = Some(blockers > 0));
+            let kind =
+                if blockers > 0 { EventKind::BECOMES_BLOCKED } else { EventKind::GOES_UNBLOCKED };
             events.push(Event::of(kind, attacker).with(Field::BLOCKERS, blockers));
         }
         self.announce_declared(events)
@@ -152,7 +215,10 @@ impl Engine<'_> {
         }
         let turn = self.state.turn_mut();
         turn.struck_early = None;
-        for id in std::mem::take(&mut turn.attackers).into_iter().chain(std::mem::take(&mut turn.blockers)) {
+        for id in std::mem::take(&mut turn.attackers)
+            .into_iter()
+            .chain(std::mem::take(&mut turn.blockers))
+        {
             if self.state.object(id).departure.is_none() {
                 self.state.remove_from_combat(id);
             }

@@ -6,15 +6,26 @@ use crate::ir::{EventKind, Field, Zone};
 use std::sync::Arc;
 
 impl Engine<'_> {
-    pub(in crate::engine) fn copy_spell(&mut self, player: PlayerId, original: ObjectId, count: i64, form: &Value) -> Run<Value> {
+    pub(in crate::engine) fn copy_spell(
+        &mut self,
+        player: PlayerId,
+        original: ObjectId,
+        count: i64,
+        form: &Value,
+    ) -> Run<Value> {
         let source = self.state.object(original).clone();
         let Some(entry) = source.stack.as_deref() else { return Ok(Value::Nothing) };
-        let printed = self.description(form).form.map_or(self.state.copiable(original).clone(), |f| f.characteristics.clone());
+        let printed = self
+            .description(form)
+            .form
+            .map_or(self.state.copiable(original).clone(), |f| f.characteristics.clone());
         let (mut copies, mut events) = (Vec::new(), Vec::new());
         for _ in 0..count {
             self.spend_fuel(200)?;
             let kind = if source.kind == Kind::Ability { Kind::Ability } else { Kind::SpellCopy };
-            let cast = source.cast.as_deref().map(|cast| Arc::new(Cast { from: None, spent: Default::default(), ..cast.clone() }));
+            let cast = source.cast.as_deref().map(|cast| {
+                Arc::new(Cast { from: None, spent: Default::default(), ..cast.clone() })
+            });
             let copy = self.state.add_object(Object {
                 cast,
                 links: source.links.clone(),
@@ -54,7 +65,12 @@ impl Engine<'_> {
         frame.context.you = self.state.controller(id);
         let mut candidates = Vec::new();
         for (instance, index, slot) in self.slots_of(entry) {
-            let own: Value = entry.targets.iter().filter(|t| (t.instance, t.slot) == (instance, index)).map(|t| t.thing).collect();
+            let own: Value = entry
+                .targets
+                .iter()
+                .filter(|t| (t.instance, t.slot) == (instance, index))
+                .map(|t| t.thing)
+                .collect();
             if (instance, index) == (target.instance, target.slot) {
                 candidates = self.legal_targets(id, slot, &mut frame)?;
                 candidates.retain(|candidate| !own.items().contains(candidate)); // 115.3
@@ -64,22 +80,40 @@ impl Engine<'_> {
         Ok(candidates)
     }
 
-    pub(in crate::engine) fn retarget(&mut self, player: PlayerId, id: ObjectId, must_change: bool) -> Run<()> {
-        let Some(mut entry) = self.state.object(id).stack.as_deref().cloned() else { return Ok(()) };
+    pub(in crate::engine) fn retarget(
+        &mut self,
+        player: PlayerId,
+        id: ObjectId,
+        must_change: bool,
+    ) -> Run<()> {
+        let Some(mut entry) = self.state.object(id).stack.as_deref().cloned() else {
+            return Ok(());
+        };
         for at in 0..entry.targets.len() {
             let mut candidates = self.replacements_for(id, &entry, at)?;
             if !must_change || candidates.is_empty() {
                 candidates.insert(0, entry.targets[at].thing.into()); // 115.7a, 115.7d
             }
-            let chosen = self.pick_several(Asking::new(player, Question::Targets, Some(id)), candidates, (1, 1))?;
-            entry.targets[at].thing = chosen.first().and_then(Value::thing).unwrap_or(entry.targets[at].thing);
+            let chosen = self.pick_several(
+                Asking::new(player, Question::Targets, Some(id)),
+                candidates,
+                (1, 1),
+            )?;
+            entry.targets[at].thing =
+                chosen.first().and_then(Value::thing).unwrap_or(entry.targets[at].thing);
         }
         self.set_targets(id, entry)
     }
 
     /// 115.7b
-    pub(in crate::engine) fn redirect(&mut self, player: PlayerId, id: ObjectId, to: Thing) -> Run<()> {
-        let present = self.state.object(id).stack.as_deref().filter(|_| self.state.object(id).is_present());
+    pub(in crate::engine) fn redirect(
+        &mut self,
+        player: PlayerId,
+        id: ObjectId,
+        to: Thing,
+    ) -> Run<()> {
+        let present =
+            self.state.object(id).stack.as_deref().filter(|_| self.state.object(id).is_present());
         let Some(mut entry) = present.cloned() else { return Ok(()) };
         let mut changeable = Vec::new();
         for at in 0..entry.targets.len() {
@@ -87,7 +121,8 @@ impl Engine<'_> {
                 changeable.push(at);
             }
         }
-        let mut things: Vec<Value> = changeable.iter().map(|at| entry.targets[*at].thing.into()).collect();
+        let mut things: Vec<Value> =
+            changeable.iter().map(|at| entry.targets[*at].thing.into()).collect();
         things.dedup();
         let old = self.choose_one(player, Some(id), things)?.thing();
         if let Some(at) = changeable.into_iter().find(|at| Some(entry.targets[*at].thing) == old) {
@@ -100,7 +135,8 @@ impl Engine<'_> {
         let before = self.targeting_events(id);
         self.state.object_mut(id).stack = Some(Arc::new(entry));
         let mut events = self.targeting_events(id);
-        events.retain(|event| !before.contains(event) && !self.state.notes.unannounced.contains(&id));
+        events
+            .retain(|event| !before.contains(event) && !self.state.notes.unannounced.contains(&id));
         self.notify(events)
     }
 }

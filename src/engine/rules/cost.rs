@@ -47,7 +47,9 @@ impl Bill {
             let exact = self.mana.take(symbol, count);
             let mut left = count - exact;
             let hybrids: Vec<Symbol> = self.mana.symbols().map(|(held, _)| held).collect();
-            for held in hybrids.into_iter().filter(|held| !(held.types() & symbol.types()).is_empty()) {
+            for held in
+                hybrids.into_iter().filter(|held| !(held.types() & symbol.types()).is_empty())
+            {
                 left -= self.mana.take(held, left);
             }
             self.mana.take(Symbol::Generic, left);
@@ -68,7 +70,12 @@ impl Engine<'_> {
         }
     }
 
-    pub(super) fn add_cost_node(&mut self, bill: &mut Bill, node: NodeId, frame: &mut Frame) -> Run<()> {
+    pub(super) fn add_cost_node(
+        &mut self,
+        bill: &mut Bill,
+        node: NodeId,
+        frame: &mut Frame,
+    ) -> Run<()> {
         let program = self.program;
         frame.context.actor = bill.payer;
         match &program[node] {
@@ -95,8 +102,12 @@ impl Engine<'_> {
                 self.add_cost_node(bill, *cost, frame)?;
                 bill.parts[from..].iter_mut().for_each(|part| part.name = Some(*place));
             }
-            Node::TapSymbol | Node::UntapSymbol => bill.parts.push(Part { code: Bound { node, frame: frame.clone() }, name: None }),
-            Node::ActionCost(action) => bill.parts.push(Part { code: Bound { node: *action, frame: frame.clone() }, name: None }),
+            Node::TapSymbol | Node::UntapSymbol => {
+                bill.parts.push(Part { code: Bound { node, frame: frame.clone() }, name: None })
+            }
+            Node::ActionCost(action) => bill
+                .parts
+                .push(Part { code: Bound { node: *action, frame: frame.clone() }, name: None }),
             _ => {
                 let cost = self.eval(node, frame)?;
                 self.add_cost(bill, &cost, &frame.context)?;
@@ -112,7 +123,8 @@ impl Engine<'_> {
             Value::Closure(closure) => self.mentions_x(closure.node, &closure.locals),
             _ => false,
         };
-        self.program.does(node, Does::READ_X) || self.program.does(node, Does::USE_LOCALS) && locals.iter().any(passed)
+        self.program.does(node, Does::READ_X)
+            || self.program.does(node, Does::USE_LOCALS) && locals.iter().any(passed)
     }
 
     /// Increases, then reductions, then minimums (601.2f).
@@ -127,7 +139,10 @@ impl Engine<'_> {
             bill.reduce(&self.eval(rule.arguments[1], &mut rule.frame)?.mana().unwrap_or_default());
         }
         for mut rule in self.rules_for(Rule::CostAtLeast, purpose)? {
-            let short = self.eval(rule.arguments[1], &mut rule.frame)?.int().saturating_sub(bill.mana.value());
+            let short = self
+                .eval(rule.arguments[1], &mut rule.frame)?
+                .int()
+                .saturating_sub(bill.mana.value());
             bill.mana.add(Symbol::Generic, u32::try_from(short).unwrap_or(0));
         }
         Ok(())
@@ -135,58 +150,80 @@ impl Engine<'_> {
 
     /// Makes every choice first, so that mana abilities leave alone what the rest of the cost needs.
     pub(super) fn pay_bill(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
-        self.with(|s| &mut s.paying, true, |engine| {
-            let spell = purpose.as_ref().filter(|purpose| purpose.kind == EventKind::CASTS).and_then(Event::what);
-            let mut charge = Charge::new(bill.payer, bill.mana, purpose);
-            if let Some(spell) = spell {
-                engine.find_stand_ins(spell, &mut charge)?;
-            }
-            let has_choices = bill.parts.iter().any(|part| engine.program.does(part.code.node, Does::CHOOSE));
-            if has_choices && engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
-                return unaffordable("there is not enough mana");
-            }
-            let mut receipt = Receipt::default();
-            let mut ready = Vec::new();
-            for part in bill.parts {
-                ready.push((engine.prepare_part(&part, &mut charge, &mut receipt)?, part));
-            }
-            if engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
-                return unaffordable("there is not enough mana");
-            }
-            engine.commit_attempt()?;
-            engine.choose_stand_ins(&mut charge)?;
-            receipt.spent = engine.pay_mana(&charge)?;
-            ready.sort_by_key(|(events, _)| events.as_ref().is_none_or(|all| all.iter().any(|e| e.kind == EventKind::MOVES)));
-            for (events, mut part) in ready {
-                match events {
-                    Some(events) => drop(engine.perform(events)?),
-                    None => {
-                        let result = engine.eval(part.code.node, &mut part.code.frame)?;
-                        receipt.named.extend(part.name.map(|place| (place, result)));
+        self.with(
+            |s| &mut s.paying,
+            true,
+            |engine| {
+                let spell = purpose
+                    .as_ref()
+                    .filter(|purpose| purpose.kind == EventKind::CASTS)
+                    .and_then(Event::what);
+                let mut charge = Charge::new(bill.payer, bill.mana, purpose);
+                if let Some(spell) = spell {
+                    engine.find_stand_ins(spell, &mut charge)?;
+                }
+                let has_choices =
+                    bill.parts.iter().any(|part| engine.program.does(part.code.node, Does::CHOOSE));
+                if has_choices && engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
+                    return unaffordable("there is not enough mana");
+                }
+                let mut receipt = Receipt::default();
+                let mut ready = Vec::new();
+                for part in bill.parts {
+                    ready.push((engine.prepare_part(&part, &mut charge, &mut receipt)?, part));
+                }
+                if engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
+                    return unaffordable("there is not enough mana");
+                }
+                engine.commit_attempt()?;
+                engine.choose_stand_ins(&mut charge)?;
+                receipt.spent = engine.pay_mana(&charge)?;
+                ready.sort_by_key(|(events, _)| {
+                    events.as_ref().is_none_or(|all| all.iter().any(|e| e.kind == EventKind::MOVES))
+                });
+                for (events, mut part) in ready {
+                    match events {
+                        Some(events) => drop(engine.perform(events)?),
+                        None => {
+                            let result = engine.eval(part.code.node, &mut part.code.frame)?;
+                            receipt.named.extend(part.name.map(|place| (place, result)));
+                        }
                     }
                 }
-            }
-            Ok(receipt)
-        })
+                Ok(receipt)
+            },
+        )
     }
 
     /// Checks one part of a cost and gives its events, unless it is more than one batch.
-    fn prepare_part(&mut self, part: &Part, charge: &mut Charge, receipt: &mut Receipt) -> Run<Option<Vec<Event>>> {
+    fn prepare_part(
+        &mut self,
+        part: &Part,
+        charge: &mut Charge,
+        receipt: &mut Receipt,
+    ) -> Run<Option<Vec<Event>>> {
         let Bound { node, frame } = &part.code;
-        let strictly = |engine: &mut Self| engine.with(|s| &mut s.strict, true, |e| e.eval(*node, &mut frame.clone()));
+        let strictly = |engine: &mut Self| {
+            engine.with(|s| &mut s.strict, true, |e| e.eval(*node, &mut frame.clone()))
+        };
         let events = match self.program[*node] {
             Node::TapSymbol | Node::UntapSymbol => {
                 let (this, taps) = (frame.context.this, self.program[*node] == Node::TapSymbol);
                 if let Some(reason) = self.objection_to_symbol(this, taps) {
                     return unaffordable(reason);
                 }
-                let event = Event::of(if taps { EventKind::TAPS } else { EventKind::UNTAPS }, this).with(Field::WHO, charge.player);
+                let event = Event::of(if taps { EventKind::TAPS } else { EventKind::UNTAPS }, this)
+                    .with(Field::WHO, charge.player);
                 if self.is_forbidden(&event)? {
                     return unaffordable("an effect forbids it");
                 }
                 vec![event]
             }
-            _ if self.program.is_one_batch(*node) && !self.program.does(*node, Does::MOVE_LIBRARY) => self.defer(strictly)?,
+            _ if self.program.is_one_batch(*node)
+                && !self.program.does(*node, Does::MOVE_LIBRARY) =>
+            {
+                self.defer(strictly)?
+            }
             _ => return self.trial(&strictly)?.map(|()| None).map_err(Stop::Illegal),
         };
         for claim in claims_of(&events) {
@@ -195,12 +232,18 @@ impl Engine<'_> {
             }
             charge.claims.push(claim);
         }
-        let paid: i64 = events.iter().filter(|event| event.kind == EventKind::LOSES_LIFE).map(Event::amount).sum();
+        let paid: i64 = events
+            .iter()
+            .filter(|event| event.kind == EventKind::LOSES_LIFE)
+            .map(Event::amount)
+            .sum();
         charge.life = charge.life.saturating_add(paid);
         if paid > 0 && charge.life > self.state.player(charge.player).life {
             return unaffordable("there is not enough life");
         }
-        receipt.named.extend(part.name.map(|place| (place, events.iter().filter_map(Event::what).collect())));
+        receipt.named.extend(
+            part.name.map(|place| (place, events.iter().filter_map(Event::what).collect())),
+        );
         Ok(Some(events))
     }
 
@@ -211,12 +254,20 @@ impl Engine<'_> {
             (false, _) => Some("it is not on the battlefield"),
             (_, true) if taps => Some("it is tapped"),
             (_, true) => Some("it is untapped"),
-            _ => self.state.is_summoning_sick(id).then_some("its controller has not had it since their turn began"),
+            _ => self
+                .state
+                .is_summoning_sick(id)
+                .then_some("its controller has not had it since their turn began"),
         }
     }
 
     /// Pays a cost that an effect asks for, and gives whether it was paid (118.12).
-    pub(in crate::engine) fn pay_for_effect(&mut self, player: PlayerId, cost: &Value, context: &Context) -> Run<bool> {
+    pub(in crate::engine) fn pay_for_effect(
+        &mut self,
+        player: PlayerId,
+        cost: &Value,
+        context: &Context,
+    ) -> Run<bool> {
         let (cost, context) = (cost.clone(), *context);
         let paid = self.attempt_if_possible(Rc::new(move |engine: &mut Self| {
             let mut bill = Bill::new(player);
@@ -233,7 +284,10 @@ impl Engine<'_> {
 
 impl<'a> Engine<'a> {
     /// Does something for an effect if it can be done. In a cost or a `may`, it must be.
-    pub(super) fn attempt_if_possible(&mut self, work: crate::engine::search::Work<'a>) -> Run<Value> {
+    pub(super) fn attempt_if_possible(
+        &mut self,
+        work: crate::engine::search::Work<'a>,
+    ) -> Run<Value> {
         if self.scratch.strict {
             return self.with(|s| &mut s.strict, false, |engine| work(engine));
         }

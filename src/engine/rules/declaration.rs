@@ -38,10 +38,17 @@ pub(super) struct Declaration<'a> {
 type Prefix = Vec<Option<usize>>;
 
 impl<'a> Declaration<'a> {
-    pub fn new(engine: &mut Engine<'a>, kind: EventKind, player: PlayerId, candidates: Vec<Candidate>) -> Run<Self> {
+    pub fn new(
+        engine: &mut Engine<'a>,
+        kind: EventKind,
+        player: PlayerId,
+        candidates: Vec<Candidate>,
+    ) -> Run<Self> {
         let forbids = engine.rules(Rule::Forbid, kind)?;
-        let (restrictions, mut simple): (Vec<_>, Vec<_>) = forbids.into_iter().partition(|rule| is_global_rule(engine, rule));
-        let (mut requirements, mut taxes) = (engine.rules(Rule::Require, kind)?, engine.rules(Rule::CostMore, kind)?);
+        let (restrictions, mut simple): (Vec<_>, Vec<_>) =
+            forbids.into_iter().partition(|rule| is_global_rule(engine, rule));
+        let (mut requirements, mut taxes) =
+            (engine.rules(Rule::Require, kind)?, engine.rules(Rule::CostMore, kind)?);
         let unruled = simple.is_empty() && requirements.is_empty() && taxes.is_empty();
         let mut creatures = Vec::new();
         for Candidate { creature, targets } in candidates {
@@ -54,11 +61,16 @@ impl<'a> Declaration<'a> {
                         continue;
                     }
                     for (at, requirement) in requirements.chunks_mut(1).enumerate() {
-                        own.obeys.extend(engine.any_rule_matches(requirement, event.clone())?.then_some(at));
+                        own.obeys.extend(
+                            engine.any_rule_matches(requirement, event.clone())?.then_some(at),
+                        );
                     }
                     for tax in taxes.chunks_mut(1) {
                         if engine.any_rule_matches(tax, event.clone())? {
-                            own.costs.push(Bound { node: tax[0].arguments[1], frame: tax[0].frame.clone() });
+                            own.costs.push(Bound {
+                                node: tax[0].arguments[1],
+                                frame: tax[0].frame.clone(),
+                            });
                         }
                     }
                 }
@@ -76,23 +88,35 @@ impl<'a> Declaration<'a> {
         let mut most_obeyed = None;
         for at in 0..self.creatures.len() {
             let creature = self.creatures[at].0;
-            let question = if self.kind == EventKind::ATTACKS { Question::Attack(creature) } else { Question::Block(creature) };
-            let choice = engine.ask_lazily(Asking::new(self.player, question, Some(creature)), |engine| {
-                let need = match most_obeyed {
-                    Some(need) => need,
-                    None => *most_obeyed.insert(self.most_obeyed(engine)?),
-                };
-                let mut options = Vec::new();
-                for pick in [None].into_iter().chain((0..self.creatures[at].1.len()).map(Some)) {
-                    prefix.push(pick);
-                    if self.can_complete(engine, &mut prefix, need, true)? {
-                        options.push(pick.map_or(Choice::No, |pick| Choice::Thing(self.creatures[at].1[pick].target)));
+            let question = if self.kind == EventKind::ATTACKS {
+                Question::Attack(creature)
+            } else {
+                Question::Block(creature)
+            };
+            let choice = engine.ask_lazily(
+                Asking::new(self.player, question, Some(creature)),
+                |engine| {
+                    let need = match most_obeyed {
+                        Some(need) => need,
+                        None => *most_obeyed.insert(self.most_obeyed(engine)?),
+                    };
+                    let mut options = Vec::new();
+                    for pick in [None].into_iter().chain((0..self.creatures[at].1.len()).map(Some))
+                    {
+                        prefix.push(pick);
+                        if self.can_complete(engine, &mut prefix, need, true)? {
+                            options.push(pick.map_or(Choice::No, |pick| {
+                                Choice::Thing(self.creatures[at].1[pick].target)
+                            }));
+                        }
+                        prefix.pop();
                     }
-                    prefix.pop();
-                }
-                Ok(options)
-            })?;
-            prefix.push(self.creatures[at].1.iter().position(|own| Choice::Thing(own.target) == choice));
+                    Ok(options)
+                },
+            )?;
+            prefix.push(
+                self.creatures[at].1.iter().position(|own| Choice::Thing(own.target) == choice),
+            );
         }
         Ok(self.moves(&prefix).map(|(at, own)| (self.creatures[at].0, own.target)).collect())
     }
@@ -105,18 +129,29 @@ impl<'a> Declaration<'a> {
         for (creature, target) in declared {
             let together = declared.iter().filter(|(_, other)| other == target).count();
             events.push(engine.combat_event(self.kind, *creature, *target, together, total.len()));
-            let moves = self.creatures.iter().find(|(id, _)| id == creature).into_iter().flat_map(|(_, moves)| moves);
-            costs.extend(moves.filter(|own| own.target == *target).flat_map(|own| own.costs.clone()));
+            let moves = self
+                .creatures
+                .iter()
+                .find(|(id, _)| id == creature)
+                .into_iter()
+                .flat_map(|(_, moves)| moves);
+            costs.extend(
+                moves.filter(|own| own.target == *target).flat_map(|own| own.costs.clone()),
+            );
         }
         if !costs.is_empty() {
             let player = self.player;
-            engine.attempt(Rc::new(move |engine: &mut Engine<'a>| pay_all(engine, player, &costs)))?;
+            engine
+                .attempt(Rc::new(move |engine: &mut Engine<'a>| pay_all(engine, player, &costs)))?;
         }
         Ok(events)
     }
 
     fn moves<'s>(&'s self, prefix: &'s Prefix) -> impl Iterator<Item = (usize, &'s Move)> {
-        prefix.iter().enumerate().filter_map(|(at, pick)| Some((at, &self.creatures[at].1[(*pick)?])))
+        prefix
+            .iter()
+            .enumerate()
+            .filter_map(|(at, pick)| Some((at, &self.creatures[at].1[(*pick)?])))
     }
 
     /// Nobody has to pay a cost in order to obey a requirement.
@@ -136,17 +171,30 @@ impl<'a> Declaration<'a> {
             requirements.dedup();
             requirements.len()
         };
-        let obeyed: Vec<usize> = self.moves(prefix).flat_map(|(_, own)| own.obeys.clone()).collect();
+        let obeyed: Vec<usize> =
+            self.moves(prefix).flat_map(|(_, own)| own.obeys.clone()).collect();
         let rest = &self.creatures[prefix.len()..];
         let reachable = rest.iter().flat_map(|(_, moves)| moves).flat_map(|own| own.obeys.clone());
-        let fresh = |own: &Move| own.obeys.iter().filter(|requirement| !obeyed.contains(requirement)).count();
-        let one_each: usize = rest.iter().map(|(_, moves)| moves.iter().map(fresh).max().unwrap_or(0)).sum();
-        distinct(obeyed.iter().copied().chain(reachable).collect()).min(distinct(obeyed.clone()) + one_each)
+        let fresh = |own: &Move| {
+            own.obeys.iter().filter(|requirement| !obeyed.contains(requirement)).count()
+        };
+        let one_each: usize =
+            rest.iter().map(|(_, moves)| moves.iter().map(fresh).max().unwrap_or(0)).sum();
+        distinct(obeyed.iter().copied().chain(reachable).collect())
+            .min(distinct(obeyed.clone()) + one_each)
     }
 
-    fn can_complete(&mut self, engine: &mut Engine<'a>, prefix: &mut Prefix, need: usize, may_pay: bool) -> Run<bool> {
+    fn can_complete(
+        &mut self,
+        engine: &mut Engine<'a>,
+        prefix: &mut Prefix,
+        need: usize,
+        may_pay: bool,
+    ) -> Run<bool> {
         engine.spend_fuel(1)?;
-        if need > 0 && self.could_obey(prefix) < need || !self.last_move_is_possible(engine, prefix, may_pay)? {
+        if need > 0 && self.could_obey(prefix) < need
+            || !self.last_move_is_possible(engine, prefix, may_pay)?
+        {
             return Ok(false);
         }
         let Some(missing) = self.missing_partners(engine, prefix)? else { return Ok(false) };
@@ -171,10 +219,19 @@ impl<'a> Declaration<'a> {
     }
 
     /// Whether the newest move repeats none of its creature's, and all can be paid for.
-    fn last_move_is_possible(&self, engine: &mut Engine<'a>, prefix: &Prefix, may_pay: bool) -> Run<bool> {
-        let Some((last, Some(pick))) = prefix.iter().copied().enumerate().next_back() else { return Ok(true) };
+    fn last_move_is_possible(
+        &self,
+        engine: &mut Engine<'a>,
+        prefix: &Prefix,
+        may_pay: bool,
+    ) -> Run<bool> {
+        let Some((last, Some(pick))) = prefix.iter().copied().enumerate().next_back() else {
+            return Ok(true);
+        };
         let (creature, own) = (self.creatures[last].0, &self.creatures[last].1[pick]);
-        if self.moves(prefix).any(|(at, other)| at != last && self.creatures[at].0 == creature && other.target == own.target) {
+        if self.moves(prefix).any(|(at, other)| {
+            at != last && self.creatures[at].0 == creature && other.target == own.target
+        }) {
             return Ok(false);
         }
         if own.costs.is_empty() || !may_pay {
@@ -185,7 +242,8 @@ impl<'a> Declaration<'a> {
             // An attacker is tapped before it could be tapped for mana (508.1f).
             for (at, _) in self.moves(prefix).filter(|_| self.kind == EventKind::ATTACKS) {
                 let id = self.creatures[at].0;
-                engine.state.object_mut(id).tapped |= !engine.state.has_trait(id, crate::ir::Trait::AttacksUntapped);
+                engine.state.object_mut(id).tapped |=
+                    !engine.state.has_trait(id, crate::ir::Trait::AttacksUntapped);
             }
             pay_all(engine, self.player, &costs)
         })
@@ -197,19 +255,25 @@ impl<'a> Declaration<'a> {
         if self.restrictions.is_empty() {
             return Ok(Some(0));
         }
-        let made: Vec<(usize, usize, Thing)> = self.moves(prefix).map(|(at, own)| (at, prefix[at].unwrap_or(0), own.target)).collect();
-        let mut creatures: Vec<ObjectId> = made.iter().map(|(at, ..)| self.creatures[*at].0).collect();
+        let made: Vec<(usize, usize, Thing)> =
+            self.moves(prefix).map(|(at, own)| (at, prefix[at].unwrap_or(0), own.target)).collect();
+        let mut creatures: Vec<ObjectId> =
+            made.iter().map(|(at, ..)| self.creatures[*at].0).collect();
         creatures.dedup();
         let left = self.creatures.len() - prefix.len();
         let (mut per_target, mut overall) = (BTreeMap::<Thing, usize>::new(), 0);
         for (at, pick, target) in made.iter().copied() {
             let together = made.iter().filter(|(.., other)| *other == target).count();
             let rest = self.creatures[prefix.len()..].iter();
-            let able = rest.filter(|(_, moves)| moves.iter().any(|own| own.target == target)).count();
+            let able =
+                rest.filter(|(_, moves)| moves.iter().any(|own| own.target == target)).count();
             let mut least = None;
             'search: for more in 0..=left {
                 for joining in 0..=more.min(able) {
-                    if self.is_allowed(engine, (at, pick, together + joining, creatures.len() + more))? {
+                    if self.is_allowed(
+                        engine,
+                        (at, pick, together + joining, creatures.len() + more),
+                    )? {
                         least = Some((joining, more));
                         break 'search;
                     }
@@ -223,7 +287,11 @@ impl<'a> Declaration<'a> {
         Ok((missing <= left).then_some(missing))
     }
 
-    fn is_allowed(&mut self, engine: &mut Engine<'a>, key: (usize, usize, usize, usize)) -> Run<bool> {
+    fn is_allowed(
+        &mut self,
+        engine: &mut Engine<'a>,
+        key: (usize, usize, usize, usize),
+    ) -> Run<bool> {
         if let Some(known) = self.allowed.get(&key) {
             return Ok(*known);
         }

@@ -14,7 +14,11 @@ impl Engine<'_> {
     /// Ends the game if it is decided, and otherwise removes those who have lost.
     pub(in crate::engine) fn remove_losers(&mut self, events: &[Arc<Event>]) -> Run<()> {
         self.end_if_decided()?;
-        for player in events.iter().filter(|event| event.kind == EventKind::LOSES).filter_map(|event| event.who()) {
+        for player in events
+            .iter()
+            .filter(|event| event.kind == EventKind::LOSES)
+            .filter_map(|event| event.who())
+        {
             self.leave_game(player)?;
         }
         Ok(())
@@ -27,7 +31,8 @@ impl Engine<'_> {
             return Ok(());
         }
         for player in playing {
-            self.state.player_mut(player).status = if has_winner { Status::Lost } else { Status::Won };
+            self.state.player_mut(player).status =
+                if has_winner { Status::Lost } else { Status::Won };
         }
         self.state.flow = Flow::Over;
         Err(Stop::GameOver)
@@ -44,7 +49,12 @@ impl Engine<'_> {
 
     pub(in crate::engine) fn begin_conceding(&mut self, player: PlayerId) -> Run<()> {
         self.state.player_mut(player).conceding = true;
-        let staying = self.state.players.iter().filter(|p| p.status == Status::Playing && !p.conceding).count();
+        let staying = self
+            .state
+            .players
+            .iter()
+            .filter(|p| p.status == Status::Playing && !p.conceding)
+            .count();
         if staying < 2 { self.finish_conceding() } else { Ok(()) }
     }
 
@@ -52,7 +62,9 @@ impl Engine<'_> {
     pub(super) fn finish_conceding(&mut self) -> Run<()> {
         let mut events = Vec::new();
         for player in self.state.seats_from(PlayerId(0)) {
-            if std::mem::take(&mut self.state.player_mut(player).conceding) && self.state.is_playing(player) {
+            if std::mem::take(&mut self.state.player_mut(player).conceding)
+                && self.state.is_playing(player)
+            {
                 events.push(Event::by(EventKind::LOSES, player));
             }
         }
@@ -64,16 +76,33 @@ impl Engine<'_> {
 
     /// 800.4a
     fn leave_game(&mut self, player: PlayerId) -> Run<()> {
-        let zones = [Zone::Battlefield, Zone::Stack, Zone::Hand, Zone::Library, Zone::Graveyard, Zone::Exile, Zone::Command];
-        let listed = zones.into_iter().flat_map(|zone| self.state.zone(zone, player)).chain(&self.state.notes.phased_out);
-        let leave = |id: &ObjectId| Event::moving(*id, Zone::Outside, Cause::RULE).with(Field::FROM, self.state.object(*id).zone);
-        let leaving = listed.filter(|id| self.state.object(**id).owner == player).map(leave).collect();
+        let zones = [
+            Zone::Battlefield,
+            Zone::Stack,
+            Zone::Hand,
+            Zone::Library,
+            Zone::Graveyard,
+            Zone::Exile,
+            Zone::Command,
+        ];
+        let listed = zones
+            .into_iter()
+            .flat_map(|zone| self.state.zone(zone, player))
+            .chain(&self.state.notes.phased_out);
+        let leave = |id: &ObjectId| {
+            Event::moving(*id, Zone::Outside, Cause::RULE)
+                .with(Field::FROM, self.state.object(*id).zone)
+        };
+        let leaving =
+            listed.filter(|id| self.state.object(**id).owner == player).map(leave).collect();
         self.state.stale = true;
         self.notify(leaving)?;
         for id in self.state.notes.watchers.clone() {
             let object = self.state.object(id);
             if object.is_rules() && object.owner == player {
-                let unique = object.card.filter(|title| self.program[*title].role == CardRole::Designation { unique: true });
+                let unique = object.card.filter(|title| {
+                    self.program[*title].role == CardRole::Designation { unique: true }
+                });
                 self.state.retire(id, None, 0, 0);
                 // 725.4, 726.4
                 if let (Some(title), Some(heir)) = (unique, self.state.in_turn_order().first()) {
@@ -89,23 +118,33 @@ impl Engine<'_> {
     pub(super) fn exile_orphans(&mut self) -> Run<()> {
         let objects = self.state.battlefield.iter().chain(&self.state.stack);
         let orphans = objects.filter(|id| !self.state.is_playing(self.state.controller(**id)));
-        self.perform(orphans.map(|id| Event::moving(*id, Zone::Exile, Cause::RULE)).collect()).map(drop)
+        self.perform(orphans.map(|id| Event::moving(*id, Zone::Exile, Cause::RULE)).collect())
+            .map(drop)
     }
 
     pub(in crate::engine) fn designations(&self, title: CardId) -> Vec<ObjectId> {
-        let is_it = |id: &&ObjectId| self.state.object(**id).kind == Kind::Designation && self.state.object(**id).card == Some(title);
+        let is_it = |id: &&ObjectId| {
+            self.state.object(**id).kind == Kind::Designation
+                && self.state.object(**id).card == Some(title)
+        };
         self.state.notes.watchers.iter().filter(is_it).copied().collect()
     }
 
     pub(in crate::engine) fn designate(&mut self, player: PlayerId, title: CardId) -> Run<()> {
-        let proposal = Event::by(EventKind::DESIGNATED, player).with(Field::TITLE, Word::Definition(title));
+        let proposal =
+            Event::by(EventKind::DESIGNATED, player).with(Field::TITLE, Word::Definition(title));
         let Some(event) = self.replace(proposal)? else { return Ok(()) };
         let held = self.designations(title);
         if !held.iter().any(|id| self.state.object(*id).owner == player) {
             if self.program[title].role == (CardRole::Designation { unique: true }) {
                 held.into_iter().for_each(|id| self.state.retire(id, None, 0, 0));
             }
-            let rules = Object::new(Kind::Designation, self.catalog.face(title, 0).clone(), player, Zone::Command);
+            let rules = Object::new(
+                Kind::Designation,
+                self.catalog.face(title, 0).clone(),
+                player,
+                Zone::Command,
+            );
             let id = self.state.add_object(Object { card: Some(title), ..rules });
             self.state.place(id, None);
         }
@@ -115,7 +154,12 @@ impl Engine<'_> {
     pub(in crate::engine) fn give_emblem(&mut self, player: PlayerId, abilities: &Value) {
         let mut printed = (*self.form_of(abilities, false).characteristics).clone();
         printed.name = Some("Emblem".into());
-        let id = self.state.add_object(Object::new(Kind::Emblem, Arc::new(printed), player, Zone::Command));
+        let id = self.state.add_object(Object::new(
+            Kind::Emblem,
+            Arc::new(printed),
+            player,
+            Zone::Command,
+        ));
         self.state.place(id, None);
     }
 
@@ -132,7 +176,11 @@ impl Engine<'_> {
     pub(super) fn watch_for_loop(&mut self) -> Run<()> {
         let (mut watch, height) = (self.state.notes.loop_watch, self.state.stack.len());
         if watch.resolutions == 0 || height < watch.lowest_stack {
-            watch = LoopWatch { lowest_stack: height, idle_turns: watch.idle_turns, ..LoopWatch::default() };
+            watch = LoopWatch {
+                lowest_stack: height,
+                idle_turns: watch.idle_turns,
+                ..LoopWatch::default()
+            };
         }
         watch.resolutions += 1;
         if watch.resolutions >= 16 {
@@ -150,21 +198,42 @@ impl Engine<'_> {
 
     pub(super) fn watch_for_idle_turns(&mut self) -> Run<()> {
         self.state.notes_mut().loop_watch.idle_turns += 1;
-        if self.state.notes.loop_watch.idle_turns > ENDLESS_TURNS { self.declare_draw() } else { Ok(()) }
+        if self.state.notes.loop_watch.idle_turns > ENDLESS_TURNS {
+            self.declare_draw()
+        } else {
+            Ok(())
+        }
     }
 
     /// A digest of the position that does not depend on which incarnations are in it.
     fn fingerprint(&self) -> u64 {
         let mut hasher = std::hash::DefaultHasher::new();
-        let counters = |thing| self.state.counters(thing).iter().map(|(kind, count, _)| (kind, count)).collect::<Vec<_>>();
+        let counters = |thing| {
+            self.state
+                .counters(thing)
+                .iter()
+                .map(|(kind, count, _)| (kind, count))
+                .collect::<Vec<_>>()
+        };
         for (seat, player) in self.state.seats_from(PlayerId(0)).zip(&self.state.players) {
-            let sizes = [&player.library, &player.hand, &player.graveyard, &player.exile].map(Shared::len);
-            (player.life, sizes, counters(Thing::Player(seat)), player.pooled_mana()).hash(&mut hasher);
+            let sizes =
+                [&player.library, &player.hand, &player.graveyard, &player.exile].map(Shared::len);
+            (player.life, sizes, counters(Thing::Player(seat)), player.pooled_mana())
+                .hash(&mut hasher);
         }
         for id in self.state.battlefield.iter().chain(&self.state.stack) {
             let (object, now) = (self.state.object(*id), self.state.characteristics(*id));
             let ability = object.stack.as_ref().map(|entry| entry.ability);
-            (&now.name, now.power, now.toughness, object.controller, object.tapped, object.damage, ability).hash(&mut hasher);
+            (
+                &now.name,
+                now.power,
+                now.toughness,
+                object.controller,
+                object.tapped,
+                object.damage,
+                ability,
+            )
+                .hash(&mut hasher);
             counters(Thing::Object(*id)).hash(&mut hasher);
         }
         self.state.random.clone().below(usize::MAX).hash(&mut hasher);

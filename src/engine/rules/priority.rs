@@ -39,7 +39,9 @@ impl Engine<'_> {
 
     /// 307.5
     pub(in crate::engine) fn has_sorcery_timing(&self, player: PlayerId) -> bool {
-        self.state.turn.active == player && self.state.turn.step.is_main() && self.state.stack.is_empty()
+        self.state.turn.active == player
+            && self.state.turn.step.is_main()
+            && self.state.stack.is_empty()
     }
 
     fn take_priority(&mut self, player: PlayerId, passes: u8) -> Run<()> {
@@ -58,7 +60,10 @@ impl Engine<'_> {
                 true => Flow::Resolve,
                 false => Flow::Priority { player: self.state.after(player), passes: passes + 1 },
             };
-        } else if self.attempt(Rc::new(move |engine: &mut Self| engine.take_action(player, &choice)))?.is_some() {
+        } else if self
+            .attempt(Rc::new(move |engine: &mut Self| engine.take_action(player, &choice)))?
+            .is_some()
+        {
             self.state.flow = Flow::Settle(player); // 117.3c
         }
         Ok(())
@@ -68,15 +73,21 @@ impl Engine<'_> {
         match *action {
             Choice::Cast(card) => self.cast(player, card, None, 0),
             Choice::Activate { source, index } => self.activate(player, source, index),
-            Choice::Play { card, face } => match self.objection_to_land(player, card, face, false)? {
-                Some(reason) => illegal(reason),
-                None => self.commit_attempt().and_then(|()| self.play_land(player, card, face)),
-            },
+            Choice::Play { card, face } => {
+                match self.objection_to_land(player, card, face, false)? {
+                    Some(reason) => illegal(reason),
+                    None => self.commit_attempt().and_then(|()| self.play_land(player, card, face)),
+                }
+            }
             _ => Ok(Value::Nothing),
         }
     }
 
-    pub(crate) fn why_not(&mut self, player: PlayerId, action: &Choice) -> Run<Option<&'static str>> {
+    pub(crate) fn why_not(
+        &mut self,
+        player: PlayerId,
+        action: &Choice,
+    ) -> Run<Option<&'static str>> {
         let verdict = self.trial(&|engine| engine.take_action(player, action))?;
         Ok(verdict.err().map(|illegal| illegal.reason))
     }
@@ -96,7 +107,10 @@ impl Engine<'_> {
         }
         for source in self.objects_to_activate(player) {
             for (index, ability) in self.activatable(source).iter().enumerate() {
-                let (index, Some(def)) = (index as u16, ability.def.map(|def| &self.program[def])) else { continue };
+                let (index, Some(def)) = (index as u16, ability.def.map(|def| &self.program[def]))
+                else {
+                    continue;
+                };
                 let action = Choice::Activate { source, index };
                 if self.cheap_objection(player, source, def).is_none()
                     && (self.plain_outcomes(source, index, def).is_some()
@@ -126,10 +140,16 @@ impl Engine<'_> {
         let mut cards: Vec<ObjectId> = self.state.player(player).hand.iter().copied().collect();
         let rules = self.state.derived.rules;
         let permissive = rules.may_hold(EventKind::CASTS) || rules.may_hold(EventKind::PLAYS);
-        for owner in self.state.in_turn_order().into_iter().filter(|owner| permissive || *owner == player) {
+        for owner in
+            self.state.in_turn_order().into_iter().filter(|owner| permissive || *owner == player)
+        {
             for zone in [Zone::Graveyard, Zone::Exile, Zone::Command] {
-                let own_way = |card: &&ObjectId| self.state.characteristics(**card).summary.casts_from.contains(zone);
-                cards.extend(self.state.zone(zone, owner).iter().filter(|card| permissive || own_way(card)));
+                let own_way = |card: &&ObjectId| {
+                    self.state.characteristics(**card).summary.casts_from.contains(zone)
+                };
+                cards.extend(
+                    self.state.zone(zone, owner).iter().filter(|card| permissive || own_way(card)),
+                );
             }
             cards.extend(self.state.player(owner).library.front().filter(|_| permissive));
         }
@@ -140,18 +160,23 @@ impl Engine<'_> {
     fn might_cast(&mut self, player: PlayerId, card: ObjectId) -> Run<bool> {
         let now = self.state.characteristics(card).clone();
         let derived = &self.state.derived;
-        let ruled = derived.rules.may_hold(EventKind::CASTS) || derived.rules.may_hold(EventKind::CASTS_AS_INSTANT);
-        if self.state.object(card).zone != Zone::Hand && self.offers(player, card, None)?.is_empty() {
+        let ruled = derived.rules.may_hold(EventKind::CASTS)
+            || derived.rules.may_hold(EventKind::CASTS_AS_INSTANT);
+        if self.state.object(card).zone != Zone::Hand && self.offers(player, card, None)?.is_empty()
+        {
             return Ok(false);
         }
         if ruled || self.has_several_faces(card) || self.state.derived.reaches_spells {
             return Ok(true);
         }
-        let is_quick = now.is(CardType::Instant) || self.state.has_trait(card, Trait::InstantTiming);
+        let is_quick =
+            now.is(CardType::Instant) || self.state.has_trait(card, Trait::InstantTiming);
         if now.summary.casts_oddly {
             return Ok(true);
         }
-        let Some(cost) = now.mana_cost.as_ref().filter(|_| is_quick || self.has_sorcery_timing(player)) else {
+        let Some(cost) =
+            now.mana_cost.as_ref().filter(|_| is_quick || self.has_sorcery_timing(player))
+        else {
             return Ok(false);
         };
         self.is_within_means(player, cost)
@@ -166,13 +191,17 @@ impl Engine<'_> {
             cost = *first;
         }
         match &program[cost] {
-            Node::Mana(mana) if !self.state.derived.rules.may_hold(EventKind::ACTIVATES) => self.is_within_means(player, mana),
+            Node::Mana(mana) if !self.state.derived.rules.may_hold(EventKind::ACTIVATES) => {
+                self.is_within_means(player, mana)
+            }
             _ => Ok(true),
         }
     }
 
     fn is_within_means(&mut self, player: PlayerId, cost: &crate::ir::Mana) -> Run<bool> {
-        let in_mana = cost.symbols().filter(|(symbol, _)| !matches!(symbol, Symbol::X | Symbol::Phyrexian(..)));
+        let in_mana = cost
+            .symbols()
+            .filter(|(symbol, _)| !matches!(symbol, Symbol::X | Symbol::Phyrexian(..)));
         self.remember_sources(player)?;
         Ok(in_mana.map(|(_, count)| i64::from(count)).sum::<i64>() <= self.mana_ceiling(player)?)
     }
@@ -197,8 +226,10 @@ impl Engine<'_> {
     fn stack_triggers(&mut self) -> Run<()> {
         let waiting = std::mem::take(&mut self.state.notes_mut().triggered);
         for player in self.state.in_turn_order() {
-            let own: Vec<&Triggered> = waiting.iter().filter(|triggered| triggered.frame.context.you == player).collect();
-            let sources: Vec<ObjectId> = own.iter().map(|triggered| triggered.frame.context.this).collect();
+            let own: Vec<&Triggered> =
+                waiting.iter().filter(|triggered| triggered.frame.context.you == player).collect();
+            let sources: Vec<ObjectId> =
+                own.iter().map(|triggered| triggered.frame.context.this).collect();
             let mut left: Vec<_> = label_by_source(&sources).into_iter().zip(own).collect();
             let (count, mut ordered) = (left.len(), Vec::new());
             while !left.is_empty() {
@@ -206,12 +237,26 @@ impl Engine<'_> {
                 asking.pick = Some(Pick { picked: ordered.len(), least: count, most: count });
                 // The order of triggers that differ only in their stamps cannot matter.
                 let are_alike = |a: &Triggered, b: &Triggered| {
-                    (a.ability, a.frame.context.this, &a.frame.locals) == (b.ability, b.frame.context.this, &b.frame.locals)
+                    (a.ability, a.frame.context.this, &a.frame.locals)
+                        == (b.ability, b.frame.context.this, &b.frame.locals)
                 };
-                let matters = self.asks.forced || left.iter().any(|(_, other)| !are_alike(left[0].1, other));
-                let options = |_: &mut Self| Ok(left.iter().map(|(choice, _)| choice.clone()).collect());
-                let choice = if count > 1 && matters { Some(self.ask_lazily(asking, options)?) } else { None };
-                ordered.push(left.remove(left.iter().position(|(option, _)| Some(option) == choice.as_ref()).unwrap_or(0)).1);
+                let matters =
+                    self.asks.forced || left.iter().any(|(_, other)| !are_alike(left[0].1, other));
+                let options =
+                    |_: &mut Self| Ok(left.iter().map(|(choice, _)| choice.clone()).collect());
+                let choice = if count > 1 && matters {
+                    Some(self.ask_lazily(asking, options)?)
+                } else {
+                    None
+                };
+                ordered.push(
+                    left.remove(
+                        left.iter()
+                            .position(|(option, _)| Some(option) == choice.as_ref())
+                            .unwrap_or(0),
+                    )
+                    .1,
+                );
             }
             for triggered in ordered {
                 self.stack_trigger(triggered.clone())?;
@@ -225,7 +270,12 @@ impl Engine<'_> {
         let def = &self.program[ability];
         let announce = move |engine: &mut Self| {
             let id = engine.put_ability_on_stack(&frame.context);
-            let mut entry = StackEntry { ability: Some(ability), frame: frame.clone(), modes: Default::default(), targets: Vec::new() };
+            let mut entry = StackEntry {
+                ability: Some(ability),
+                frame: frame.clone(),
+                modes: Default::default(),
+                targets: Vec::new(),
+            };
             engine.choose_modes(id, &mut entry)?;
             engine.choose_targets(id, entry)?;
             engine.commit_attempt()?;

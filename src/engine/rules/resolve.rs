@@ -18,23 +18,30 @@ impl Engine<'_> {
         };
         let had_targets = !entry.targets.is_empty();
         entry.targets = self.targets_still_legal(id, &entry)?;
-        let lost_targets = had_targets && entry.targets.is_empty() && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
+        let lost_targets = had_targets
+            && entry.targets.is_empty()
+            && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
         // 603.4, 608.2b
         let failed = !self.holds_if_any(condition, &mut entry.frame)? || lost_targets;
         self.notify(vec![Event::of(EventKind::RESOLVES, id).with(Field::FAILED, failed)])?;
-        let is_permanent = self.state.object(id).kind != Kind::Ability && self.state.characteristics(id).is_permanent_type();
-        let mut leaving = Event::moving(id, Zone::Graveyard, if failed { Cause::RULE } else { Cause::RESOLVING });
+        let is_permanent = self.state.object(id).kind != Kind::Ability
+            && self.state.characteristics(id).is_permanent_type();
+        let mut leaving =
+            Event::moving(id, Zone::Graveyard, if failed { Cause::RULE } else { Cause::RESOLVING });
         if !failed && is_permanent {
             // 608.3c
             self.state.object_mut(id).host = entry.targets.first().map(|target| target.thing);
-            leaving = leaving.with(Field::TO, Zone::Battlefield).with(Field::UNDER, self.state.object(id).default_controller);
+            leaving = leaving
+                .with(Field::TO, Zone::Battlefield)
+                .with(Field::UNDER, self.state.object(id).default_controller);
         } else if !failed {
             self.follow_instructions(id, entry)?;
         }
         if self.state.object(id).kind != Kind::Ability {
             self.perform(vec![leaving.with(Field::WHO, controller)])?;
         }
-        if self.state.object(id).departure.is_none() && self.state.object(id).kind != Kind::Ability {
+        if self.state.object(id).departure.is_none() && self.state.object(id).kind != Kind::Ability
+        {
             self.perform(vec![Event::moving(id, Zone::Graveyard, Cause::RULE)])?; // 608.3e
         }
         if self.state.object(id).departure.is_none() {
@@ -48,10 +55,17 @@ impl Engine<'_> {
         let mut frame = entry.frame.clone();
         let mut legal = Vec::new();
         for (instance, index, slot) in self.slots_of(entry) {
-            let chosen = || entry.targets.iter().filter(|target| (target.instance, target.slot) == (instance, index));
+            let chosen = || {
+                entry
+                    .targets
+                    .iter()
+                    .filter(|target| (target.instance, target.slot) == (instance, index))
+            };
             for target in chosen() {
                 let thing = Value::from(target.thing);
-                if !self.targetable(id, vec![thing.clone()])?.is_empty() && self.test(slot.filter, &mut frame, &thing)? {
+                if !self.targetable(id, vec![thing.clone()])?.is_empty()
+                    && self.test(slot.filter, &mut frame, &thing)?
+                {
                     legal.push(*target);
                 }
             }
@@ -63,32 +77,45 @@ impl Engine<'_> {
     /// Runs an ability's code with its targets, and its chosen modes in order (608.2c).
     pub(super) fn follow_instructions(&mut self, id: ObjectId, mut entry: StackEntry) -> Run<()> {
         let Some(def) = self.def_of(&entry) else { return Ok(()) };
-        self.with(|s| &mut s.shares, entry.targets.clone(), |engine| {
-            engine.fill_slots(id, &mut entry, None)?;
-            let statements = match &engine.program[def.body] {
-                Node::Block(statements) => &statements[..],
-                _ => std::slice::from_ref(&def.body),
-            };
-            for statement in statements {
-                let Some(modal) = def.modal.as_ref().filter(|_| engine.program[*statement] == Node::Modes) else {
-                    engine.eval(*statement, &mut entry.frame)?;
-                    continue;
+        self.with(
+            |s| &mut s.shares,
+            entry.targets.clone(),
+            |engine| {
+                engine.fill_slots(id, &mut entry, None)?;
+                let statements = match &engine.program[def.body] {
+                    Node::Block(statements) => &statements[..],
+                    _ => std::slice::from_ref(&def.body),
                 };
-                for (instance, mode) in entry.modes.clone().into_iter().enumerate() {
-                    engine.fill_slots(id, &mut entry, Some(instance as u16))?;
-                    engine.eval(modal.modes[usize::from(mode)].body, &mut entry.frame)?;
+                for statement in statements {
+                    let Some(modal) =
+                        def.modal.as_ref().filter(|_| engine.program[*statement] == Node::Modes)
+                    else {
+                        engine.eval(*statement, &mut entry.frame)?;
+                        continue;
+                    };
+                    for (instance, mode) in entry.modes.clone().into_iter().enumerate() {
+                        engine.fill_slots(id, &mut entry, Some(instance as u16))?;
+                        engine.eval(modal.modes[usize::from(mode)].body, &mut entry.frame)?;
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 
     fn fill_slots(&mut self, id: ObjectId, entry: &mut StackEntry, wanted: Option<u16>) -> Run<()> {
-        for (instance, index, slot) in self.slots_of(entry).into_iter().filter(|(instance, ..)| *instance == wanted) {
+        for (instance, index, slot) in
+            self.slots_of(entry).into_iter().filter(|(instance, ..)| *instance == wanted)
+        {
             let things = if self.state.has_trait(id, Trait::EachInsteadOfTarget) {
                 self.select(slot.filter, &mut entry.frame)?.into_iter().collect()
             } else {
-                entry.targets.iter().filter(|t| (t.instance, t.slot) == (instance, index)).map(|t| t.thing).collect()
+                entry
+                    .targets
+                    .iter()
+                    .filter(|t| (t.instance, t.slot) == (instance, index))
+                    .map(|t| t.thing)
+                    .collect()
             };
             entry.frame.set(slot.local, things);
         }

@@ -1,9 +1,7 @@
 //! Setting up a position, and the start of a whole game (103).
 
 use crate::engine::*;
-use crate::ir::{
-    CardId, Cause, Counter, EventKind, Field, Step, Zone,
-};
+use crate::ir::{CardId, Cause, Counter, EventKind, Field, Step, Zone};
 
 /// A position that has been checked: two to eight seats, and indices that are in range.
 #[derive(Clone, Debug)]
@@ -142,13 +140,17 @@ impl Engine<'_> {
     fn deal_hand(&mut self, player: PlayerId) -> Run<()> {
         let back = |card| Event::moving(card, Zone::Library, Cause::RULE);
         let hand = self.state.player(player).hand.iter().copied().map(back).collect();
-        self.with(|s| &mut s.quiet, true, |engine| {
-            engine.perform(hand)?;
-            engine.shuffle_library(player);
-            let top = engine.state.player(player).library.iter().take(OPENING_HAND);
-            let cards = top.map(|card| Event::moving(*card, Zone::Hand, Cause::RULE)).collect();
-            engine.perform(cards).map(drop)
-        })
+        self.with(
+            |s| &mut s.quiet,
+            true,
+            |engine| {
+                engine.perform(hand)?;
+                engine.shuffle_library(player);
+                let top = engine.state.player(player).library.iter().take(OPENING_HAND);
+                let cards = top.map(|card| Event::moving(*card, Zone::Hand, Cause::RULE)).collect();
+                engine.perform(cards).map(drop)
+            },
+        )
     }
 
     /// The London mulligan (103.5).
@@ -166,7 +168,8 @@ impl Engine<'_> {
             for player in again.iter().copied() {
                 self.notify(vec![Event::by(EventKind::MULLIGANS, player)])?;
                 self.deal_hand(player)?;
-                let hand = self.state.player(player).hand.iter().map(|c| Value::Object(*c)).collect();
+                let hand =
+                    self.state.player(player).hand.iter().map(|c| Value::Object(*c)).collect();
                 let count = round - free.min(round);
                 let buried = self.choose(player, Question::Choose, None, hand, (count, count))?;
                 let bury = |card: &Value| {

@@ -28,10 +28,19 @@ impl Engine<'_> {
         let mut cancelling = Vec::new();
         for id in permanents {
             let object = self.state.object(id);
-            if object.counters.count(Counter::Size(1, 1)).min(object.counters.count(Counter::Size(-1, -1))) > 0 {
+            if object
+                .counters
+                .count(Counter::Size(1, 1))
+                .min(object.counters.count(Counter::Size(-1, -1)))
+                > 0
+            {
                 cancelling.push(id);
             }
-            events.extend(if doomed.contains(&id) { Some(to_graveyard(id)) } else { self.fate_of(id)? });
+            events.extend(if doomed.contains(&id) {
+                Some(to_graveyard(id))
+            } else {
+                self.fate_of(id)?
+            });
             if self.state.object(id).lethally_touched {
                 self.state.object_mut(id).lethally_touched = false;
             }
@@ -39,7 +48,8 @@ impl Engine<'_> {
         // What is forbidden, such as destroying the indestructible, is not performed.
         let before = (self.state.history.len(), self.state.effects.len());
         self.perform(events)?;
-        acted |= before != (self.state.history.len(), self.state.effects.len()) || !cancelling.is_empty();
+        acted |= before != (self.state.history.len(), self.state.effects.len())
+            || !cancelling.is_empty();
         self.cancel_counters(cancelling)?;
         for mut rule in self.state_triggers(true)? {
             let before = self.state.clone();
@@ -47,7 +57,8 @@ impl Engine<'_> {
                 && self.holds(condition, &mut rule.frame)?
             {
                 self.eval(self.program[rule.ability].body, &mut rule.frame)?;
-                acted |= before.history.len() != self.state.history.len() || !self.holds(condition, &mut rule.frame)?;
+                acted |= before.history.len() != self.state.history.len()
+                    || !self.holds(condition, &mut rule.frame)?;
             }
         }
         Ok(acted)
@@ -61,7 +72,10 @@ impl Engine<'_> {
             let lost = player.life <= 0
                 || player.drew_from_nothing
                 || player.counters.count(Counter::Named(CounterName::POISON)) >= LETHAL_POISON
-                || player.commander_damage.iter().any(|(_, taken)| *taken >= LETHAL_COMMANDER_DAMAGE);
+                || player
+                    .commander_damage
+                    .iter()
+                    .any(|(_, taken)| *taken >= LETHAL_COMMANDER_DAMAGE);
             if lost {
                 self.state.player_mut(id).drew_from_nothing = false;
                 events.push(Event::by(EventKind::LOSES, id));
@@ -93,17 +107,28 @@ impl Engine<'_> {
 
     /// The legends, world permanents and Roles that give way to others (704.5j, 704.5k, 704.5z).
     fn superseded(&mut self, permanents: &[ObjectId]) -> Run<Vec<ObjectId>> {
-        let mut legends = BTreeMap::<(Option<usize>, PlayerId, std::sync::Arc<str>), Vec<Value>>::new();
+        let mut legends =
+            BTreeMap::<(Option<usize>, PlayerId, std::sync::Arc<str>), Vec<Value>>::new();
         let mut rivals = BTreeMap::<_, Vec<(u32, ObjectId)>>::new();
         let order = self.state.in_turn_order();
         for id in permanents.iter().copied() {
             let (object, now) = (self.state.object(id), self.state.characteristics(id));
-            if let Some(name) = now.name.as_ref().filter(|_| now.supertypes.contains(Supertype::Legendary)) {
+            if let Some(name) =
+                now.name.as_ref().filter(|_| now.supertypes.contains(Supertype::Legendary))
+            {
                 let place = order.iter().position(|player| *player == object.controller);
-                legends.entry((place, object.controller, name.clone())).or_default().push(id.into());
+                legends
+                    .entry((place, object.controller, name.clone()))
+                    .or_default()
+                    .push(id.into());
             }
-            let role = now.subtypes.contains(&Subtype::ROLE).then_some(Some((object.host, object.controller)));
-            for group in now.supertypes.contains(Supertype::World).then_some(None).into_iter().chain(role) {
+            let role = now
+                .subtypes
+                .contains(&Subtype::ROLE)
+                .then_some(Some((object.host, object.controller)));
+            for group in
+                now.supertypes.contains(Supertype::World).then_some(None).into_iter().chain(role)
+            {
                 rivals.entry(group).or_default().push((object.timestamp, id));
             }
         }
@@ -122,8 +147,13 @@ impl Engine<'_> {
     fn fate_of(&mut self, id: ObjectId) -> Run<Option<Event>> {
         let (object, now) = (self.state.object(id), self.state.characteristics(id));
         let count = |name| object.counters.count(Counter::Named(name));
-        let is_chapter = |def: crate::ir::AbilityId| matches!(self.program[def].kind, AbilityKind::Chapter(_));
-        let (creature, battle, siege) = (now.is(CardType::Creature), now.is(CardType::Battle), now.subtypes.contains(&Subtype::SIEGE));
+        let is_chapter =
+            |def: crate::ir::AbilityId| matches!(self.program[def].kind, AbilityKind::Chapter(_));
+        let (creature, battle, siege) = (
+            now.is(CardType::Creature),
+            now.is(CardType::Battle),
+            now.subtypes.contains(&Subtype::SIEGE),
+        );
         if creature && now.toughness <= 0 // 704.5f
             || now.is(CardType::Planeswalker) && count(CounterName::LOYALTY) == 0 // 704.5i
             || battle && count(CounterName::DEFENSE) == 0 && !(siege && self.is_waiting(id, |_| true))
@@ -132,9 +162,13 @@ impl Engine<'_> {
         }
         let last = i64::from(now.summary.final_chapter);
         if last > 0 && count(CounterName::LORE) >= last && !self.is_waiting(id, is_chapter) {
-            return Ok(Some(Event::moving(id, Zone::Graveyard, Cause::SACRIFICING).with(Field::WHO, object.controller))); // 704.5s
+            return Ok(Some(
+                Event::moving(id, Zone::Graveyard, Cause::SACRIFICING)
+                    .with(Field::WHO, object.controller),
+            )); // 704.5s
         }
-        let is_aura = now.subtypes.contains(&Subtype::AURA) && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
+        let is_aura = now.subtypes.contains(&Subtype::AURA)
+            && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
         let destroyed = creature && (object.damage >= now.toughness || object.lethally_touched); // 704.5g, 704.5h
         let (host, controller, protector) = (object.host, object.controller, object.protector);
         let is_astray = match host {
@@ -145,10 +179,20 @@ impl Engine<'_> {
             return Ok(if is_aura { Some(to_graveyard(id)) } else { self.detachment(id) }); // 704.5m-p
         }
         let may_protect = |player: &PlayerId| siege != (*player == controller);
-        if battle && !protector.is_some_and(|player| self.state.is_playing(player) && may_protect(&player)) {
+        if battle
+            && !protector
+                .is_some_and(|player| self.state.is_playing(player) && may_protect(&player))
+        {
             // 704.5x, 704.5y
-            let players = self.state.in_turn_order().into_iter().filter(may_protect).map(Value::from).collect();
-            self.state.object_mut(id).protector = self.choose_one(controller, Some(id), players)?.player();
+            let players = self
+                .state
+                .in_turn_order()
+                .into_iter()
+                .filter(may_protect)
+                .map(Value::from)
+                .collect();
+            self.state.object_mut(id).protector =
+                self.choose_one(controller, Some(id), players)?.player();
         }
         Ok(destroyed.then(|| Event::of(EventKind::DESTROYED, id)))
     }
@@ -160,7 +204,9 @@ impl Engine<'_> {
         for id in permanents.into_iter().filter(|id| self.state.object(*id).is_present()) {
             let object = self.state.object(id);
             let pairs = object.counters.count(kinds[0]).min(object.counters.count(kinds[1]));
-            events.extend(kinds.map(|kind| self.counters_event(Thing::Object(id), kind, -pairs, object.controller)));
+            events.extend(kinds.map(|kind| {
+                self.counters_event(Thing::Object(id), kind, -pairs, object.controller)
+            }));
         }
         self.notify(events)
     }

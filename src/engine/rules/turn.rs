@@ -33,7 +33,8 @@ impl Engine<'_> {
         let master = self.state.player_mut(player).next_master.take();
         let history_from = self.state.history.len();
         let turn = self.state.turn_mut();
-        (turn.number, turn.active, turn.master, turn.step) = (turn.number + 1, player, master, first);
+        (turn.number, turn.active, turn.master, turn.step) =
+            (turn.number + 1, player, master, first);
         (turn.last_history_from, turn.history_from) = (turn.history_from, history_from);
         turn.remaining = steps_from(first);
         self.state.player_mut(player).latest_turn = self.state.turn.number;
@@ -75,12 +76,15 @@ impl Engine<'_> {
             _ => false,
         };
         let event = Event::by(EventKind::BEGINS, active).with(Field::STEP, step);
-        let Some(event) = (if skipped { None } else { self.replace(event)? }) else { return Ok(()) };
+        let Some(event) = (if skipped { None } else { self.replace(event)? }) else {
+            return Ok(());
+        };
         self.state.turn_mut().step = step;
         self.state.flow = Flow::Settle(active);
         let watch = self.state.notes.loop_watch;
         if watch.resolutions > 0 {
-            self.state.notes_mut().loop_watch = LoopWatch { idle_turns: watch.idle_turns, ..LoopWatch::default() };
+            self.state.notes_mut().loop_watch =
+                LoopWatch { idle_turns: watch.idle_turns, ..LoopWatch::default() };
         }
         self.notify(vec![event])?;
         match step {
@@ -98,34 +102,61 @@ impl Engine<'_> {
     /// 502. Nobody gets priority.
     fn untap_step(&mut self, active: PlayerId) -> Run<()> {
         self.state.flow = Flow::EndStep;
-        let returns = |id: &&ObjectId| self.state.object(**id).phased_out.is_some_and(|p| p == active || !self.state.is_playing(p));
-        let phasing = self.state.notes.phased_out.iter().filter(returns).map(|id| Event::of(EventKind::PHASES_IN, *id));
+        let returns = |id: &&ObjectId| {
+            self.state
+                .object(**id)
+                .phased_out
+                .is_some_and(|p| p == active || !self.state.is_playing(p))
+        };
+        let phasing = self
+            .state
+            .notes
+            .phased_out
+            .iter()
+            .filter(returns)
+            .map(|id| Event::of(EventKind::PHASES_IN, *id));
         self.perform(phasing.collect())?;
-        let tapped = self.state.permanents_of(active).into_iter().filter(|id| self.state.object(*id).tapped);
-        let untap = |id| Event::of(EventKind::UNTAPS, id).with(Field::WHO, active).with(Field::IN_STEP, true);
+        let tapped =
+            self.state.permanents_of(active).into_iter().filter(|id| self.state.object(*id).tapped);
+        let untap = |id| {
+            Event::of(EventKind::UNTAPS, id).with(Field::WHO, active).with(Field::IN_STEP, true)
+        };
         self.perform(tapped.map(untap).collect()).map(drop)
     }
 
     /// 714.3c
     fn advance_sagas(&mut self, active: PlayerId) -> Run<()> {
-        let sagas = self.state.permanents_of(active).into_iter().filter(|id| self.state.characteristics(*id).summary.final_chapter > 0);
-        let lore = |id| self.counters_event(Thing::Object(id), Counter::Named(CounterName::LORE), 1, active).with(Field::BY_EFFECT, false);
+        let sagas = self
+            .state
+            .permanents_of(active)
+            .into_iter()
+            .filter(|id| self.state.characteristics(*id).summary.final_chapter > 0);
+        let lore = |id| {
+            self.counters_event(Thing::Object(id), Counter::Named(CounterName::LORE), 1, active)
+                .with(Field::BY_EFFECT, false)
+        };
         self.perform(sagas.map(lore).collect()).map(drop)
     }
 
     /// 514
     fn cleanup_step(&mut self, active: PlayerId) -> Run<()> {
         let question = Event::by(EventKind::HAND_SIZE, active).with(Field::AMOUNT, 7_i64);
-        let hand: Vec<Value> = self.state.player(active).hand.iter().map(|card| (*card).into()).collect();
+        let hand: Vec<Value> =
+            self.state.player(active).hand.iter().map(|card| (*card).into()).collect();
         if !self.is_forbidden(&question)? {
-            let excess = hand.len().saturating_sub(Value::Int(self.rule_value(question)?).bounds().0);
+            let excess =
+                hand.len().saturating_sub(Value::Int(self.rule_value(question)?).bounds().0);
             if excess > 0 {
                 let chosen = self.choose(active, Question::Choose, None, hand, (excess, excess))?;
-                let discard = |card| Event::moving(card, Zone::Graveyard, Cause::DISCARDING).with(Field::WHO, active);
+                let discard = |card| {
+                    Event::moving(card, Zone::Graveyard, Cause::DISCARDING).with(Field::WHO, active)
+                };
                 self.perform(chosen.iter().filter_map(Value::object).map(discard).collect())?;
             }
         }
-        for id in self.state.battlefield.clone().into_iter().chain(self.state.notes.phased_out.clone()) {
+        for id in
+            self.state.battlefield.clone().into_iter().chain(self.state.notes.phased_out.clone())
+        {
             if self.state.object(id).damage != 0 {
                 self.state.object_mut(id).damage = 0;
             }
@@ -163,19 +194,28 @@ impl Engine<'_> {
         let turn = self.state.turn_mut();
         let mut last = turn.step;
         let rest_of_phase = turn.remaining.iter().rev().take_while(|step| {
-            let continues = phase_of(**step) == phase_of(last) && **step > last || **step == Step::Damage && last == Step::Damage;
+            let continues = phase_of(**step) == phase_of(last) && **step > last
+                || **step == Step::Damage && last == Step::Damage;
             last = **step;
             continues
         });
         let at = turn.remaining.len() - rest_of_phase.count();
-        let steps = steps.items().iter().rev().filter_map(|step| if let Some(Word::Step(step)) = step.word() { Some(step) } else { None });
+        let steps = steps.items().iter().rev().filter_map(|step| {
+            if let Some(Word::Step(step)) = step.word() { Some(step) } else { None }
+        });
         turn.remaining.splice(at..at, steps);
     }
 
     /// 724.1
     pub(in crate::engine) fn end_turn(&mut self) -> Run<()> {
         self.state.notes_mut().triggered.clear();
-        self.perform(self.state.stack.iter().map(|id| Event::moving(*id, Zone::Exile, Cause::RULE)).collect())?;
+        self.perform(
+            self.state
+                .stack
+                .iter()
+                .map(|id| Event::moving(*id, Zone::Exile, Cause::RULE))
+                .collect(),
+        )?;
         self.perform_state_based_actions()?;
         self.end_combat()?;
         self.state.turn_mut().remaining = vec![Step::Cleanup];

@@ -1,9 +1,7 @@
 //! The ways in which a player may cast or play a card (601.3, 305.1).
 
 use crate::engine::*;
-use crate::ir::{
-    AbilityKind, CardType, CostRole, EventKind, Field, Layout, Node, Rule, Zone,
-};
+use crate::ir::{AbilityKind, CardType, CostRole, EventKind, Field, Layout, Node, Rule, Zone};
 
 /// A face, and what is paid for it.
 #[derive(Clone)]
@@ -37,8 +35,15 @@ impl Engine<'_> {
     }
 
     /// Looks at a card as only one of its faces (601.3e).
-    fn as_face<T>(&mut self, card: ObjectId, face: u8, look: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
-        let Some(def) = self.state.object(card).card.filter(|_| face > 0 || self.has_several_faces(card)) else {
+    fn as_face<T>(
+        &mut self,
+        card: ObjectId,
+        face: u8,
+        look: impl FnOnce(&mut Self) -> Run<T>,
+    ) -> Run<T> {
+        let Some(def) =
+            self.state.object(card).card.filter(|_| face > 0 || self.has_several_faces(card))
+        else {
             return look(self);
         };
         self.on_a_fork(|engine| {
@@ -55,24 +60,43 @@ impl Engine<'_> {
     }
 
     fn playing(&self, kind: EventKind, player: PlayerId, card: ObjectId) -> Event {
-        Event::by(kind, player).with(Field::WHAT, card).with(Field::FROM, self.state.object(card).zone)
+        Event::by(kind, player)
+            .with(Field::WHAT, card)
+            .with(Field::FROM, self.state.object(card).zone)
     }
 
-    pub(super) fn offers(&mut self, player: PlayerId, card: ObjectId, told: Option<&Instruction>) -> Run<Vec<Offer>> {
+    pub(super) fn offers(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        told: Option<&Instruction>,
+    ) -> Run<Vec<Offer>> {
         let transformed = told.is_some_and(|told| told.transformed);
-        if transformed && !self.is_double_faced(card) || self.state.object(card).kind != Kind::Card {
+        if transformed && !self.is_double_faced(card) || self.state.object(card).kind != Kind::Card
+        {
             return Ok(Vec::new());
         }
         let mut offers = Vec::new();
         for face in if transformed { 1..2 } else { self.playable_faces(card) } {
             self.as_face(card, face, |engine| {
-                engine.with(|s| &mut s.proposal, Some((card, card)), |e| e.offers_of_face(player, card, face, told, &mut offers))
+                engine.with(
+                    |s| &mut s.proposal,
+                    Some((card, card)),
+                    |e| e.offers_of_face(player, card, face, told, &mut offers),
+                )
             })?;
         }
         Ok(offers)
     }
 
-    fn offers_of_face(&mut self, player: PlayerId, card: ObjectId, face: u8, told: Option<&Instruction>, offers: &mut Vec<Offer>) -> Run<()> {
+    fn offers_of_face(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        face: u8,
+        told: Option<&Instruction>,
+        offers: &mut Vec<Offer>,
+    ) -> Run<()> {
         let plain = Offer { face, keywords: Keywords::default(), instead: None, option: None };
         if let Some(Instruction { paying: Some(cost), keywords, .. }) = told {
             // Only one alternative cost can apply (118.9a).
@@ -93,17 +117,31 @@ impl Engine<'_> {
         }
         for rule in paid_otherwise {
             let keywords = rule.frame.context.keywords;
-            offers.push(Offer { keywords, instead: Some(Bound { node: rule.arguments[1], frame: rule.frame }), ..plain.clone() });
+            offers.push(Offer {
+                keywords,
+                instead: Some(Bound { node: rule.arguments[1], frame: rule.frame }),
+                ..plain.clone()
+            });
         }
         let (zone, owned) = (self.state.object(card).zone, self.state.object(card).owner == player);
         for ability in self.state.characteristics(card).abilities.clone().iter() {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
-            let AbilityKind::CastOption { role: CostRole::Alternative | CostRole::Castable, .. } = def.kind else { continue };
+            let AbilityKind::CastOption {
+                role: CostRole::Alternative | CostRole::Castable, ..
+            } = def.kind
+            else {
+                continue;
+            };
             let mut frame = self.frame_of(card, ability);
             (frame.context.you, frame.context.actor) = (player, player);
-            let reaches = if def.zones.is_empty() { permitted } else { owned && def.zones.contains(zone) };
+            let reaches =
+                if def.zones.is_empty() { permitted } else { owned && def.zones.contains(zone) };
             if reaches && self.holds_if_any(def.only, &mut frame)? {
-                offers.push(Offer { keywords: ability.keywords, option: Some(ability.clone()), ..plain.clone() });
+                offers.push(Offer {
+                    keywords: ability.keywords,
+                    option: Some(ability.clone()),
+                    ..plain.clone()
+                });
             }
         }
         Ok(())
@@ -111,18 +149,33 @@ impl Engine<'_> {
 
     /// Why a player cannot play this face as a land, if they cannot. An effect that says to play
     /// it needs no permission and no main phase (305.2, 305.3).
-    pub(super) fn objection_to_land(&mut self, player: PlayerId, card: ObjectId, face: u8, told: bool) -> Run<Option<&'static str>> {
-        let is_land = |engine: &Self| match engine.state.object(card).card.filter(|_| engine.has_several_faces(card)) {
+    pub(super) fn objection_to_land(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        face: u8,
+        told: bool,
+    ) -> Run<Option<&'static str>> {
+        let is_land = |engine: &Self| match engine
+            .state
+            .object(card)
+            .card
+            .filter(|_| engine.has_several_faces(card))
+        {
             Some(def) => engine.catalog.face(def, face).is(CardType::Land),
             None => engine.state.characteristics(card).is(CardType::Land),
         };
-        if !self.playable_faces(card).contains(&face) || !is_land(self) || self.state.object(card).zone == Zone::Battlefield {
+        if !self.playable_faces(card).contains(&face)
+            || !is_land(self)
+            || self.state.object(card).zone == Zone::Battlefield
+        {
             return Ok(Some("it is not a land card"));
         }
         if self.state.turn.active != player || !told && !self.has_sorcery_timing(player) {
             return Ok(Some("a land is played in its player's main phase, with the stack empty"));
         }
-        let allowance = self.rule_value(Event::by(EventKind::LAND_PLAYS, player).with(Field::AMOUNT, 1_i64))?;
+        let allowance =
+            self.rule_value(Event::by(EventKind::LAND_PLAYS, player).with(Field::AMOUNT, 1_i64))?;
         if self.state.player(player).lands_played >= allowance {
             return Ok(Some("no land play is left this turn"));
         }
@@ -139,14 +192,20 @@ impl Engine<'_> {
     pub(super) fn play_land(&mut self, player: PlayerId, card: ObjectId, face: u8) -> Run<Value> {
         let played = self.playing(EventKind::PLAYS, player, card);
         self.state.player_mut(player).lands_played += 1;
-        let mut entry = Event::moving(card, Zone::Battlefield, crate::ir::Cause::PLAYING).with(Field::UNDER, player).with(Field::WHO, player);
+        let mut entry = Event::moving(card, Zone::Battlefield, crate::ir::Cause::PLAYING)
+            .with(Field::UNDER, player)
+            .with(Field::WHO, player);
         (entry.face, entry.part) = (face, Some(0));
         let land = self.submit(vec![entry])?;
         self.notify(vec![played.with(Field::WHAT, land.object().unwrap_or(card))])?;
         Ok(land)
     }
 
-    pub(in crate::engine) fn play_for_effect(&mut self, player: PlayerId, card: ObjectId) -> Run<Value> {
+    pub(in crate::engine) fn play_for_effect(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+    ) -> Run<Value> {
         let mut faces = Vec::new();
         for face in self.playable_faces(card) {
             if self.objection_to_land(player, card, face, true)?.is_none() {

@@ -6,7 +6,12 @@ use crate::ir::{Act, Choose, EventKind as Kind, Field, Word, Zone};
 use std::sync::Arc;
 
 impl Engine<'_> {
-    pub(super) fn make_choice(&mut self, choose: Choose, values: &[Value], context: &Context) -> Run<Value> {
+    pub(super) fn make_choice(
+        &mut self,
+        choose: Choose,
+        values: &[Value],
+        context: &Context,
+    ) -> Run<Value> {
         let source = Some(context.this);
         if choose == Choose::Shuffled {
             let mut items = values[0].items().to_vec();
@@ -20,9 +25,17 @@ impl Engine<'_> {
                 return Ok(self.ask_number(asking, values[1].int(), values[2].int())?.into());
             }
             Choose::Order => {
-                let cards: Vec<Value> = self.present_objects(&values[1], context).into_iter().map(Value::from).collect();
+                let cards: Vec<Value> = self
+                    .present_objects(&values[1], context)
+                    .into_iter()
+                    .map(Value::from)
+                    .collect();
                 let count = cards.len();
-                if count < 2 { cards } else { self.choose(player, Question::OrderCards, source, cards, (count, count))? }
+                if count < 2 {
+                    cards
+                } else {
+                    self.choose(player, Question::OrderCards, source, cards, (count, count))?
+                }
             }
             Choose::Among | Choose::Shuffled => {
                 let candidates = self.select_by_value(&values[2], context, false)?;
@@ -48,7 +61,9 @@ impl Engine<'_> {
         let first = values.first().unwrap_or(&Value::Nothing);
         match act {
             Act::Draw => return self.draw_each(first, values[1].int(), context.lineage),
-            Act::Needs if !first.is_true() && self.scratch.strict => return illegal("a condition is not met"),
+            Act::Needs if !first.is_true() && self.scratch.strict => {
+                return illegal("a condition is not met");
+            }
             Act::Needs => {}
             Act::Run => {
                 if let Some(mut block) = first.open(context) {
@@ -70,7 +85,11 @@ impl Engine<'_> {
                     self.join_attack(creature, values[1].thing())?;
                 }
             }
-            Act::RemoveFromCombat | Act::RemoveDamage | Act::TurnFaceDown | Act::SetTrait | Act::SetProtector => {
+            Act::RemoveFromCombat
+            | Act::RemoveDamage
+            | Act::TurnFaceDown
+            | Act::SetTrait
+            | Act::SetProtector => {
                 for object in self.present_objects(first, context) {
                     self.alter(act, object, &values[1..]);
                 }
@@ -88,10 +107,13 @@ impl Engine<'_> {
         match (act, values) {
             (Act::RemoveFromCombat, _) => self.state.remove_from_combat(id),
             (Act::RemoveDamage, _) => self.state.object_mut(id).damage = 0,
-            (Act::SetTrait, [Value::Word(Word::Trait(switch))]) => self.state.object_mut(id).traits.insert(*switch),
+            (Act::SetTrait, [Value::Word(Word::Trait(switch))]) => {
+                self.state.object_mut(id).traits.insert(*switch)
+            }
             (Act::SetProtector, [player]) => self.state.object_mut(id).protector = player.player(),
             // A double-faced permanent cannot be turned face down (712.16).
-            (Act::TurnFaceDown, _) if self.is_double_faced(id) && self.state.battlefield.contains(&id) => {}
+            (Act::TurnFaceDown, _)
+                if self.is_double_faced(id) && self.state.battlefield.contains(&id) => {}
             (Act::TurnFaceDown, [words, actions]) => {
                 let characteristics = self.form_of(words, false).characteristics;
                 let actions = self.description(actions).abilities;
@@ -107,7 +129,13 @@ impl Engine<'_> {
     }
 
     /// The actions whose first argument is the player who takes them.
-    fn act_for(&mut self, player: PlayerId, act: Act, values: &[Value], context: &Context) -> Run<Value> {
+    fn act_for(
+        &mut self,
+        player: PlayerId,
+        act: Act,
+        values: &[Value],
+        context: &Context,
+    ) -> Run<Value> {
         let first = values.first().unwrap_or(&Value::Nothing);
         let object = self.present_objects(first, context).first().copied();
         match (act, object) {
@@ -122,14 +150,18 @@ impl Engine<'_> {
             (Act::Flip, _) => return self.flip_coin(player, context.this),
             (Act::Roll, _) => return self.roll_die(player, first.int(), context.this),
             (Act::ExtraTurn, _) => self.state.turn_mut().extra_turns.push(player),
-            (Act::ControlPlayer, _) => self.state.player_mut(player).next_master = Some(context.you),
+            (Act::ControlPlayer, _) => {
+                self.state.player_mut(player).next_master = Some(context.you)
+            }
             (Act::Designate, _) => {
                 if let Some(Word::Definition(title)) = first.word() {
                     self.designate(player, title)?;
                 }
             }
             (Act::Emblem, _) => self.give_emblem(player, first),
-            (Act::Cast, Some(card)) => return self.cast_for_effect(player, card, &values[1], values[2].is_true(), context),
+            (Act::Cast, Some(card)) => {
+                return self.cast_for_effect(player, card, &values[1], values[2].is_true(), context);
+            }
             (Act::Play, Some(card)) => return self.play_for_effect(player, card),
             (Act::Cast | Act::Play, None) => self.impossible("the card is no longer there")?,
             (Act::Retarget, _) => {
@@ -168,8 +200,11 @@ impl Engine<'_> {
 
     pub(in crate::engine) fn draw(&mut self, player: PlayerId, lineage: u32) -> Run<Value> {
         let (turn, drawer) = (&self.state.turn, self.state.player(player));
-        let for_turn = turn.active == player && turn.step == crate::ir::Step::Draw && !drawer.drew_for_turn;
-        let mut event = Event::by(Kind::DRAWS, player).with(Field::NTH, drawer.cards_drawn + 1).with(Field::FOR_TURN, for_turn);
+        let for_turn =
+            turn.active == player && turn.step == crate::ir::Step::Draw && !drawer.drew_for_turn;
+        let mut event = Event::by(Kind::DRAWS, player)
+            .with(Field::NTH, drawer.cards_drawn + 1)
+            .with(Field::FOR_TURN, for_turn);
         (event.lineage, event.part) = (lineage, Some(0));
         self.submit(vec![event])
     }
@@ -177,11 +212,13 @@ impl Engine<'_> {
     fn search(&mut self, player: PlayerId, values: &[Value], context: &Context) -> Run<Value> {
         let owner = values[2].player().unwrap_or(player);
         let size = self.state.player(owner).library.len();
-        let event = Event::by(Kind::SEARCHES, player).with(Field::OWNER, owner).with(Field::AMOUNT, size);
+        let event =
+            Event::by(Kind::SEARCHES, player).with(Field::OWNER, owner).with(Field::AMOUNT, size);
         let happened = self.perform(vec![event])?;
         let Some(search) = happened.first() else { return Ok(Value::Nothing) };
         let depth = search.get(Field::AMOUNT).bounds().0;
-        let cards: Vec<ObjectId> = self.state.player(owner).library.iter().take(depth).copied().collect();
+        let cards: Vec<ObjectId> =
+            self.state.player(owner).library.iter().take(depth).copied().collect();
         let mut found = Vec::new();
         for card in &cards {
             if self.value_matches(&values[1], &(*card).into(), context)? {
@@ -197,13 +234,19 @@ impl Engine<'_> {
         let (least, most) = values[0].bounds();
         let least = if states_quality { 0 } else { least }; // 701.23b, 701.23d
         let found = found.into_iter().map(Value::from).collect();
-        Ok(self.choose(player, Question::Choose, Some(context.this), found, (least, most))?.into_iter().collect())
+        Ok(self
+            .choose(player, Question::Choose, Some(context.this), found, (least, most))?
+            .into_iter()
+            .collect())
     }
 
     fn flip_coin(&mut self, player: PlayerId, source: ObjectId) -> Run<Value> {
         let mut won = self.state.random.below(2) == 1;
         if self.asks.chance {
-            let asking = Asking { usual: Some(won.into()), ..Asking::new(player, Question::Coin, Some(source)) };
+            let asking = Asking {
+                usual: Some(won.into()),
+                ..Asking::new(player, Question::Coin, Some(source))
+            };
             won = self.ask_pruned(asking, vec![Choice::Yes, Choice::No])? == Choice::Yes;
         }
         self.notify(vec![Event::by(Kind::FLIPS, player).with(Field::WON, won)])?;
@@ -213,21 +256,29 @@ impl Engine<'_> {
     fn roll_die(&mut self, player: PlayerId, sides: i64, source: ObjectId) -> Run<Value> {
         let mut result = self.state.random.below(Value::Int(sides).bounds().0) as i64 + 1;
         if self.asks.chance {
-            let asking = Asking { usual: Some(result), ..Asking::new(player, Question::Die, Some(source)) };
+            let asking =
+                Asking { usual: Some(result), ..Asking::new(player, Question::Die, Some(source)) };
             result = self.ask_number(asking, 1, sides)?;
         }
-        let happened = self.perform(vec![Event::by(Kind::ROLLS, player).with(Field::AMOUNT, result)])?;
+        let happened =
+            self.perform(vec![Event::by(Kind::ROLLS, player).with(Field::AMOUNT, result)])?;
         Ok(happened.first().map(|roll| roll.amount()).into())
     }
 
     fn prevent_damage(&mut self, most: i64) -> Run<Value> {
-        let Some(damage) = self.scratch.replacing.as_ref().filter(|event| event.kind == Kind::DAMAGE) else {
+        let Some(damage) =
+            self.scratch.replacing.as_ref().filter(|event| event.kind == Kind::DAMAGE)
+        else {
             return Ok(0_i64.into());
         };
         let (amount, unpreventable) = (damage.amount(), damage.flag(Field::UNPREVENTABLE));
         let mut question = damage.clone();
         question.kind = Kind::PREVENTS;
-        let prevented = if unpreventable || self.is_forbidden(&question)? { 0 } else { most.clamp(0, amount.max(0)) };
+        let prevented = if unpreventable || self.is_forbidden(&question)? {
+            0
+        } else {
+            most.clamp(0, amount.max(0))
+        };
         if let Some(damage) = &mut self.scratch.replacing {
             damage.set(Field::AMOUNT, amount - prevented);
         }

@@ -5,7 +5,12 @@ use crate::ir::{Batch, Cause, Counter, CounterName, EventKind as Kind, Field, Zo
 use std::sync::Arc;
 
 impl Engine<'_> {
-    pub(super) fn batch(&mut self, batch: Batch, values: &[Value], context: &Context) -> Run<Value> {
+    pub(super) fn batch(
+        &mut self,
+        batch: Batch,
+        values: &[Value],
+        context: &Context,
+    ) -> Run<Value> {
         let mut events = self.events_of(batch, values, context)?;
         for event in &mut events {
             (event.lineage, event.part) = (context.lineage, Some(0));
@@ -27,44 +32,72 @@ impl Engine<'_> {
             return Ok(Value::Nothing);
         }
         let happened = self.perform(events)?;
-        Ok(happened.iter().filter(|event| event.part.is_some()).map(|event| event.result().clone()).collect())
+        Ok(happened
+            .iter()
+            .filter(|event| event.part.is_some())
+            .map(|event| event.result().clone())
+            .collect())
     }
 
     fn events_of(&mut self, batch: Batch, values: &[Value], context: &Context) -> Run<Vec<Event>> {
         let actor = context.actor;
-        let players = |at: usize| values[at].players().filter(|player| self.state.is_playing(*player));
+        let players =
+            |at: usize| values[at].players().filter(|player| self.state.is_playing(*player));
         let permanents = |at: usize| self.present_in(Zone::Battlefield, &values[at], context);
-        let each = |kind, objects: Vec<ObjectId>| objects.into_iter().map(move |id| Event::of(kind, id));
+        let each =
+            |kind, objects: Vec<ObjectId>| objects.into_iter().map(move |id| Event::of(kind, id));
         Ok(match batch {
             Batch::Put => return self.moves(values, context),
             Batch::Sacrifice => {
                 let mut own = permanents(1);
                 own.retain(|id| Some(self.state.controller(*id)) == values[0].player());
                 self.require_enough(own.len(), values[1].items().len())?;
-                let sacrifice = |id| Event::moving(id, Zone::Graveyard, Cause::SACRIFICING).with(Field::WHO, values[0].clone());
+                let sacrifice = |id| {
+                    Event::moving(id, Zone::Graveyard, Cause::SACRIFICING)
+                        .with(Field::WHO, values[0].clone())
+                };
                 own.into_iter().map(sacrifice).collect()
             }
             Batch::Destroy => each(Kind::DESTROYED, permanents(0))
-                .map(|event| event.with(Field::NO_REGENERATION, values[1].clone()).with(Field::BY_EFFECT, true))
+                .map(|event| {
+                    event
+                        .with(Field::NO_REGENERATION, values[1].clone())
+                        .with(Field::BY_EFFECT, true)
+                })
                 .collect(),
-            Batch::Counter => each(Kind::COUNTERED, self.present_in(Zone::Stack, &values[0], context))
-                .map(|event| event.with(Field::WHO, actor).with(Field::TO, values[1].clone()))
-                .collect(),
+            Batch::Counter => {
+                each(Kind::COUNTERED, self.present_in(Zone::Stack, &values[0], context))
+                    .map(|event| event.with(Field::WHO, actor).with(Field::TO, values[1].clone()))
+                    .collect()
+            }
             Batch::Deal => {
                 let recipients = self.present(&values[2], context);
                 let damage = |source: ObjectId, to: &Thing| {
-                    let event = Event::new(Kind::DAMAGE).with(Field::FROM, source).with(Field::TO, *to);
-                    event.with(Field::AMOUNT, values[1].int()).with(Field::UNPREVENTABLE, values[3].clone())
+                    let event =
+                        Event::new(Kind::DAMAGE).with(Field::FROM, source).with(Field::TO, *to);
+                    event
+                        .with(Field::AMOUNT, values[1].int())
+                        .with(Field::UNPREVENTABLE, values[3].clone())
                 };
-                values[0].objects().flat_map(|source| recipients.iter().map(move |to| damage(source, to))).collect()
+                values[0]
+                    .objects()
+                    .flat_map(|source| recipients.iter().map(move |to| damage(source, to)))
+                    .collect()
             }
             Batch::GainLife | Batch::LoseLife | Batch::PayLife => {
                 let amount = values[1].int();
-                if batch == Batch::PayLife && amount > 0 && players(0).all(|p| self.state.player(p).life < amount) {
+                if batch == Batch::PayLife
+                    && amount > 0
+                    && players(0).all(|p| self.state.player(p).life < amount)
+                {
                     return self.impossible("there is not enough life").map(|()| Vec::new()); // 119.4
                 }
-                let kind = if batch == Batch::GainLife { Kind::GAINS_LIFE } else { Kind::LOSES_LIFE };
-                players(0).filter(|_| amount > 0).map(|p| Event::by(kind, p).with(Field::AMOUNT, amount)).collect()
+                let kind =
+                    if batch == Batch::GainLife { Kind::GAINS_LIFE } else { Kind::LOSES_LIFE };
+                players(0)
+                    .filter(|_| amount > 0)
+                    .map(|p| Event::by(kind, p).with(Field::AMOUNT, amount))
+                    .collect()
             }
             Batch::Tap | Batch::Untap => {
                 let mut ready = permanents(0);
@@ -79,8 +112,12 @@ impl Engine<'_> {
                 let things = self.present(&values[0], context);
                 self.require_enough(things.len(), values[0].items().len())?;
                 let kinds = || values[2].items().iter().filter_map(Value::counter);
-                let put = |thing, kind| self.counters_event(thing, kind, values[1].int().max(0), actor);
-                things.into_iter().flat_map(|thing| kinds().map(move |kind| put(thing, kind))).collect()
+                let put =
+                    |thing, kind| self.counters_event(thing, kind, values[1].int().max(0), actor);
+                things
+                    .into_iter()
+                    .flat_map(|thing| kinds().map(move |kind| put(thing, kind)))
+                    .collect()
             }
             Batch::RemoveCounters => {
                 let Some(kind) = values[2].counter() else { return Ok(Vec::new()) };
@@ -89,30 +126,49 @@ impl Engine<'_> {
                 return self.counter_removals(things, kind, values[1].int(), actor);
             }
             Batch::Loyalty => {
-                let (this, kind) = (Thing::Object(context.this), Counter::Named(CounterName::LOYALTY));
+                let (this, kind) =
+                    (Thing::Object(context.this), Counter::Named(CounterName::LOYALTY));
                 match values[0].int() {
                     0 => Vec::new(),
                     amount @ 1.. => vec![self.counters_event(this, kind, amount, actor)],
-                    amount => return self.counter_removals(vec![this], kind, amount.saturating_neg(), actor),
+                    amount => {
+                        return self.counter_removals(
+                            vec![this],
+                            kind,
+                            amount.saturating_neg(),
+                            actor,
+                        );
+                    }
                 }
             }
             Batch::Create => {
                 let creation = |player| {
-                    let mut event = Event::by(Kind::CREATES, player).with(Field::AMOUNT, values[1].int());
+                    let mut event =
+                        Event::by(Kind::CREATES, player).with(Field::AMOUNT, values[1].int());
                     event.on_entry = values[4].open(context).map(Arc::new);
-                    event.with(Field::TOKEN, values[2].clone()).with(Field::TAPPED, values[3].clone())
+                    event
+                        .with(Field::TOKEN, values[2].clone())
+                        .with(Field::TAPPED, values[3].clone())
                 };
                 players(0).filter(|_| !values[2].is_nothing()).map(creation).collect()
             }
             Batch::Attach => {
                 let host = self.present(&values[1], context).first().copied();
-                each(Kind::ATTACHES, permanents(0)).filter(|_| host.is_some()).map(|e| e.with(Field::TO, host)).collect()
+                each(Kind::ATTACHES, permanents(0))
+                    .filter(|_| host.is_some())
+                    .map(|e| e.with(Field::TO, host))
+                    .collect()
             }
-            Batch::Detach => permanents(0).into_iter().filter_map(|id| self.detachment(id)).collect(),
+            Batch::Detach => {
+                permanents(0).into_iter().filter_map(|id| self.detachment(id)).collect()
+            }
             Batch::Transform => {
                 let mut objects = self.present_objects(&values[0], context);
                 // 701.27f
-                objects.retain(|id| *id != context.this || self.state.object(*id).transformed_at < context.stamp.max(1));
+                objects.retain(|id| {
+                    *id != context.this
+                        || self.state.object(*id).transformed_at < context.stamp.max(1)
+                });
                 each(Kind::TRANSFORMS, objects).collect()
             }
             Batch::TurnFaceUp => each(Kind::TURNS_FACE_UP, permanents(0)).collect(),
@@ -127,7 +183,13 @@ impl Engine<'_> {
     }
 
     /// Counters put on, or with a negative amount taken off.
-    pub(in crate::engine) fn counters_event(&self, thing: Thing, kind: Counter, amount: i64, who: PlayerId) -> Event {
+    pub(in crate::engine) fn counters_event(
+        &self,
+        thing: Thing,
+        kind: Counter,
+        amount: i64,
+        who: PlayerId,
+    ) -> Event {
         let event_kind = if amount < 0 { Kind::LOSES_COUNTERS } else { Kind::GETS_COUNTERS };
         Event::of(event_kind, thing)
             .with(Field::KIND, kind)
@@ -136,7 +198,13 @@ impl Engine<'_> {
             .with(Field::BY_EFFECT, !self.scratch.paying)
     }
 
-    fn counter_removals(&self, things: Vec<Thing>, kind: Counter, amount: i64, who: PlayerId) -> Run<Vec<Event>> {
+    fn counter_removals(
+        &self,
+        things: Vec<Thing>,
+        kind: Counter,
+        amount: i64,
+        who: PlayerId,
+    ) -> Run<Vec<Event>> {
         if things.iter().any(|thing| self.state.counters(*thing).count(kind) < amount) {
             self.impossible("there are not enough counters")?;
         }
@@ -151,11 +219,14 @@ impl Engine<'_> {
     /// Whatever is attached to them phases out with them (702.26g).
     fn phasing_out(&self, mut permanents: Vec<ObjectId>) -> Vec<Event> {
         let mut events = Vec::new();
-        let mut owners: Vec<PlayerId> = permanents.iter().map(|id| self.state.controller(*id)).collect();
+        let mut owners: Vec<PlayerId> =
+            permanents.iter().map(|id| self.state.controller(*id)).collect();
         while let Some(id) = permanents.get(events.len()).copied() {
             let under = owners[events.len()];
             for other in &self.state.battlefield {
-                if self.state.object(*other).host == Some(Thing::Object(id)) && !permanents.contains(other) {
+                if self.state.object(*other).host == Some(Thing::Object(id))
+                    && !permanents.contains(other)
+                {
                     permanents.push(*other);
                     owners.push(under);
                 }
@@ -183,10 +254,16 @@ impl Engine<'_> {
                 .with(Field::WHO, context.actor)
                 .with(Field::FACE_DOWN, face_down.clone());
             if zone == Zone::Battlefield {
-                event = event.with(Field::TAPPED, tapped.clone()).with(Field::UNDER, under.player().unwrap_or(owner));
+                event = event
+                    .with(Field::TAPPED, tapped.clone())
+                    .with(Field::UNDER, under.player().unwrap_or(owner));
                 event.on_entry = on_entry.clone();
             } else if zone == Zone::Library {
-                let depth = if position.int() < 0 { -1 } else { position.int().saturating_add(placed[owner.seat()]) };
+                let depth = if position.int() < 0 {
+                    -1
+                } else {
+                    position.int().saturating_add(placed[owner.seat()])
+                };
                 placed[owner.seat()] += 1;
                 event.set(Field::POSITION, depth);
             }

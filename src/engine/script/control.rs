@@ -4,7 +4,13 @@ use crate::engine::*;
 use crate::ir::{AbilityId, Does, Local, Node, NodeId, Place};
 
 impl Engine<'_> {
-    pub(super) fn for_each(&mut self, list: NodeId, item: Local, body: NodeId, frame: &mut Frame) -> Run<Value> {
+    pub(super) fn for_each(
+        &mut self,
+        list: NodeId,
+        item: Local,
+        body: NodeId,
+        frame: &mut Frame,
+    ) -> Run<Value> {
         let list = self.eval(list, frame)?;
         let mut results = Vec::new();
         for value in list.items() {
@@ -17,7 +23,12 @@ impl Engine<'_> {
         Ok(results.into_iter().collect())
     }
 
-    pub(super) fn repeat(&mut self, condition: NodeId, body: NodeId, frame: &mut Frame) -> Run<Value> {
+    pub(super) fn repeat(
+        &mut self,
+        condition: NodeId,
+        body: NodeId,
+        frame: &mut Frame,
+    ) -> Run<Value> {
         while self.holds(condition, frame)? {
             self.scratch.running = Some((frame.context.home.object, body));
             self.spend_fuel(50)?;
@@ -27,11 +38,19 @@ impl Engine<'_> {
     }
 
     /// Runs the body statement by statement: each item's choices, and then one batch (608.2e).
-    pub(super) fn together(&mut self, list: NodeId, item: Local, body: NodeId, frame: &mut Frame) -> Run<Value> {
+    pub(super) fn together(
+        &mut self,
+        list: NodeId,
+        item: Local,
+        body: NodeId,
+        frame: &mut Frame,
+    ) -> Run<Value> {
         let program = self.program;
         let mut items = self.eval(list, frame)?.items().to_vec();
         let order = self.state.in_turn_order();
-        items.sort_by_key(|item| item.player().and_then(|p| order.iter().position(|seat| *seat == p)));
+        items.sort_by_key(|item| {
+            item.player().and_then(|p| order.iter().position(|seat| *seat == p))
+        });
         self.spend_fuel(items.len())?;
         let with_item = |value| {
             let mut own = frame.clone();
@@ -60,10 +79,13 @@ impl Engine<'_> {
                 frame.locals[..shared].clone_from_slice(&own.locals[..shared]);
                 result
             };
-            results = self.with(|s| &mut s.chosen, Vec::new(), |e| e.run_each(count, merge, run))?;
+            results =
+                self.with(|s| &mut s.chosen, Vec::new(), |e| e.run_each(count, merge, run))?;
             for (own, result) in frames.iter_mut().zip(&results) {
                 match program[*statement] {
-                    Node::Set(Place::Local(local), _) if local.0 > item.0 => own.set(local, result.clone()),
+                    Node::Set(Place::Local(local), _) if local.0 > item.0 => {
+                        own.set(local, result.clone())
+                    }
                     Node::Reflexive { ability, .. } => self.reflect(result, ability, own),
                     _ => {}
                 }
@@ -100,11 +122,18 @@ impl Engine<'_> {
     }
 
     /// Runs code that proposes one batch, and gives its events without performing them.
-    pub(in crate::engine) fn defer(&mut self, action: impl FnOnce(&mut Self) -> Run<Value>) -> Run<Vec<Event>> {
-        self.with(|s| &mut s.deferred, Some(Vec::new()), |engine| {
-            action(engine)?;
-            Ok(engine.scratch.deferred.take().unwrap_or_default())
-        })
+    pub(in crate::engine) fn defer(
+        &mut self,
+        action: impl FnOnce(&mut Self) -> Run<Value>,
+    ) -> Run<Vec<Event>> {
+        self.with(
+            |s| &mut s.deferred,
+            Some(Vec::new()),
+            |engine| {
+                action(engine)?;
+                Ok(engine.scratch.deferred.take().unwrap_or_default())
+            },
+        )
     }
 
     pub(super) fn reflect(&mut self, result: &Value, ability: AbilityId, frame: &Frame) {
@@ -118,7 +147,8 @@ impl Engine<'_> {
     }
 
     pub(super) fn may(&mut self, who: NodeId, body: NodeId, frame: &mut Frame) -> Run<bool> {
-        let Some(player) = self.eval(who, frame)?.player().filter(|p| self.state.is_playing(*p)) else {
+        let Some(player) = self.eval(who, frame)?.player().filter(|p| self.state.is_playing(*p))
+        else {
             return Ok(false);
         };
         let before = std::mem::replace(&mut frame.context.actor, player);

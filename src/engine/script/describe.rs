@@ -13,7 +13,9 @@ impl Engine<'_> {
                 Value::Size(power, toughness) => description.size = Some((*power, *toughness)),
                 Value::Name(name) => description.name = Some(name.clone()),
                 Value::Form(form) => description.form = Some(form.clone()),
-                Value::Abilities(abilities) => description.abilities.extend(abilities.iter().cloned()),
+                Value::Abilities(abilities) => {
+                    description.abilities.extend(abilities.iter().cloned())
+                }
                 Value::Word(word) => self.describe_by(*word, &mut description),
                 _ => {}
             }
@@ -55,10 +57,12 @@ impl Engine<'_> {
         if base.is_none() && description.types.is_empty() && description.size.is_some() {
             description.types.insert(CardType::Creature);
         }
-        let mut built = base.as_ref().map(|base| (*base.characteristics).clone()).unwrap_or_default();
+        let mut built =
+            base.as_ref().map(|base| (*base.characteristics).clone()).unwrap_or_default();
         if named {
             // 111.4
-            let subtypes = description.subtypes.iter().map(|subtype| self.program.subtypes.word(subtype.0));
+            let subtypes =
+                description.subtypes.iter().map(|subtype| self.program.subtypes.word(subtype.0));
             let usual = || subtypes.chain(["Token"]).collect::<Vec<_>>().join(" ").into();
             built.name = Some(description.name.clone().or(built.name.take()).unwrap_or_else(usual));
         }
@@ -76,9 +80,13 @@ impl Engine<'_> {
             };
             let defines = |ability: &Ability| {
                 let def = ability.def.map(|def| &self.program[def]);
-                def.is_some_and(|def| def.derived.defining && replaced(self.program.facts(def.body).layers))
+                def.is_some_and(|def| {
+                    def.derived.defining && replaced(self.program.facts(def.body).layers)
+                })
             };
-            built.edit_abilities(self.program, |abilities| abilities.retain(|ability| !defines(ability)));
+            built.edit_abilities(self.program, |abilities| {
+                abilities.retain(|ability| !defines(ability))
+            });
         }
         for layer in Layer::ALL {
             modify(modification, *layer, 0, built, self.program);
@@ -86,23 +94,40 @@ impl Engine<'_> {
         built.renew_intrinsics(self.program);
     }
 
-    pub(super) fn copy_of(&mut self, original: &Value, except: &Value, context: &Context) -> Run<Value> {
+    pub(super) fn copy_of(
+        &mut self,
+        original: &Value,
+        except: &Value,
+        context: &Context,
+    ) -> Run<Value> {
         let Some(id) = original.object() else { return Ok(Value::Nothing) };
         let mut characteristics = self.state.copiable(id).clone();
         if let Some(mut exceptions) = except.open(context) {
             let mut clauses = Vec::new();
-            self.with(|s| &mut s.subject, Some(id), |engine| {
-                engine.unfold(exceptions.node, &mut exceptions.frame, Want::Changes, &mut clauses)?;
-                for clause in &mut clauses {
-                    if let Clause::Change { code, subjects } = clause
-                        && !subjects.is_empty()
-                        && let Some(modification) = engine.modification(code)?
-                    {
-                        engine.modify_for_good(&modification, Arc::make_mut(&mut characteristics));
+            self.with(
+                |s| &mut s.subject,
+                Some(id),
+                |engine| {
+                    engine.unfold(
+                        exceptions.node,
+                        &mut exceptions.frame,
+                        Want::Changes,
+                        &mut clauses,
+                    )?;
+                    for clause in &mut clauses {
+                        if let Clause::Change { code, subjects } = clause
+                            && !subjects.is_empty()
+                            && let Some(modification) = engine.modification(code)?
+                        {
+                            engine.modify_for_good(
+                                &modification,
+                                Arc::make_mut(&mut characteristics),
+                            );
+                        }
                     }
-                }
-                Ok(())
-            })?;
+                    Ok(())
+                },
+            )?;
         }
         let object = self.state.object(id);
         let shows_card = Arc::ptr_eq(self.state.copiable(id), &object.printed);
@@ -148,16 +173,23 @@ pub(in crate::engine) fn modify(
     match (modification, layer) {
         (M::Copy(original), Layer::Copy) => {
             *now = (**original).clone();
-            now.edit_abilities(program, |all| all.iter_mut().for_each(|ability| ability.scope = stamp));
+            now.edit_abilities(program, |all| {
+                all.iter_mut().for_each(|ability| ability.scope = stamp)
+            });
         }
         (M::Text(from, to), Layer::Text) => {
             now.text_changes.push((*from, *to));
             if let (Word::Subtype(from), Word::Subtype(to)) = (from, to) {
-                now.subtypes.iter_mut().filter(|subtype| *subtype == from).for_each(|subtype| *subtype = *to);
+                now.subtypes
+                    .iter_mut()
+                    .filter(|subtype| *subtype == from)
+                    .for_each(|subtype| *subtype = *to);
                 now.renew_intrinsics(program);
             }
         }
-        (M::Set(words) | M::Add(words), Layer::Text) if words.name.is_some() => now.name = words.name.clone(),
+        (M::Set(words) | M::Add(words), Layer::Text) if words.name.is_some() => {
+            now.name = words.name.clone()
+        }
         (M::Set(words), Layer::Type) => {
             set_types(words, now, program);
             add_types(words, now, program);
@@ -174,13 +206,21 @@ pub(in crate::engine) fn modify(
         }
         (M::Set(words), Layer::Color) => now.colors = words.colors.unwrap_or(now.colors),
         (M::Add(words), Layer::Color) => now.colors |= words.colors.unwrap_or_default(),
-        (M::Remove(words), Layer::Color) => words.colors.iter().flat_map(|c| c.iter()).for_each(|c| now.colors.remove(c)),
+        (M::Remove(words), Layer::Color) => {
+            words.colors.iter().flat_map(|c| c.iter()).for_each(|c| now.colors.remove(c))
+        }
         (M::Set(words) | M::Add(words), Layer::Ability) => now.edit_abilities(program, |all| {
             let origin = if stamp == 0 { Origin::Printed } else { Origin::Granted };
-            all.extend(words.abilities.iter().map(|ability| Ability { origin, scope: stamp, ..ability.clone() }));
+            all.extend(words.abilities.iter().map(|ability| Ability {
+                origin,
+                scope: stamp,
+                ..ability.clone()
+            }));
         }),
         (M::Remove(words), Layer::Ability) => now.edit_abilities(program, |all| {
-            all.retain(|ability| !words.keywords.iter().any(|keyword| ability.keywords.contains(*keyword)));
+            all.retain(|ability| {
+                !words.keywords.iter().any(|keyword| ability.keywords.contains(*keyword))
+            });
         }),
         (M::RemoveAllAbilities, Layer::Ability) => now.edit_abilities(program, Vec::clear),
         (M::Set(words) | M::Add(words), Layer::SetSize) => {
@@ -200,7 +240,10 @@ fn set_types(words: &Description, now: &mut Characteristics, program: &Program) 
     if !words.types.is_empty() {
         now.types = now.types & (Set::of(CardType::Instant) | Set::of(CardType::Sorcery));
     }
-    let kinds = words.subtypes.iter().fold(Set::default(), |all, subtype| all | program.owners_of(*subtype));
+    let kinds = words
+        .subtypes
+        .iter()
+        .fold(Set::default(), |all, subtype| all | program.owners_of(*subtype));
     remove_subtypes_of(kinds, now, program);
     let is_basic = |subtype: &Subtype| {
         program.owners_of(*subtype).contains(CardType::Land)

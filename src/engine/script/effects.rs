@@ -21,7 +21,13 @@ pub(in crate::engine) enum Clause {
 }
 
 impl Engine<'_> {
-    pub(in crate::engine) fn unfold(&mut self, node: NodeId, frame: &mut Frame, want: Want, out: &mut Vec<Clause>) -> Run<()> {
+    pub(in crate::engine) fn unfold(
+        &mut self,
+        node: NodeId,
+        frame: &mut Frame,
+        want: Want,
+        out: &mut Vec<Clause>,
+    ) -> Run<()> {
         let program = self.program;
         let facts = program.facts(node);
         let has_changes = facts.does.contains(Does::CHANGE);
@@ -51,15 +57,22 @@ impl Engine<'_> {
                     self.unfold(*body, frame, want, out)?;
                 }
             }
-            Node::Call(function, arguments) if program[*function].kind == ir::FunctionKind::Effect => {
+            Node::Call(function, arguments)
+                if program[*function].kind == ir::FunctionKind::Effect =>
+            {
                 let mut inner = self.call_frame(arguments, frame)?;
                 self.unfold(program[*function].body, &mut inner, want, out)?;
             }
             Node::Primitive(Primitive::Change(change), arguments) => {
                 let filter = arguments[usize::from(*change == ir::Change::Control)];
-                let found: Value = self.select_among(filter, frame, want == Want::Changes)?.into_iter().collect();
+                let found: Value =
+                    self.select_among(filter, frame, want == Want::Changes)?.into_iter().collect();
                 // The exceptions of a copy apply even if the original has gone.
-                let subjects = match self.scratch.subject.filter(|copy| want == Want::Changes && found == (*copy).into()) {
+                let subjects = match self
+                    .scratch
+                    .subject
+                    .filter(|copy| want == Want::Changes && found == (*copy).into())
+                {
                     Some(copy) => vec![copy],
                     None => self.present_objects(&found, &frame.context),
                 };
@@ -88,11 +101,15 @@ impl Engine<'_> {
     }
 
     /// What a change clause does now. It is `None` if something that it needs is absent.
-    pub(in crate::engine) fn modification(&mut self, code: &mut Bound) -> Run<Option<Modification>> {
+    pub(in crate::engine) fn modification(
+        &mut self,
+        code: &mut Bound,
+    ) -> Run<Option<Modification>> {
         let Node::Primitive(Primitive::Change(change), arguments) = &self.program[code.node] else {
             return Ok(None);
         };
-        let details = if *change == ir::Change::Control { &arguments[..1] } else { &arguments[1..] };
+        let details =
+            if *change == ir::Change::Control { &arguments[..1] } else { &arguments[1..] };
         let values = self.eval_all(details, &mut code.frame)?;
         let words = || Box::new(self.description(&values[0]));
         Ok(match change {
@@ -103,18 +120,31 @@ impl Engine<'_> {
             ir::Change::Pump => Some(Modification::Pump(values[0].size().0, values[0].size().1)),
             ir::Change::SwitchSize => Some(Modification::Switch),
             ir::Change::Control => values[0].player().map(Modification::Control),
-            ir::Change::ChangeText => values[0].word().zip(values[1].word()).map(|(a, b)| Modification::Text(a, b)),
-            ir::Change::BecomesCopy => words().form.map(|form| Modification::Copy(form.characteristics.clone())),
+            ir::Change::ChangeText => {
+                values[0].word().zip(values[1].word()).map(|(a, b)| Modification::Text(a, b))
+            }
+            ir::Change::BecomesCopy => {
+                words().form.map(|form| Modification::Copy(form.characteristics.clone()))
+            }
         })
     }
 
-    pub(super) fn start_effect(&mut self, duration: Duration, body: NodeId, frame: &mut Frame) -> Run<()> {
+    pub(super) fn start_effect(
+        &mut self,
+        duration: Duration,
+        body: NodeId,
+        frame: &mut Frame,
+    ) -> Run<()> {
         let end = match duration {
             Duration::Forever => End::Never,
-            Duration::Until(pattern) => self.eval(pattern, frame)?.open(&frame.context).map_or(End::Never, End::Until),
+            Duration::Until(pattern) => {
+                self.eval(pattern, frame)?.open(&frame.context).map_or(End::Never, End::Until)
+            }
             // A duration that is over before it begins starts nothing (611.2b).
             Duration::AsLongAs(condition) if !self.holds(condition, frame)? => return Ok(()),
-            Duration::AsLongAs(condition) => End::Unless(Bound { node: condition, frame: frame.clone() }),
+            Duration::AsLongAs(condition) => {
+                End::Unless(Bound { node: condition, frame: frame.clone() })
+            }
         };
         let mut clauses = Vec::new();
         self.unfold(body, frame, Want::All, &mut clauses)?;
@@ -124,7 +154,8 @@ impl Engine<'_> {
                 Clause::Change { subjects, .. } if subjects.is_empty() => {}
                 Clause::Change { mut code, subjects } => {
                     let modification = self.modification(&mut code)?;
-                    changes.extend(modification.map(|modification| Change { subjects, modification }));
+                    changes
+                        .extend(modification.map(|modification| Change { subjects, modification }));
                 }
                 Clause::Rule(rule) => {
                     events |= self.program.facts(rule.node).events;

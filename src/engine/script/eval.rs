@@ -48,7 +48,9 @@ impl Engine<'_> {
             | Node::UntapSymbol
             | Node::CostTimes(..)
             | Node::NamedCost(..) => self.quote(node, frame),
-            Node::Primitive(primitive, arguments) => self.primitive(*primitive, node, arguments, frame)?,
+            Node::Primitive(primitive, arguments) => {
+                self.primitive(*primitive, node, arguments, frame)?
+            }
             Node::Call(function, arguments) => match program[*function].kind {
                 FunctionKind::Filter | FunctionKind::Pattern => self.quote(node, frame),
                 _ => {
@@ -86,8 +88,12 @@ impl Engine<'_> {
                 let branch = if self.holds(*condition, frame)? { then } else { otherwise };
                 self.eval(*branch, frame)?
             }
-            Node::For { item, list, body, together: false } => self.for_each(*list, *item, *body, frame)?,
-            Node::For { item, list, body, together: true } => self.together(*list, *item, *body, frame)?,
+            Node::For { item, list, body, together: false } => {
+                self.for_each(*list, *item, *body, frame)?
+            }
+            Node::For { item, list, body, together: true } => {
+                self.together(*list, *item, *body, frame)?
+            }
             Node::While { condition, body } => self.repeat(*condition, *body, frame)?,
             Node::May { who, body } => self.may(*who, *body, frame)?.into(),
             Node::Reflexive { action, ability } => {
@@ -144,15 +150,27 @@ impl Engine<'_> {
         Ok(self.eval(condition, frame)?.is_true())
     }
 
-    pub(in crate::engine) fn holds_if_any(&mut self, condition: Option<NodeId>, frame: &mut Frame) -> Run<bool> {
+    pub(in crate::engine) fn holds_if_any(
+        &mut self,
+        condition: Option<NodeId>,
+        frame: &mut Frame,
+    ) -> Run<bool> {
         condition.map_or(Ok(true), |condition| self.holds(condition, frame))
     }
 
-    pub(in crate::engine) fn eval_all(&mut self, nodes: &[NodeId], frame: &mut Frame) -> Run<Locals> {
+    pub(in crate::engine) fn eval_all(
+        &mut self,
+        nodes: &[NodeId],
+        frame: &mut Frame,
+    ) -> Run<Locals> {
         nodes.iter().map(|node| self.eval(*node, frame)).collect()
     }
 
-    pub(in crate::engine) fn call_frame(&mut self, arguments: &[NodeId], frame: &mut Frame) -> Run<Frame> {
+    pub(in crate::engine) fn call_frame(
+        &mut self,
+        arguments: &[NodeId],
+        frame: &mut Frame,
+    ) -> Run<Frame> {
         Ok(Frame { locals: self.eval_all(arguments, frame)?, context: frame.context })
     }
 
@@ -176,7 +194,12 @@ impl Engine<'_> {
         Value::Abilities(abilities.into())
     }
 
-    fn announce(&mut self, kind: EventKind, fields: &[(Field, NodeId)], frame: &mut Frame) -> Run<Value> {
+    fn announce(
+        &mut self,
+        kind: EventKind,
+        fields: &[(Field, NodeId)],
+        frame: &mut Frame,
+    ) -> Run<Value> {
         let mut event = Event::new(kind);
         for (field, value) in fields {
             event.set(*field, self.eval(*value, frame)?);
@@ -190,7 +213,9 @@ impl Engine<'_> {
         Ok(match place {
             Place::Local(local) => frame.get(local).clone(),
             Place::Paid(link) => self.state.object(object).links.get(scope, link),
-            Place::Link(link) => self.without_the_departed(self.state.object(object).links.get(scope, link)),
+            Place::Link(link) => {
+                self.without_the_departed(self.state.object(object).links.get(scope, link))
+            }
             Place::Mark(holder, link) => match self.eval(holder, frame)?.thing() {
                 Some(Thing::Player(player)) => self.state.player(player).marks.get(0, link),
                 Some(Thing::Object(object)) => {
@@ -217,14 +242,21 @@ impl Engine<'_> {
         value.items().iter().filter(|item| is_here(item)).cloned().collect()
     }
 
-    pub(in crate::engine) fn write_place(&mut self, place: Place, value: Value, frame: &mut Frame) -> Run<()> {
+    pub(in crate::engine) fn write_place(
+        &mut self,
+        place: Place,
+        value: Value,
+        frame: &mut Frame,
+    ) -> Run<()> {
         let Home { object, scope, .. } = frame.context.home;
         match place {
             Place::Local(local) => {
                 frame.set(local, value);
                 return Ok(());
             }
-            Place::Link(link) | Place::Paid(link) => self.state.object_mut(object).links.set(scope, link, value),
+            Place::Link(link) | Place::Paid(link) => {
+                self.state.object_mut(object).links.set(scope, link, value)
+            }
             Place::Mark(holders, link) => {
                 let holders = self.eval(holders, frame)?;
                 for thing in self.present(&holders, &frame.context) {
@@ -239,7 +271,13 @@ impl Engine<'_> {
         self.refresh()
     }
 
-    fn binary(&mut self, operator: Operator, left: NodeId, right: NodeId, frame: &mut Frame) -> Run<Value> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        left: NodeId,
+        right: NodeId,
+        frame: &mut Frame,
+    ) -> Run<Value> {
         let a = self.eval(left, frame)?;
         match operator {
             Operator::And if !a.is_true() => return Ok(false.into()),
@@ -255,7 +293,9 @@ impl Engine<'_> {
                 add(a, b)
             }
             Operator::Subtract => match (&a, b.size()) {
-                (Value::Size(p, t), (q, u)) => Value::Size(p.saturating_sub(q), t.saturating_sub(u)),
+                (Value::Size(p, t), (q, u)) => {
+                    Value::Size(p.saturating_sub(q), t.saturating_sub(u))
+                }
                 _ => m.saturating_sub(n).into(),
             },
             Operator::Multiply => match (&a, a.mana()) {
@@ -290,7 +330,9 @@ fn add(a: Value, b: Value) -> Value {
         (Value::Nothing, ..) => b,
         (_, Value::Nothing, ..) => a,
         (Value::Int(m), Value::Int(n), ..) => m.saturating_add(*n).into(),
-        (Value::Size(p, t), Value::Size(q, u), ..) => Value::Size(p.saturating_add(*q), t.saturating_add(*u)),
+        (Value::Size(p, t), Value::Size(q, u), ..) => {
+            Value::Size(p.saturating_add(*q), t.saturating_add(*u))
+        }
         (.., Some(mut sum), Some(more)) => {
             sum.add_all(&more);
             sum.into()
@@ -303,7 +345,9 @@ fn are_equal(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Int(_), _) | (_, Value::Int(_)) => a.int() == b.int(),
         (Value::Bool(_), _) | (_, Value::Bool(_)) => a.is_true() == b.is_true(),
-        (Value::Size(..), Value::Word(_)) | (Value::Word(_), Value::Size(..)) => a.counter() == b.counter(),
+        (Value::Size(..), Value::Word(_)) | (Value::Word(_), Value::Size(..)) => {
+            a.counter() == b.counter()
+        }
         _ => a.items() == b.items(),
     }
 }

@@ -1,9 +1,7 @@
 //! Filters: whether one thing matches, and finding everything that does.
 
 use crate::engine::*;
-use crate::ir::{
-    Color, FunctionKind, Node, NodeId, Primitive, Set, Test, Word, Zone,
-};
+use crate::ir::{Color, FunctionKind, Node, NodeId, Primitive, Set, Test, Word, Zone};
 use std::sync::Arc;
 
 /// Where a filter's matches can be.
@@ -12,7 +10,10 @@ enum Domain {
     Open,
     /// It says only "card".
     Cards,
-    Zones { zones: Set<Zone>, players: bool },
+    Zones {
+        zones: Set<Zone>,
+        players: bool,
+    },
     Things(Vec<Value>),
     /// Colours, numbers and the like, to choose among or to describe objects by.
     Words(Vec<Value>),
@@ -25,7 +26,9 @@ impl Domain {
 
     fn and(self, other: Domain) -> Domain {
         match (self, other) {
-            (Domain::Things(a), Domain::Things(b)) => Domain::Things(if b.len() < a.len() { b } else { a }),
+            (Domain::Things(a), Domain::Things(b)) => {
+                Domain::Things(if b.len() < a.len() { b } else { a })
+            }
             (things @ Domain::Things(_), _) | (_, things @ Domain::Things(_)) => things,
             (Domain::Zones { zones: a, players: p }, Domain::Zones { zones: b, players: q }) => {
                 Domain::Zones { zones: a & b, players: p && q }
@@ -40,7 +43,8 @@ impl Domain {
         match self {
             Domain::Open | Domain::Words(_) => (Set::of(Zone::Battlefield), false),
             Domain::Cards => {
-                let zones = [Zone::Hand, Zone::Library, Zone::Graveyard, Zone::Exile, Zone::Command];
+                let zones =
+                    [Zone::Hand, Zone::Library, Zone::Graveyard, Zone::Exile, Zone::Command];
                 (zones.into_iter().collect(), false)
             }
             Domain::Zones { zones, players } => (*zones, *players),
@@ -67,7 +71,12 @@ impl Engine<'_> {
         }
     }
 
-    pub(in crate::engine) fn test(&mut self, filter: NodeId, frame: &mut Frame, subject: &Value) -> Run<bool> {
+    pub(in crate::engine) fn test(
+        &mut self,
+        filter: NodeId,
+        frame: &mut Frame,
+        subject: &Value,
+    ) -> Run<bool> {
         let program = self.program;
         match &program[filter] {
             Node::AllOf(parts) => {
@@ -124,11 +133,21 @@ impl Engine<'_> {
         }
     }
 
-    pub(in crate::engine) fn test_event(&mut self, pattern: NodeId, frame: &mut Frame, event: &Arc<Event>) -> Run<bool> {
+    pub(in crate::engine) fn test_event(
+        &mut self,
+        pattern: NodeId,
+        frame: &mut Frame,
+        event: &Arc<Event>,
+    ) -> Run<bool> {
         self.test(pattern, frame, &Value::Event(event.clone()))
     }
 
-    pub(super) fn any_matches(&mut self, value: NodeId, filter: NodeId, frame: &mut Frame) -> Run<bool> {
+    pub(super) fn any_matches(
+        &mut self,
+        value: NodeId,
+        filter: NodeId,
+        frame: &mut Frame,
+    ) -> Run<bool> {
         for item in self.eval(value, frame)?.items() {
             if self.test(filter, frame, item)? {
                 return Ok(true);
@@ -138,7 +157,12 @@ impl Engine<'_> {
     }
 
     /// Any value is a filter: for itself, or for the objects that it describes.
-    pub(in crate::engine) fn value_matches(&mut self, filter: &Value, subject: &Value, context: &Context) -> Run<bool> {
+    pub(in crate::engine) fn value_matches(
+        &mut self,
+        filter: &Value,
+        subject: &Value,
+        context: &Context,
+    ) -> Run<bool> {
         if let Some(mut code) = filter.open(context) {
             return self.test(code.node, &mut code.frame, subject);
         }
@@ -154,7 +178,9 @@ impl Engine<'_> {
             (Value::Nothing, _) => false,
             (Value::Bool(flag), _) => subject.is_true() == *flag,
             (_, Value::Object(object)) => self.describes(filter, *object, context),
-            (_, Value::Mana(mana)) => filter.mana().is_some_and(|wanted| !(wanted.types() & mana.types()).is_empty()),
+            (_, Value::Mana(mana)) => {
+                filter.mana().is_some_and(|wanted| !(wanted.types() & mana.types()).is_empty())
+            }
             (Value::Size(..), Value::Word(_)) => filter.counter() == subject.counter(),
             (Value::OwnedZone(..), _) => filter.zone() == subject.zone(),
             _ => filter == subject,
@@ -165,8 +191,11 @@ impl Engine<'_> {
         // While the rules ask whether it may be cast, a spell still answers for the card it was.
         let card = self.scratch.proposal.filter(|(spell, _)| *spell == id).map(|(_, card)| card);
         let lies_in = |zone, owner: Option<PlayerId>| {
-            let mut places = self.locate(id, context).into_iter().chain(card).map(|id| self.state.object(id));
-            places.any(|object| object.zone == zone && owner.is_none_or(|owner| owner == object.owner))
+            let mut places =
+                self.locate(id, context).into_iter().chain(card).map(|id| self.state.object(id));
+            places.any(|object| {
+                object.zone == zone && owner.is_none_or(|owner| owner == object.owner)
+            })
         };
         let now = self.state.characteristics(id);
         match filter {
@@ -193,7 +222,13 @@ impl Engine<'_> {
         }
     }
 
-    fn primitive_test(&mut self, test: Test, arguments: &[NodeId], frame: &mut Frame, subject: &Value) -> Run<bool> {
+    fn primitive_test(
+        &mut self,
+        test: Test,
+        arguments: &[NodeId],
+        frame: &mut Frame,
+        subject: &Value,
+    ) -> Run<bool> {
         let Value::Object(id) = *subject else {
             return Ok(test == Test::Player && matches!(subject, Value::Player(_)));
         };
@@ -202,13 +237,17 @@ impl Engine<'_> {
             Test::Player => false,
             Test::Card => object.kind == Kind::Card,
             // A card that is being offered for casting counts as the spell that it would be.
-            Test::Spell => object.zone == Zone::Stack && object.kind != Kind::Ability
-                || self.scratch.proposal == Some((id, id)),
+            Test::Spell => {
+                object.zone == Zone::Stack && object.kind != Kind::Ability
+                    || self.scratch.proposal == Some((id, id))
+            }
             Test::Permanent => object.zone == Zone::Battlefield,
             Test::StackAbility => object.kind == Kind::Ability,
             Test::TriggeredAbility => {
                 let ability = object.stack.as_ref().and_then(|entry| entry.ability);
-                let activated = |def: crate::ir::AbilityId| matches!(self.program[def].kind, crate::ir::AbilityKind::Activated { .. });
+                let activated = |def: crate::ir::AbilityId| {
+                    matches!(self.program[def].kind, crate::ir::AbilityKind::Activated { .. })
+                };
                 object.kind == Kind::Ability && !ability.is_some_and(activated)
             }
             Test::DamageSource => object.kind != Kind::Ability,
@@ -233,12 +272,21 @@ impl Engine<'_> {
     }
 
     /// Everything that matches a filter.
-    pub(in crate::engine) fn select(&mut self, filter: NodeId, frame: &mut Frame) -> Run<Vec<Value>> {
+    pub(in crate::engine) fn select(
+        &mut self,
+        filter: NodeId,
+        frame: &mut Frame,
+    ) -> Run<Vec<Value>> {
         self.select_among(filter, frame, false)
     }
 
     /// The same, with the permanents that are about to enter (614.12).
-    pub(super) fn select_among(&mut self, filter: NodeId, frame: &mut Frame, entering: bool) -> Run<Vec<Value>> {
+    pub(super) fn select_among(
+        &mut self,
+        filter: NodeId,
+        frame: &mut Frame,
+        entering: bool,
+    ) -> Run<Vec<Value>> {
         if !self.is_filter(filter) {
             let value = self.eval(filter, frame)?;
             return self.select_by_value(&value, &frame.context, entering);
@@ -253,7 +301,12 @@ impl Engine<'_> {
         Ok(matches)
     }
 
-    pub(in crate::engine) fn select_by_value(&mut self, filter: &Value, context: &Context, entering: bool) -> Run<Vec<Value>> {
+    pub(in crate::engine) fn select_by_value(
+        &mut self,
+        filter: &Value,
+        context: &Context,
+        entering: bool,
+    ) -> Run<Vec<Value>> {
         if let Some(mut code) = filter.open(context) {
             return self.select_among(code.node, &mut code.frame, entering);
         }
@@ -261,7 +314,9 @@ impl Engine<'_> {
         let describes = matches!(domain, Domain::Open);
         let mut members = self.members(domain, entering)?;
         if describes {
-            members.retain(|member| member.object().is_some_and(|id| self.describes(filter, id, context)));
+            members.retain(|member| {
+                member.object().is_some_and(|id| self.describes(filter, id, context))
+            });
         }
         Ok(members)
     }
@@ -304,14 +359,17 @@ impl Engine<'_> {
                 whole.unwrap_or(Domain::Open)
             }
             Node::AnyOf(parts) => {
-                let domains = parts.iter().map(|part| self.domain(*part, frame)).collect::<Run<_>>()?;
+                let domains =
+                    parts.iter().map(|part| self.domain(*part, frame)).collect::<Run<_>>()?;
                 self.either(domains)?
             }
             Node::Primitive(Primitive::Test(test), _) => match test {
                 Test::Player => Domain::Zones { zones: Set::default(), players: true },
                 Test::Card => Domain::Cards,
                 Test::Permanent => Domain::zone(Zone::Battlefield),
-                Test::Spell | Test::StackAbility | Test::TriggeredAbility => Domain::zone(Zone::Stack),
+                Test::Spell | Test::StackAbility | Test::TriggeredAbility => {
+                    Domain::zone(Zone::Stack)
+                }
                 Test::DamageSource => Domain::Things(self.damage_sources()),
                 _ => Domain::Open,
             },
@@ -335,10 +393,19 @@ impl Engine<'_> {
             Value::Word(Word::Zone(zone)) => Domain::zone(*zone),
             Value::OwnedZone(zone, owner) => {
                 let owned = |id: &&ObjectId| self.state.object(**id).owner == *owner;
-                Domain::Things(self.state.zone(*zone, *owner).iter().filter(owned).map(|id| (*id).into()).collect())
+                Domain::Things(
+                    self.state
+                        .zone(*zone, *owner)
+                        .iter()
+                        .filter(owned)
+                        .map(|id| (*id).into())
+                        .collect(),
+                )
             }
             Value::Word(_) | Value::Name(_) => Domain::Open,
-            _ if value.is_nothing() || value.thing().is_some() => Domain::Things(value.items().to_vec()),
+            _ if value.is_nothing() || value.thing().is_some() => {
+                Domain::Things(value.items().to_vec())
+            }
             _ => Domain::Words(value.items().to_vec()),
         })
     }
@@ -350,8 +417,10 @@ impl Engine<'_> {
         if domains.iter().all(|domain| matches!(domain, Domain::Cards)) {
             return Ok(Domain::Cards);
         }
-        let join = |(zones, players): (Set<Zone>, bool), (more, also)| (zones | more, players || also);
-        let (zones, players) = domains.iter().map(Domain::zones).fold((Set::default(), false), join);
+        let join =
+            |(zones, players): (Set<Zone>, bool), (more, also)| (zones | more, players || also);
+        let (zones, players) =
+            domains.iter().map(Domain::zones).fold((Set::default(), false), join);
         let wide = Domain::Zones { zones, players };
         if !domains.iter().any(|domain| matches!(domain, Domain::Things(_))) {
             return Ok(wide);
@@ -359,7 +428,8 @@ impl Engine<'_> {
         let mut things = self.members(wide, false)?;
         for domain in domains {
             if let Domain::Things(listed) = domain {
-                let new: Vec<_> = listed.into_iter().filter(|thing| !things.contains(thing)).collect();
+                let new: Vec<_> =
+                    listed.into_iter().filter(|thing| !things.contains(thing)).collect();
                 things.extend(new);
             }
         }
@@ -368,7 +438,8 @@ impl Engine<'_> {
 
     /// Permanents, spells, and the sources of what is on the stack (609.7a).
     fn damage_sources(&self) -> Vec<Value> {
-        let mut sources: Vec<Value> = self.state.battlefield.iter().map(|id| (*id).into()).collect();
+        let mut sources: Vec<Value> =
+            self.state.battlefield.iter().map(|id| (*id).into()).collect();
         for source in self.state.stack.iter().map(|id| Value::Object(self.source_of(*id))) {
             if !sources.contains(&source) {
                 sources.push(source);
@@ -379,14 +450,19 @@ impl Engine<'_> {
 
     /// Where an ability finds an object: where it was, or where this ability, or the event that
     /// triggered it, moved it to (400.7e, 400.7j).
-    pub(in crate::engine) fn locate(&self, mut id: ObjectId, context: &Context) -> Option<ObjectId> {
+    pub(in crate::engine) fn locate(
+        &self,
+        mut id: ObjectId,
+        context: &Context,
+    ) -> Option<ObjectId> {
         loop {
             let object = self.state.object(id);
             let Some(departure) = &object.departure else {
                 return object.phased_out.is_none().then_some(id);
             };
             let next = departure.successor?;
-            let seen = departure.batch == context.batch && !self.state.object(next).zone.is_hidden();
+            let seen =
+                departure.batch == context.batch && !self.state.object(next).zone.is_hidden();
             if !seen && (departure.moved_by == 0 || departure.moved_by != context.lineage) {
                 return None;
             }
@@ -410,12 +486,21 @@ impl Engine<'_> {
         found
     }
 
-    pub(in crate::engine) fn present_objects(&self, objects: &Value, context: &Context) -> Vec<ObjectId> {
+    pub(in crate::engine) fn present_objects(
+        &self,
+        objects: &Value,
+        context: &Context,
+    ) -> Vec<ObjectId> {
         let object = |thing| if let Thing::Object(id) = thing { Some(id) } else { None };
         self.present(objects, context).into_iter().filter_map(object).collect()
     }
 
-    pub(in crate::engine) fn present_in(&self, zone: Zone, objects: &Value, context: &Context) -> Vec<ObjectId> {
+    pub(in crate::engine) fn present_in(
+        &self,
+        zone: Zone,
+        objects: &Value,
+        context: &Context,
+    ) -> Vec<ObjectId> {
         let mut found = self.present_objects(objects, context);
         found.retain(|id| self.state.object(*id).zone == zone);
         found

@@ -1,9 +1,7 @@
 //! The primitives that only read.
 
 use crate::engine::*;
-use crate::ir::{
-    CardType, Color, Compute, NodeId, Property, Query, Set, Word, Zone,
-};
+use crate::ir::{CardType, Color, Compute, NodeId, Property, Query, Set, Word, Zone};
 
 impl Engine<'_> {
     pub(super) fn compute(&mut self, compute: Compute, values: &[Value]) -> Run<Value> {
@@ -21,7 +19,8 @@ impl Engine<'_> {
             Compute::Distinct => {
                 let items = a.items();
                 self.spend_fuel(items.len() * items.len() / 64)?;
-                let firsts = items.iter().enumerate().filter(|(at, item)| !items[..*at].contains(item));
+                let firsts =
+                    items.iter().enumerate().filter(|(at, item)| !items[..*at].contains(item));
                 firsts.map(|(_, item)| item.clone()).collect()
             }
             Compute::Divide => a.int().checked_div_euclid(b.int()).unwrap_or(0).into(),
@@ -33,9 +32,14 @@ impl Engine<'_> {
             Compute::ManaTypes => a.mana().unwrap_or_default().types().iter().collect(),
             Compute::ManaAmount => a.mana().unwrap_or_default().value().into(),
             Compute::SymbolsOf => {
-                let colors = b.items().iter().filter_map(Value::mana).fold(Set::default(), |all, m| all | m.types());
+                let colors = b
+                    .items()
+                    .iter()
+                    .filter_map(Value::mana)
+                    .fold(Set::default(), |all, m| all | m.types());
                 let mana = a.mana().unwrap_or_default();
-                let counted = mana.symbols().filter(|(symbol, _)| !(symbol.types() & colors).is_empty());
+                let counted =
+                    mana.symbols().filter(|(symbol, _)| !(symbol.types() & colors).is_empty());
                 counted.map(|(_, count)| i64::from(count)).sum::<i64>().into()
             }
             Compute::OwnedZone => match (a.player(), b.zone()) {
@@ -50,7 +54,12 @@ impl Engine<'_> {
         if have < need { self.impossible("there are not enough") } else { Ok(()) }
     }
 
-    pub(super) fn property(&self, property: Property, values: &[Value], context: &Context) -> Value {
+    pub(super) fn property(
+        &self,
+        property: Property,
+        values: &[Value],
+        context: &Context,
+    ) -> Value {
         let Some(thing) = values[0].thing() else { return Value::Nothing };
         let counters = self.state.counters(thing);
         match (property, thing) {
@@ -68,7 +77,8 @@ impl Engine<'_> {
             Property::Life => player.life.into(),
             Property::Pool => player.pooled_mana().into(),
             Property::ColorIdentity => {
-                let cards = player.commanders.iter().filter_map(|(card, _)| self.state.object(*card).card);
+                let cards =
+                    player.commanders.iter().filter_map(|(card, _)| self.state.object(*card).card);
                 let mut colors = Set::<Color>::default();
                 cards.for_each(|card| colors |= self.program.color_identity(card));
                 colors.iter().collect()
@@ -95,7 +105,8 @@ impl Engine<'_> {
             Property::FrontTypes => front.types.iter().map(Word::CardType).collect(),
             Property::Subtypes => {
                 let owners = self.program.subtype_owners.keys().copied();
-                let implied = owners.filter(|s| now.every_creature_type && now.has_subtype(*s, self.program));
+                let implied =
+                    owners.filter(|s| now.every_creature_type && now.has_subtype(*s, self.program));
                 let implied = implied.filter(|subtype| !now.subtypes.contains(subtype));
                 now.subtypes.iter().copied().chain(implied).map(Word::Subtype).collect()
             }
@@ -103,11 +114,15 @@ impl Engine<'_> {
             Property::Owner => object.owner.into(),
             Property::Host => object.host.into(),
             Property::DamageMarked => object.damage.into(),
-            Property::Attacked => object.attack.and_then(|attack| self.still_attacked(attack)).into(),
+            Property::Attacked => {
+                object.attack.and_then(|attack| self.still_attacked(attack)).into()
+            }
             Property::DefendingPlayer => self.defending_player(id).into(),
             Property::Blockers => self.state.blockers_of(id).into_iter().collect(),
             Property::Protector => object.protector.into(),
-            Property::Targets => object.stack.iter().flat_map(|e| &e.targets).map(|t| t.thing).collect(),
+            Property::Targets => {
+                object.stack.iter().flat_map(|e| &e.targets).map(|t| t.thing).collect()
+            }
             Property::ChosenX => cast.map(|cast| cast.x).into(),
             Property::StartingCounters => now.starting_counters.into(),
             Property::Successor => match &object.departure {
@@ -137,21 +152,32 @@ impl Engine<'_> {
         entry.map_or(id, |entry| entry.frame.context.this)
     }
 
-    pub(super) fn query(&mut self, query: Query, arguments: &[NodeId], frame: &mut Frame) -> Run<Value> {
+    pub(super) fn query(
+        &mut self,
+        query: Query,
+        arguments: &[NodeId],
+        frame: &mut Frame,
+    ) -> Run<Value> {
         let context = frame.context;
         let turn = self.state.turn.clone();
         Ok(match query {
             Query::All => self.select(arguments[0], frame)?.into_iter().collect(),
             Query::Count => self.select(arguments[0], frame)?.len().into(),
-            Query::ThisTurn => self.past(turn.history_from..self.state.history.len(), arguments[0], frame)?,
-            Query::LastTurn => self.past(turn.last_history_from..turn.history_from, arguments[0], frame)?,
+            Query::ThisTurn => {
+                self.past(turn.history_from..self.state.history.len(), arguments[0], frame)?
+            }
+            Query::LastTurn => {
+                self.past(turn.last_history_from..turn.history_from, arguments[0], frame)?
+            }
             Query::Already => {
-                let since = self.state.history.iter().rev().take_while(|e| e.batch > context.stamp).count();
+                let since =
+                    self.state.history.iter().rev().take_while(|e| e.batch > context.stamp).count();
                 let end = self.state.history.len();
                 self.past(end - since..end, arguments[0], frame)?.is_true().into()
             }
             Query::CouldProduce => {
-                let permanents: Vec<_> = self.select(arguments[0], frame)?.iter().filter_map(Value::object).collect();
+                let permanents: Vec<_> =
+                    self.select(arguments[0], frame)?.iter().filter_map(Value::object).collect();
                 self.could_produce_among(&permanents)?.iter().collect()
             }
             Query::ActivePlayer => turn.active.into(),
@@ -168,19 +194,25 @@ impl Engine<'_> {
             }
             Query::Share => {
                 let thing = self.eval(arguments[0], frame)?.thing();
-                let shares = self.scratch.shares.iter().filter(|target| Some(target.thing) == thing);
+                let shares =
+                    self.scratch.shares.iter().filter(|target| Some(target.thing) == thing);
                 shares.map(|target| target.share).sum::<i64>().into()
             }
             Query::Holders => match self.eval(arguments[0], frame)?.word() {
-                Some(Word::Definition(title)) => {
-                    self.designations(title).into_iter().map(|id| self.state.object(id).owner).collect()
-                }
+                Some(Word::Definition(title)) => self
+                    .designations(title)
+                    .into_iter()
+                    .map(|id| self.state.object(id).owner)
+                    .collect(),
                 _ => Value::Nothing,
             },
             Query::AsSorcery => self.has_sorcery_timing(context.you).into(),
-            Query::AsInstant => (self.scratch.feed.is_none() && !self.scratch.within_attempt).into(),
+            Query::AsInstant => {
+                (self.scratch.feed.is_none() && !self.scratch.within_attempt).into()
+            }
             Query::TimesUsed | Query::TimesUsedThisTurn => {
-                let record = context.ability.and_then(|def| self.state.object(context.this).use_of(def));
+                let record =
+                    context.ability.and_then(|def| self.state.object(context.this).use_of(def));
                 let count = record.map_or(0, |record| match query {
                     Query::TimesUsed => record.ever,
                     _ if record.turn == turn.number => record.in_turn,
@@ -192,11 +224,16 @@ impl Engine<'_> {
             Query::AlreadyChosen => self.scratch.chosen.iter().cloned().collect(),
             Query::SubtypesOf => {
                 let kind = self.eval(arguments[0], frame)?.word();
-                let belongs = |owners: Set<CardType>| owners.iter().any(|owner| kind == Some(Word::CardType(owner)));
-                let subtypes = self.program.subtype_owners.iter().filter(|(_, owners)| belongs(**owners));
+                let belongs = |owners: Set<CardType>| {
+                    owners.iter().any(|owner| kind == Some(Word::CardType(owner)))
+                };
+                let subtypes =
+                    self.program.subtype_owners.iter().filter(|(_, owners)| belongs(**owners));
                 subtypes.map(|(subtype, _)| Word::Subtype(*subtype)).collect()
             }
-            Query::CardNames => self.catalog.card_names().into_iter().cloned().map(Value::Name).collect(),
+            Query::CardNames => {
+                self.catalog.card_names().into_iter().cloned().map(Value::Name).collect()
+            }
             Query::CopyOf => {
                 let values = self.eval_all(arguments, frame)?;
                 self.copy_of(&values[0], &values[1], &context)?
@@ -204,7 +241,12 @@ impl Engine<'_> {
         })
     }
 
-    fn past(&mut self, range: std::ops::Range<usize>, pattern: NodeId, frame: &mut Frame) -> Run<Value> {
+    fn past(
+        &mut self,
+        range: std::ops::Range<usize>,
+        pattern: NodeId,
+        frame: &mut Frame,
+    ) -> Run<Value> {
         self.spend_fuel(range.len() / 8)?;
         let watched = self.program.facts(pattern).events;
         let mut found = Vec::new();
