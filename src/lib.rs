@@ -1,12 +1,18 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
-<<<<<<< HEAD
-mod ir;
-=======
 mod deck;
+mod engine;
+mod host;
+mod ir;
 mod scenario;
->>>>>>> afd98692032a112f5f8e0c662face0b265c91db3
 mod text;
 
 pub use deck::{DeckEntry, Decklist};
+pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
+pub use host::{
+    Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
+    SetupError, find_files,
+};
+pub use ir::{Color, Mana, Step, Zone};
+pub use scenario::{Report, Scenario, ScenarioFile, Verdict};
 pub use text::{Diagnostic, Diagnostics, Location, Severity};

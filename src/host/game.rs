@@ -156,9 +156,12 @@ impl Game {
         })
     }
 
-    /// Hands a player priority out of turn, to see what they could do.
+    /// Hands a player priority out of turn, to see what they could do. Any open question is dropped.
     pub(crate) fn give_priority(&mut self, player: PlayerId) -> Result<(), PlayError> {
-        self.edit(|state| state.flow = Flow::Priority { player, passes: 0 })
+        self.decision().ok_or(PlayError::GameOver)?;
+        let mut state = self.state().clone();
+        state.flow = Flow::Priority { player, passes: 0 };
+        self.run(state, Vec::new())
     }
 
     /// Puts a question to the rules, on a fork of the present state.

@@ -140,6 +140,15 @@ impl Program {
         self.spans[node.0 as usize]
     }
 
+    /// The name of every face of a card or token, and every name that some code mentions.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let faces = self.cards.iter().flat_map(|card| &card.faces).map(|face| &*face.name);
+        faces.chain(self.nodes.iter().filter_map(|node| match node {
+            Node::Name(name) => Some(&**name),
+            _ => None,
+        }))
+    }
+
     pub fn owners_of(&self, subtype: Subtype) -> Set<CardType> {
         self.subtype_owners.get(&subtype).copied().unwrap_or_default()
     }

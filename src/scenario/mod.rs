@@ -5,8 +5,12 @@ mod explain;
 mod file;
 mod parse;
 mod print;
+mod report;
+mod run;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use file::parse_file;
+#[cfg(test)]
 pub(crate) use parse::parse_line;
+pub use report::{Report, Scenario, ScenarioFile, Verdict};

@@ -140,6 +140,13 @@ impl Diagnostics {
         self.list.iter().any(|found| found.severity == Severity::Error)
     }
 
+    /// The problems in the files whose names pass a test.
+    #[must_use]
+    pub fn of_files(&self, keep: impl Fn(&str) -> bool) -> Diagnostics {
+        let kept = self.list.iter().filter(|found| keep(&self.sources.file(found.span.file).name));
+        Diagnostics { sources: self.sources.clone(), list: kept.cloned().collect() }
+    }
+
     /// All the problems with their source lines, for a terminal.
     pub fn render(&self, color: bool) -> String {
         super::render::render(&self.list, &self.sources, color)

@@ -1,0 +1,40 @@
+//! The flags of every command that needs cards.
+
+use cardscript::{Diagnostics, Library, ReadError};
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Cards {
+    /// Also load the cards of this script or folder; the first definition of a name wins
+    #[arg(long = "cards", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Leave out the sample cards that are built in
+    #[arg(long)]
+    no_samples: bool,
+}
+
+pub struct Loaded {
+    /// The cards that are sound.
+    pub library: Library,
+    /// The problems of the command's own scripts.
+    pub own: Diagnostics,
+    pub others: Diagnostics,
+}
+
+impl Cards {
+    /// Loads a command's own scripts first, and then what the flags say.
+    pub fn load(&self, scripts: &[PathBuf]) -> Result<Loaded, ReadError> {
+        let mut builder = Library::builder().samples(!self.no_samples);
+        for script in scripts {
+            builder = builder.path(script)?;
+        }
+        for path in &self.paths {
+            builder = builder.next_tier().path(path)?;
+        }
+        let (library, problems) = builder.build_lenient();
+        let is_own = |file: &str| scripts.iter().any(|script| script.display().to_string() == file);
+        let (own, others) = (problems.of_files(is_own), problems.of_files(|file| !is_own(file)));
+        Ok(Loaded { library, own, others })
+    }
+}

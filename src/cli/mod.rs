@@ -1,0 +1,43 @@
+//! The command line. It uses only the library's public interface.
+
+mod cards;
+mod check;
+mod output;
+mod test;
+
+use clap::{Parser, Subcommand};
+use output::Stream;
+use std::process::ExitCode;
+
+/// Checks and plays Magic: The Gathering cards that are written as scripts.
+#[derive(Parser)]
+#[command(name = "cardscript", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Test(test::Test),
+}
+
+/// Whether all was well, or why the command could not do its work.
+type Finished = Result<bool, Box<dyn std::error::Error>>;
+
+pub fn run() -> ExitCode {
+    let finished = match Cli::parse().command {
+        Command::Check(command) => command.run(),
+        Command::Test(command) => command.run(),
+    };
+    match finished {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            // There is nowhere left to report a failure to write this.
+            let _ = Stream::Err.write(&format!("error: {}\n", output::printable(&error.to_string())));
+            ExitCode::from(2)
+        }
+    }
+}

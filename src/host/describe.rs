@@ -1,0 +1,263 @@
+//! Puts decisions and positions into words.
+
+use super::{Game, ObjectView, PlayerView};
+use crate::engine::{Choice, Keywords, Kind, ObjectId, PlayerId, Question, Thing, Way};
+use crate::ir::{AbilityKind, Manner, Step, Zone};
+
+/// How many different entries of a zone a position spells out.
+const MOST_LISTED: usize = 30;
+
+impl Game {
+    /// The open decision as a question, such as `A: choose targets for Shock`.
+    pub fn prompt(&self) -> Option<String> {
+        let decision = self.decision()?;
+        let name = |thing| self.name_of(thing, None);
+        let mut text = match decision.question {
+            Question::Priority => "act or pass".to_owned(),
+            Question::Way => "choose a way to cast".to_owned(),
+            Question::OptionalCost => "choose whether to pay an optional cost".to_owned(),
+            Question::Modes => "choose modes".to_owned(),
+            Question::X => "choose X".to_owned(),
+            Question::Targets => "choose targets".to_owned(),
+            Question::Divide(to) => format!("choose the share of {}", name(to)),
+            Question::Cost => "choose which cost to pay".to_owned(),
+            Question::Substitute(way) => {
+                format!("choose what pays by {}", self.keyword_of(way.keywords).unwrap_or("its ability"))
+            }
+            Question::Payment => "activate mana abilities".to_owned(),
+            Question::May => "choose yes or no".to_owned(),
+            Question::Choose => "choose".to_owned(),
+            Question::OrderTriggers => "order triggers, first onto the stack first".to_owned(),
+            Question::OrderCards => "order cards, top first".to_owned(),
+            Question::Replacement => "choose the replacement effect to apply first".to_owned(),
+            Question::Attack(id) => format!("choose what {} attacks", name(Thing::Object(id))),
+            Question::Block(id) => format!("choose what {} blocks", name(Thing::Object(id))),
+            Question::AssignDamage(to) => format!("assign combat damage to {}", name(to)),
+            Question::Mulligan => "choose whether to take a mulligan".to_owned(),
+            Question::Coin => "say whether the flip is won".to_owned(),
+            Question::Die => "say what the die shows".to_owned(),
+        };
+        match decision.pick {
+            Some(pick) if pick.most <= 1 && pick.least == pick.most => {}
+            Some(pick) if pick.least == pick.most => text += &format!(" ({})", pick.most),
+            Some(pick) if pick.most >= pick.picked + decision.options.len() => {
+                text += &format!(" ({} or more)", pick.least);
+            }
+            Some(pick) => text += &format!(" ({} to {})", pick.least, pick.most),
+            None => {}
+        }
+        if let Some(source) = decision.source {
+            text += &format!(" for {}", self.name_of(Thing::Object(source), Some(decision.player)));
+        }
+        let mut who = name(Thing::Player(decision.player));
+        if decision.on_behalf_of != decision.player {
+            who += &format!(", controlling {}", name(Thing::Player(decision.on_behalf_of)));
+        }
+        Some(format!("{who}: {text}"))
+    }
+
+    /// One of the open decision's options in words, such as `cast Shock`.
+    pub fn describe(&self, choice: &Choice) -> String {
+        let name = |id| self.name_of(Thing::Object(id), None);
+        match choice {
+            Choice::Pass => "pass".to_owned(),
+            Choice::Play { card, face } => format!("play {}", self.face_name(*card, *face)),
+            Choice::Cast(card) => format!("cast {}", name(*card)),
+            Choice::Activate { source, index } => self.describe_activation(*source, *index),
+            Choice::Yes => "yes".to_owned(),
+            Choice::No => "no".to_owned(),
+            Choice::Done => "no more".to_owned(),
+            Choice::Thing(thing @ Thing::Object(id)) => match self.object(*id) {
+                Some(object) if object.zone() == Zone::Battlefield => {
+                    let controller = self.name_of(Thing::Player(object.controller()), None);
+                    format!("{controller}'s {}", name(*id))
+                }
+                _ => self.name_of(*thing, None),
+            },
+            Choice::Thing(player) => self.name_of(*player, None),
+            Choice::Number(number) => number.to_string(),
+            Choice::Numbers(low, high) => format!("{low} to {high}"),
+            Choice::Color(color) => color.to_string(),
+            Choice::Mana(mana) => mana.to_string(),
+            Choice::Word(word) => word.to_string(),
+            Choice::Way(way) => self.describe_way(*way),
+            Choice::Ability { source, nth: 0 } => name(*source),
+            Choice::Ability { source, nth } => format!("{} #{}", name(*source), nth + 1),
+        }
+    }
+
+    /// The turn, the stack and each player's zones, as far as `viewer` may know them. With no
+    /// viewer, nothing is hidden.
+    pub fn position(&self, viewer: Option<PlayerId>) -> String {
+        let active = self.name_of(Thing::Player(self.active_player()), None);
+        let mut text = format!("Turn {} ({active}), {}\n", self.turn(), step_name(self.step()));
+        if !self.state().stack.is_empty() {
+            let top_first = self.state().stack.iter().rev().map(|id| self.view(*id));
+            text += &format!("Stack, top first: {}\n", self.listing(top_first, viewer));
+        }
+        for player in self.players() {
+            text += &standing(player);
+            for zone in
+                [Zone::Battlefield, Zone::Hand, Zone::Graveyard, Zone::Exile, Zone::Command, Zone::Library]
+            {
+                let listing = self.listing(player.zone(zone), viewer);
+                if !listing.is_empty() {
+                    text += &format!("  {zone}: {listing}\n");
+                }
+            }
+        }
+        text
+    }
+
+    /// What to call a player or an object in front of a viewer.
+    pub(crate) fn name_of(&self, thing: Thing, viewer: Option<PlayerId>) -> String {
+        let view = match thing {
+            Thing::Player(id) => return self.player(id).map_or("a player", |p| p.name()).to_owned(),
+            Thing::Object(id) => self.object(id),
+        };
+        let Some(view) = view else { return "an object".to_owned() };
+        let object = self.state().object(view.id());
+        let known = viewer.is_none_or(|viewer| view.is_known_to(viewer));
+        match (view.name(), object.printed.name.as_deref()) {
+            (name, _) if view.is_ability() => format!("{}'s ability", name.unwrap_or("an object")),
+            _ if !known && view.is_face_down() => "a face-down card".to_owned(),
+            _ if !known => "a card".to_owned(),
+            (Some(name), _) if object.kind == Kind::SpellCopy => format!("a copy of {name}"),
+            (Some(name), _) => name.to_owned(),
+            (None, Some(printed)) if view.is_face_down() => format!("face-down {printed}"),
+            _ if object.kind == Kind::Emblem => "an emblem".to_owned(),
+            _ => "a nameless object".to_owned(),
+        }
+    }
+
+    pub(crate) fn names_of(
+        &self,
+        things: impl IntoIterator<Item = Thing>,
+        viewer: Option<PlayerId>,
+    ) -> String {
+        things.into_iter().map(|thing| self.name_of(thing, viewer)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn keyword_of(&self, keywords: Keywords) -> Option<&str> {
+        keywords.outer.or(keywords.inner).map(|id| self.library().catalog().keyword_name(id))
+    }
+
+    pub(crate) fn face_name(&self, id: ObjectId, face: u8) -> String {
+        let card = self.object(id).and_then(|_| self.state().object(id).card);
+        match card.and_then(|card| self.library().catalog().face(card, face).name.as_deref()) {
+            Some(name) => name.to_owned(),
+            None => self.name_of(Thing::Object(id), None),
+        }
+    }
+
+    fn describe_way(&self, way: Way) -> String {
+        let keyword = self.keyword_of(way.keywords);
+        let Some(decision) = self.decision().filter(|open| open.question == Question::Way) else {
+            return format!("pay {}", keyword.unwrap_or("the additional cost"));
+        };
+        let face = decision.source.map_or("it".to_owned(), |card| self.face_name(card, way.face));
+        match keyword {
+            Some(keyword) => format!("{face} using {keyword}"),
+            None if way.special => format!("{face} using alternative"),
+            None => face,
+        }
+    }
+
+    fn describe_activation(&self, source: ObjectId, index: u16) -> String {
+        let name = self.name_of(Thing::Object(source), None);
+        let manners = self.object(source).map(|_| self.manners(source)).unwrap_or_default();
+        let Some((manner, keywords)) = manners.get(usize::from(index)) else {
+            return format!("activate {name}");
+        };
+        let number = manners[..=usize::from(index)].iter().filter(|(m, _)| is_ability(*m)).count();
+        match self.keyword_of(*keywords) {
+            _ if *manner == Manner::FaceDown => format!("turn up {name}"),
+            Some(keyword) => format!("activate {name} using {keyword}"),
+            None if is_ability(*manner) => format!("activate {name} ability {number}"),
+            None => format!("take the special action of {name}"),
+        }
+    }
+
+    /// The kind and the keywords of all that `Choice::Activate` can name on an object, by index.
+    pub(crate) fn manners(&self, source: ObjectId) -> Vec<(Manner, Keywords)> {
+        let program = &self.library().catalog().program;
+        let abilities = self.consult(|engine| Ok(engine.activatable(source))).unwrap_or_default();
+        let manners = abilities.iter().map(|ability| match ability.def.map(|def| &program[def].kind) {
+            Some(AbilityKind::Activated { manner, .. }) => (*manner, ability.keywords),
+            _ => (Manner::Special, ability.keywords),
+        });
+        manners.collect()
+    }
+
+    /// Neighbours that read alike are counted.
+    fn listing<'a>(
+        &self,
+        objects: impl Iterator<Item = ObjectView<'a>>,
+        viewer: Option<PlayerId>,
+    ) -> String {
+        let entries: Vec<_> = objects.map(|object| self.entry(object, viewer)).collect();
+        let runs = entries.chunk_by(|a, b| a == b).map(|run| match run.len() {
+            1 => run[0].clone(),
+            count if run[0] == "a card" => format!("{count} cards"),
+            count => format!("{count} x {}", run[0]),
+        });
+        let mut runs: Vec<_> = runs.take(MOST_LISTED + 1).collect();
+        if let Some(last) = runs.get_mut(MOST_LISTED) {
+            *last = format!("... ({} in all)", entries.len());
+        }
+        runs.join(", ")
+    }
+
+    fn entry(&self, object: ObjectView, viewer: Option<PlayerId>) -> String {
+        let mut notes = Vec::new();
+        if let (Zone::Battlefield, Some((power, toughness))) = (object.zone(), object.size()) {
+            notes.push(format!("{power}/{toughness}"));
+        }
+        notes.extend(object.is_tapped().then(|| "tapped".to_owned()));
+        notes.extend((object.damage() > 0).then(|| format!("{} damage", object.damage())));
+        notes.extend(object.counters().iter().map(|(kind, count)| format!("{count} {kind}")));
+        let blocked = object.blocking().unwrap_or_default().iter().map(|id| Thing::Object(*id));
+        for (relation, things) in [
+            ("on", Vec::from_iter(object.attached_to())),
+            ("attacking", Vec::from_iter(object.attacking())),
+            ("blocking", blocked.collect()),
+            ("targeting", object.targets()),
+        ] {
+            if !things.is_empty() {
+                notes.push(format!("{relation} {}", self.names_of(things, viewer)));
+            }
+        }
+        let name = self.name_of(Thing::Object(object.id()), viewer);
+        if notes.is_empty() { name } else { format!("{name} ({})", notes.join(", ")) }
+    }
+}
+
+/// Whether it is an activated ability, and not a special action (116).
+pub(crate) fn is_ability(manner: Manner) -> bool {
+    matches!(manner, Manner::Ordinary | Manner::Loyalty)
+}
+
+fn standing(player: PlayerView) -> String {
+    let mut notes = vec![format!("{} life", player.life())];
+    notes.extend(player.counters().iter().map(|(kind, count)| format!("{count} {kind}")));
+    notes.extend((!player.pool().is_empty()).then(|| format!("pool {}", player.pool())));
+    notes.extend(player.has_lost().then(|| "lost".to_owned()));
+    format!("{}: {}\n", player.name(), notes.join(", "))
+}
+
+pub(super) fn step_name(step: Step) -> &'static str {
+    match step {
+        Step::Untap => "untap step",
+        Step::Upkeep => "upkeep",
+        Step::Draw => "draw step",
+        Step::FirstMain => "main phase",
+        Step::BeginCombat => "beginning of combat",
+        Step::Attackers => "declare attackers",
+        Step::Blockers => "declare blockers",
+        Step::Damage => "combat damage",
+        Step::EndCombat => "end of combat",
+        Step::LaterMain => "second main phase",
+        Step::End => "end step",
+        Step::Cleanup => "cleanup",
+    }
+}

@@ -1,0 +1,175 @@
+//! Loads scripts, and compiles them to the cards that games are played with.
+
+use super::{ReadError, find_files};
+use crate::check::compile;
+use crate::engine::Catalog;
+use crate::text::{Diagnostics, Sources, decode};
+use include_dir::{Dir, DirEntry, include_dir};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+static STDLIB: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
+static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cards");
+
+/// Compiled cards. Clones share them.
+///
+/// ```
+/// let script = r#"card "Moss Ox" { cost {1}{G}; type Creature - Ox; pt 2/3 }"#;
+/// let library = cardscript::Library::builder().samples(false).script("ox.card", script).build()?;
+/// assert!(library.has_card("Moss Ox"));
+/// # Ok::<(), cardscript::Diagnostics>(())
+/// ```
+#[derive(Clone)]
+pub struct Library(Arc<Compiled>);
+
+struct Compiled {
+    catalog: Catalog,
+    sources: Sources,
+}
+
+impl Library {
+    /// Starts with the standard library and the sample cards.
+    pub fn builder() -> LibraryBuilder {
+        LibraryBuilder::default()
+    }
+
+    /// Whether a card goes by this name: its full one, or its front face's.
+    pub fn has_card(&self, name: &str) -> bool {
+        self.catalog().find_card(name).is_some()
+    }
+
+    /// The name of every face of every card, sorted.
+    pub fn card_names(&self) -> Vec<&str> {
+        self.catalog().card_names().into_iter().map(|name| &**name).collect()
+    }
+
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.0.catalog
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.0.sources
+    }
+}
+
+impl fmt::Debug for Library {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Library").finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Script {
+    name: String,
+    text: String,
+}
+
+/// Gathers scripts in tiers. Where two tiers define a name, the earlier wins; the sample cards
+/// come last.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct LibraryBuilder {
+    closed_tiers: Vec<Vec<Script>>,
+    tier: Vec<Script>,
+    /// Files that stand in for built-in ones, by their path within the standard library.
+    stdlib: BTreeMap<PathBuf, Script>,
+    read: BTreeSet<PathBuf>,
+    without_samples: bool,
+}
+
+impl LibraryBuilder {
+    /// Adds a script. `name` is only for messages.
+    pub fn script(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.tier.push(Script { name: name.into(), text: text.into() });
+        self
+    }
+
+    /// Adds a script, or every `.card` file in a folder and below it. A file is read only once.
+    ///
+    /// A file in a copy of the standard library (a folder named `stdlib` that holds `core`) takes
+    /// the place of the built-in file at the same path.
+    ///
+    /// # Errors
+    ///
+    /// The first file or folder that cannot be read.
+    pub fn path(mut self, path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        for file in find_files(path.as_ref(), "card")? {
+            let real = file.canonicalize().unwrap_or_else(|_| file.clone());
+            if !self.read.insert(real.clone()) {
+                continue;
+            }
+            let bytes = std::fs::read(&file).map_err(|cause| ReadError::new(&file, cause))?;
+            let script = Script { name: file.display().to_string(), text: decode(&bytes) };
+            match path_within_stdlib(&real) {
+                Some(within) => _ = self.stdlib.entry(within.to_owned()).or_insert(script),
+                None => self.tier.push(script),
+            }
+        }
+        Ok(self)
+    }
+
+    /// Scripts added from now on give way to those added so far.
+    pub fn next_tier(mut self) -> Self {
+        self.closed_tiers.push(std::mem::take(&mut self.tier));
+        self
+    }
+
+    /// Whether the sample cards are included. They are, unless this says otherwise.
+    pub fn samples(self, included: bool) -> Self {
+        LibraryBuilder { without_samples: !included, ..self }
+    }
+
+    /// Compiles the scripts.
+    ///
+    /// # Errors
+    ///
+    /// Every problem found, if any of them is an error.
+    pub fn build(self) -> Result<Library, Diagnostics> {
+        let (library, problems) = self.build_lenient();
+        if problems.has_errors() { Err(problems) } else { Ok(library) }
+    }
+
+    /// Compiles the scripts, and gives the cards that are sound along with every problem found.
+    pub fn build_lenient(self) -> (Library, Diagnostics) {
+        let mut stdlib = embedded(&STDLIB, "stdlib");
+        stdlib.extend(self.stdlib);
+        let mut tiers = self.closed_tiers;
+        tiers.push(self.tier);
+        if !self.without_samples {
+            tiers.push(embedded(&SAMPLES, "cards").into_values().collect());
+        }
+        let mut sources = Sources::default();
+        let mut add = |scripts: Vec<Script>| -> Vec<_> {
+            scripts.into_iter().map(|script| sources.add(script.name, script.text)).collect()
+        };
+        let stdlib = add(stdlib.into_values().collect());
+        let tiers: Vec<_> = tiers.into_iter().filter(|tier| !tier.is_empty()).map(add).collect();
+        let (program, problems) = compile(&sources, &stdlib, &tiers);
+        let problems = Diagnostics::new(sources.clone(), problems);
+        (Library(Arc::new(Compiled { catalog: Catalog::new(program), sources })), problems)
+    }
+}
+
+fn path_within_stdlib(file: &Path) -> Option<&Path> {
+    let is_stdlib = |folder: &&Path| folder.ends_with("stdlib") && folder.join("core").is_dir();
+    file.strip_prefix(file.ancestors().find(is_stdlib)?).ok()
+}
+
+fn embedded(root: &Dir, folder: &str) -> BTreeMap<PathBuf, Script> {
+    let mut scripts = BTreeMap::new();
+    let mut entries: Vec<_> = root.entries().iter().collect();
+    while let Some(entry) = entries.pop() {
+        match entry {
+            DirEntry::Dir(inner) => entries.extend(inner.entries()),
+            DirEntry::File(file) if file.path().extension().is_some_and(|e| e == "card") => {
+                let name = format!("<built in>/{folder}/{}", file.path().display());
+                let script = Script { name, text: decode(file.contents()) };
+                scripts.insert(file.path().to_owned(), script);
+            }
+            DirEntry::File(_) => {}
+        }
+    }
+    scripts
+}

@@ -1,0 +1,16 @@
+//! What a program that embeds the interpreter uses: cards, games, and ways to show them.
+
+mod describe;
+mod files;
+mod game;
+mod library;
+mod log;
+mod setup;
+mod view;
+
+pub(crate) use describe::is_ability;
+pub use files::{ReadError, find_files};
+pub use game::{Game, Outcome, PlayError};
+pub use library::{Library, LibraryBuilder};
+pub use setup::{Setup, SetupError};
+pub use view::{ObjectView, PlayerView};

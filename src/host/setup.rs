@@ -1,0 +1,124 @@
+//! Starts a whole game from decklists.
+
+use super::{Game, Library, PlayError};
+use crate::deck::Decklist;
+use crate::engine::{Asks, Placement, PlayerId, Position, Seat};
+use crate::ir::Zone;
+use crate::text::Diagnostics;
+use std::fmt;
+
+/// Who plays, and with what.
+///
+/// ```
+/// use cardscript::{Decklist, Game, Library, Setup};
+///
+/// let library = Library::builder().samples(false).build()?;
+/// let deck = Decklist::parse("deck.txt", b"40 Wastes")?;
+/// let setup = Setup::new().seat("Ann", deck.clone()).seat("Bo", deck).seed(7);
+/// let mut game = Game::new(&library, &setup)?;
+/// while let Some(decision) = game.decision() {
+///     game.answer(decision.default)?;
+/// }
+/// assert!(game.outcome().is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Setup {
+    seats: Vec<(String, Decklist)>,
+    seed: u64,
+    first: Option<usize>,
+}
+
+impl Setup {
+    /// No players yet, and seed 0.
+    pub fn new() -> Setup {
+        Setup::default()
+    }
+
+    /// Adds the next player in turn order.
+    pub fn seat(mut self, name: impl Into<String>, deck: Decklist) -> Setup {
+        self.seats.push((name.into(), deck));
+        self
+    }
+
+    /// The same seed and the same answers give the same game.
+    pub fn seed(self, seed: u64) -> Setup {
+        Setup { seed, ..self }
+    }
+
+    /// Who plays first, by seat from 0. Otherwise a random player chooses (103.1).
+    pub fn first(self, seat: usize) -> Setup {
+        Setup { first: Some(seat), ..self }
+    }
+}
+
+/// Why a game could not start.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// There are this many players, and a game takes two to eight.
+    PlayerCount(usize),
+    /// Nobody has the seat that is to play first.
+    NoSuchSeat(usize),
+    /// A decklist names cards that the library lacks.
+    UnknownCards(Diagnostics),
+    /// The game failed before its first decision.
+    Play(PlayError),
+}
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            SetupError::PlayerCount(n) => write!(f, "a game takes two to eight players, not {n}"),
+            SetupError::NoSuchSeat(seat) => {
+                write!(f, "seat {seat} cannot play first: nobody has it (seats count from 0)")
+            }
+            SetupError::UnknownCards(problems) => problems.fmt(f),
+            SetupError::Play(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for SetupError {}
+
+impl Game {
+    /// Shuffles, deals, and runs to the first decision. If any deck has a commander, everyone
+    /// starts at 40 life (903.7).
+    ///
+    /// # Errors
+    ///
+    /// See [`SetupError`].
+    pub fn new(library: &Library, setup: &Setup) -> Result<Game, SetupError> {
+        let Setup { seats, seed, first } = setup;
+        if !(2..=8).contains(&seats.len()) {
+            return Err(SetupError::PlayerCount(seats.len()));
+        }
+        if let Some(seat) = first.filter(|seat| *seat >= seats.len()) {
+            return Err(SetupError::NoSuchSeat(seat));
+        }
+        let names = library.card_names();
+        let mut placements = Vec::new();
+        for (owner, (_, deck)) in (0..).map(PlayerId).zip(seats) {
+            let deck = deck
+                .resolve(|name| library.catalog().find_card(name), &names)
+                .map_err(SetupError::UnknownCards)?;
+            for (zone, cards) in [
+                (Zone::Library, deck.main),
+                (Zone::Outside, deck.sideboard),
+                (Zone::Command, deck.commanders),
+            ] {
+                placements.extend(cards.into_iter().map(|card| Placement::new(card, owner, zone)));
+            }
+        }
+        let life = if placements.iter().any(|card| card.zone == Zone::Command) { 40 } else { 20 };
+        let position = Position {
+            seats: seats.iter().map(|(name, _)| Seat { name: name.clone(), life }).collect(),
+            placements,
+            start: None,
+            first: first.map(|seat| PlayerId(seat as u8)),
+            seed: *seed,
+        };
+        Game::start(library, &position, Asks::default()).map_err(SetupError::Play)
+    }
+}

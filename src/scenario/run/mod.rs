@@ -1,0 +1,106 @@
+//! Plays a scenario on the same decisions that any host gets.
+//!
+//! A [`Session`] takes one play line at a time, with its answers, and does all of it or none. A
+//! question that is left open comes back as a failure that holds the game at that question, so a
+//! prompt can ask a person, add the answer and give the line again.
+
+mod actions;
+mod advance;
+mod announce;
+mod answers;
+mod checks;
+mod combat;
+mod driver;
+mod failure;
+mod fit;
+mod names;
+mod session;
+mod setup;
+
+pub(crate) use failure::Kind;
+
+use super::ast::{Action, Line, Play, Scenario, Statement};
+use crate::host::{Game, Library};
+use failure::{Failure, Tried};
+use session::{Session, Waiting};
+
+/// Gives the game as the scenario left it.
+pub(crate) fn run(scenario: &Scenario, library: &Library) -> Tried<Game> {
+    let mut session = Session::start(scenario, library)?;
+    let mut lines: Vec<_> =
+        scenario.lines.iter().filter(|line| !matches!(line.statement, Statement::Setup(_))).collect();
+    if session.is_loose() {
+        let answers;
+        (answers, lines) = lines.into_iter().partition(|line| is_answer(line));
+        session.supply(gather(&answers)?)?;
+    }
+    let mut rest = &lines[..];
+    // Answers before the first play line are for the questions of the first step.
+    let opening = take_while(&mut rest, is_answer);
+    if let Some(first) = opening.first() {
+        session.supply(gather(opening)?)?;
+        session.settle(first.span)?;
+    }
+    while let Some(line) = rest.first() {
+        match &line.statement {
+            Statement::Expect(check) => {
+                session.expect(check, line.span)?;
+                rest = &rest[1..];
+            }
+            Statement::Play(_) => {
+                let count = 1 + rest.windows(2).take_while(|pair| declare_together(pair)).count();
+                let plays;
+                (plays, rest) = rest.split_at(count);
+                session.supply(gather(take_while(&mut rest, is_answer))?)?;
+                session.play(plays)?;
+            }
+            _ => {
+                let failure = Failure::invalid(line.span, "this line does not follow a play line");
+                return Err(failure.help("put answers directly after the line that asks for them"));
+            }
+        }
+    }
+    session.finish()
+}
+
+fn take_while<'a, 'b>(rest: &mut &'a [&'b Line], test: fn(&Line) -> bool) -> &'a [&'b Line] {
+    let taken;
+    (taken, *rest) = rest.split_at(rest.iter().take_while(|line| test(line)).count());
+    taken
+}
+
+fn is_answer(line: &Line) -> bool {
+    matches!(line.statement, Statement::Answer { .. } | Statement::Meanwhile(_))
+}
+
+fn declare_together(pair: &[&Line]) -> bool {
+    let action = |at: usize| match &pair[at].statement {
+        Statement::Play(Play::Act { action, .. }) => Some(action),
+        _ => None,
+    };
+    matches!(
+        (action(0), action(1)),
+        (Some(Action::Attack { .. }), Some(Action::Attack { .. }))
+            | (Some(Action::Block { .. }), Some(Action::Block { .. }))
+    )
+}
+
+/// Joins each answer with the `meanwhile` lines before it.
+fn gather(lines: &[&Line]) -> Tried<Vec<Waiting>> {
+    let (mut answers, mut meanwhile) = (Vec::new(), Vec::new());
+    for Line { statement, span } in lines.iter().map(|line| Line::clone(line)) {
+        match statement {
+            Statement::Meanwhile(check) => meanwhile.push((check, span)),
+            Statement::Answer { player, answer } => {
+                let meanwhile = std::mem::take(&mut meanwhile);
+                answers.push(Waiting { player, answer, span, meanwhile });
+            }
+            _ => {}
+        }
+    }
+    match meanwhile.first() {
+        Some((_, span)) => Err(Failure::invalid(*span, "no answer follows this `meanwhile`")
+            .help("it is checked at the question that takes the next answer, so give that answer")),
+        None => Ok(answers),
+    }
+}
