@@ -1,10 +1,12 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
+mod check;
 mod deck;
 mod engine;
 mod host;
 mod ir;
 mod scenario;
+mod syntax;
 mod text;
 
 pub use deck::{DeckEntry, Decklist};
