@@ -55,15 +55,19 @@ fn check_reports_only_the_scripts_given() {
 fn a_copy_of_the_standard_library_replaces_the_built_in_one() {
     let wastes = "card \"Wastes\" { type Artifact }";
     let scenario = "scenario \"it\" {\nA battlefield \"Wastes\"\nexpect \"Wastes\" is Artifact\n}";
-    let folder =
-        folder(&[("stdlib/core/none.card", ""), ("stdlib/wastes.card", wastes), ("it.scenario", scenario)]);
+    let folder = folder(&[
+        ("stdlib/core/none.card", ""),
+        ("stdlib/wastes.card", wastes),
+        ("it.scenario", scenario),
+    ]);
     assert_eq!(run(&folder, "test . --no-samples").0, 0);
     assert_eq!(run(&folder, "test it.scenario --no-samples").0, 1);
 }
 
 #[test]
 fn test_counts_and_sets_the_exit_status() {
-    let files = [("ox.card", OX), ("a.scenario", PASSES), ("b.scenario", FAILS), ("x/b.card", BROKEN)];
+    let files =
+        [("ox.card", OX), ("a.scenario", PASSES), ("b.scenario", FAILS), ("x/b.card", BROKEN)];
     let folder = folder(&files);
     for (arguments, expected, last) in [
         ("test a.scenario ox.card", 0, Some("1 passed, 0 failed")),
@@ -84,7 +88,8 @@ fn test_counts_and_sets_the_exit_status() {
 
 #[test]
 fn the_first_definition_of_a_name_wins() {
-    let folder = folder(&[("ox.card", OX), ("big.card", &OX.replace("2/3", "9/9")), ("a.scenario", PASSES)]);
+    let folder =
+        folder(&[("ox.card", OX), ("big.card", &OX.replace("2/3", "9/9")), ("a.scenario", PASSES)]);
     assert_eq!(run(&folder, "test a.scenario ox.card --cards big.card").0, 0);
     assert_eq!(run(&folder, "test a.scenario --cards ox.card --cards big.card").0, 0);
     assert_eq!(run(&folder, "test a.scenario --cards big.card --cards ox.card").0, 1);
@@ -95,8 +100,10 @@ fn json_has_one_line_for_each_scenario() {
     let folder = folder(&[("ox.card", OX), ("a.scenario", PASSES), ("b.scenario", FAILS)]);
     let (status, out, _) = run(&folder, "test a.scenario b.scenario ox.card --format json");
     let lines: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let found: Vec<_> =
-        lines.iter().map(|line| ["file", "name", "status"].map(|key| line[key].as_str().unwrap())).collect();
+    let found: Vec<_> = lines
+        .iter()
+        .map(|line| ["file", "name", "status"].map(|key| line[key].as_str().unwrap()))
+        .collect();
     let expected = [
         ["a.scenario", "an \"ox\"", "passed"],
         ["b.scenario", "wrong", "failed"],

@@ -76,13 +76,16 @@ fn the_only_legal_answer_may_be_given_or_left_out() {
 
 #[test]
 fn unassigned_damage_follows_the_written_order_of_blockers() {
-    let report = run(r#"A battlefield "Yak" as yak; B battlefield "Ox" as old, "Ox" as young; A attacks B with yak; B blocks yak with young, old; go to main2; expect young in graveyard; expect old damage 1"#);
+    let report = run(
+        r#"A battlefield "Yak" as yak; B battlefield "Ox" as old, "Ox" as young; A attacks B with yak; B blocks yak with young, old; go to main2; expect young in graveyard; expect old damage 1"#,
+    );
     assert!(report.problems().is_empty(), "{}", report.problems());
 }
 
 #[test]
 fn the_log_hides_what_a_player_may_not_know() {
-    let report = run(r#"A battlefield "Ox"; B library "Zap"; A attacks B with "Ox"; go to turn 2 main"#);
+    let report =
+        run(r#"A battlefield "Ox"; B library "Zap"; A attacks B with "Ox"; go to turn 2 main"#);
     let game = report.game().unwrap();
     let log = "Turn 1 (A)\n  declare attackers\n    Ox attacks B\n  combat damage\n    \
         Ox deals 2 damage to B\n    B loses 2 life (18)\nTurn 2 (B)\n  draw step\n    B draws Zap\n";

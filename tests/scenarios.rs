@@ -68,7 +68,8 @@ fn contradictions(check: &[&str]) -> Vec<String> {
         let none = if find(&["pool"]).is_some() { "empty" } else { "nothing" };
         let symbols = ["{W}", "{U}", "{B}", "{R}", "{G}", "{C}"];
         let absent = symbols.iter().filter(|symbol| !check[last].contains(**symbol));
-        let mut wrong: Vec<_> = absent.map(|symbol| with(last, &format!("{symbol}{rest}"))).collect();
+        let mut wrong: Vec<_> =
+            absent.map(|symbol| with(last, &format!("{symbol}{rest}"))).collect();
         wrong.push(with(last, if rest.is_empty() { none } else { rest }));
         return wrong;
     }
@@ -76,7 +77,8 @@ fn contradictions(check: &[&str]) -> Vec<String> {
         return match (check[last].split_once('/'), find(&["not"])) {
             (Some((power, toughness)), _) => {
                 let powers = near(power).unwrap().map(|n| with(last, &format!("{n}/{toughness}")));
-                [powers, near(toughness).unwrap().map(|n| with(last, &format!("{power}/{n}")))].concat()
+                [powers, near(toughness).unwrap().map(|n| with(last, &format!("{power}/{n}")))]
+                    .concat()
             }
             (None, Some(not)) => vec![with(not, "")],
             (None, None) => vec![with(at, "is not")],
@@ -105,7 +107,8 @@ fn a_scenario_fails_at_any_check_that_is_changed() {
                 let text = [&lines[start..at], &[&wrong], &lines[at + 1..=end]].concat().join("\n");
                 let file = ScenarioFile::parse("changed", text.as_bytes());
                 let report = file.scenarios().next().unwrap().run(&library);
-                let found = report.problems().iter().map(|(found, at)| (found.code(), at.line)).next();
+                let found =
+                    report.problems().iter().map(|(found, at)| (found.code(), at.line)).next();
                 let expected = Some(("check-failed", at - start + 1));
                 assert_eq!(found, expected, "{}:\n{text}\n{}", path.display(), report.problems());
             }

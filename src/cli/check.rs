@@ -30,7 +30,8 @@ impl Check {
             return Err("no script was found: a script's name ends in `.card`".into());
         }
         let problems = self.cards.load(&scripts)?.own;
-        let errors = problems.iter().filter(|(found, _)| found.severity() == Severity::Error).count();
+        let errors =
+            problems.iter().filter(|(found, _)| found.severity() == Severity::Error).count();
         Stream::Out.write(&problems.render(Stream::Out.has_color()))?;
         Stream::Out.write(&format!(
             "{} checked: {}, {}\n",

@@ -36,7 +36,8 @@ pub fn run() -> ExitCode {
         Ok(false) => ExitCode::from(1),
         Err(error) => {
             // There is nowhere left to report a failure to write this.
-            let _ = Stream::Err.write(&format!("error: {}\n", output::printable(&error.to_string())));
+            let _ =
+                Stream::Err.write(&format!("error: {}\n", output::printable(&error.to_string())));
             ExitCode::from(2)
         }
     }

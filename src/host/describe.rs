@@ -22,7 +22,10 @@ impl Game {
             Question::Divide(to) => format!("choose the share of {}", name(to)),
             Question::Cost => "choose which cost to pay".to_owned(),
             Question::Substitute(way) => {
-                format!("choose what pays by {}", self.keyword_of(way.keywords).unwrap_or("its ability"))
+                format!(
+                    "choose what pays by {}",
+                    self.keyword_of(way.keywords).unwrap_or("its ability")
+                )
             }
             Question::Payment => "activate mana abilities".to_owned(),
             Question::May => "choose yes or no".to_owned(),
@@ -97,9 +100,14 @@ impl Game {
         }
         for player in self.players() {
             text += &standing(player);
-            for zone in
-                [Zone::Battlefield, Zone::Hand, Zone::Graveyard, Zone::Exile, Zone::Command, Zone::Library]
-            {
+            for zone in [
+                Zone::Battlefield,
+                Zone::Hand,
+                Zone::Graveyard,
+                Zone::Exile,
+                Zone::Command,
+                Zone::Library,
+            ] {
                 let listing = self.listing(player.zone(zone), viewer);
                 if !listing.is_empty() {
                     text += &format!("  {zone}: {listing}\n");
@@ -112,7 +120,9 @@ impl Game {
     /// What to call a player or an object in front of a viewer.
     pub(crate) fn name_of(&self, thing: Thing, viewer: Option<PlayerId>) -> String {
         let view = match thing {
-            Thing::Player(id) => return self.player(id).map_or("a player", |p| p.name()).to_owned(),
+            Thing::Player(id) => {
+                return self.player(id).map_or("a player", |p| p.name()).to_owned();
+            }
             Thing::Object(id) => self.object(id),
         };
         let Some(view) = view else { return "an object".to_owned() };
@@ -182,10 +192,11 @@ impl Game {
     pub(crate) fn manners(&self, source: ObjectId) -> Vec<(Manner, Keywords)> {
         let program = &self.library().catalog().program;
         let abilities = self.consult(|engine| Ok(engine.activatable(source))).unwrap_or_default();
-        let manners = abilities.iter().map(|ability| match ability.def.map(|def| &program[def].kind) {
-            Some(AbilityKind::Activated { manner, .. }) => (*manner, ability.keywords),
-            _ => (Manner::Special, ability.keywords),
-        });
+        let manners =
+            abilities.iter().map(|ability| match ability.def.map(|def| &program[def].kind) {
+                Some(AbilityKind::Activated { manner, .. }) => (*manner, ability.keywords),
+                _ => (Manner::Special, ability.keywords),
+            });
         manners.collect()
     }
 

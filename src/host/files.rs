@@ -42,8 +42,8 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
     let matches = |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension));
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Vec::new();
-    for entry in walk
-        .filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."))
+    for entry in
+        walk.filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."))
     {
         match entry {
             Ok(entry) if entry.file_type().is_file() && matches(entry.path()) => {

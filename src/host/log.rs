@@ -77,7 +77,8 @@ impl<'a> Teller<'a> {
         let mut targets: BTreeMap<_, _> =
             events.iter().filter_map(|event| Some((announced(event)?, Vec::new()))).collect();
         let mut covered = BTreeSet::new();
-        for (at, event) in events.iter().enumerate().filter(|(_, e)| e.kind == EventKind::TARGETED) {
+        for (at, event) in events.iter().enumerate().filter(|(_, e)| e.kind == EventKind::TARGETED)
+        {
             if let Some(list) = event.get(Field::BY).object().and_then(|by| targets.get_mut(&by))
                 && (list.is_empty() || covered.contains(&(at - 1)))
             {
@@ -136,7 +137,9 @@ impl<'a> Teller<'a> {
                 format!("{what} {verb} {amount} {kind} counter{plural} ({})", total.int())
             }
             EventKind::COUNTERED => format!("{what} is countered"),
-            EventKind::PRODUCES => format!("{who} adds {} with {what}", event.get(Field::MANA).mana()?),
+            EventKind::PRODUCES => {
+                format!("{who} adds {} with {what}", event.get(Field::MANA).mana()?)
+            }
             EventKind::CASTS => format!("{who} casts {what}{}", self.targeting(event)),
             EventKind::PLAYS => {
                 let card = self.game.state().object(event.what()?);
@@ -161,7 +164,10 @@ impl<'a> Teller<'a> {
             EventKind::SEARCHES => format!("{who} searches {}'s library", name(Field::OWNER)),
             EventKind::SHUFFLES => format!("{who} shuffles"),
             EventKind::REVEALS => {
-                format!("{who} reveals {}", self.game.names_of(event.get(Field::WHAT).things(), None))
+                format!(
+                    "{who} reveals {}",
+                    self.game.names_of(event.get(Field::WHAT).things(), None)
+                )
             }
             EventKind::FLIPS if event.flag(Field::WON) => format!("{who} wins a coin flip"),
             EventKind::FLIPS => format!("{who} loses a coin flip"),
@@ -192,10 +198,13 @@ impl<'a> Teller<'a> {
     /// Whether the permanent was tapped to attack, or for an ability of its own.
     fn is_explained_tap(&self, at: usize) -> bool {
         let later = self.events[at + 1..].iter().take(NEARBY);
-        later.take_while(|event| ![EventKind::RESOLVES, EventKind::BEGINS].contains(&event.kind)).any(|event| {
-            [EventKind::ATTACKS, EventKind::ACTIVATES, EventKind::PRODUCES].contains(&event.kind)
-                && event.what() == self.events[at].what()
-        })
+        later
+            .take_while(|event| ![EventKind::RESOLVES, EventKind::BEGINS].contains(&event.kind))
+            .any(|event| {
+                [EventKind::ATTACKS, EventKind::ACTIVATES, EventKind::PRODUCES]
+                    .contains(&event.kind)
+                    && event.what() == self.events[at].what()
+            })
     }
 
     fn tell_move(&self, event: &Event) -> Option<String> {
@@ -226,6 +235,10 @@ impl<'a> Teller<'a> {
             _ if from == to => return Some(format!("{what} moves within {}", place(to))),
             _ => return Some(format!("{what} goes from {} to {}", place(from), place(to))),
         };
-        Some(if to == Zone::Graveyard { deed } else { format!("{deed}, and it goes to {}", place(to)) })
+        Some(if to == Zone::Graveyard {
+            deed
+        } else {
+            format!("{deed}, and it goes to {}", place(to))
+        })
     }
 }

@@ -161,7 +161,8 @@ impl<'a> ObjectView<'a> {
     /// Its types, such as `Legendary Creature - Elf Druid`.
     pub fn type_line(self) -> String {
         let (now, program) = (self.now(), &self.game.library().catalog().program);
-        let types = now.supertypes.iter().map(Closed::word).chain(now.types.iter().map(Closed::word));
+        let types =
+            now.supertypes.iter().map(Closed::word).chain(now.types.iter().map(Closed::word));
         let mut words: Vec<_> = types.map(|word| word[..1].to_uppercase() + &word[1..]).collect();
         if !now.subtypes.is_empty() {
             words.push("-".to_owned());

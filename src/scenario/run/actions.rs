@@ -16,7 +16,8 @@ impl Driver<'_> {
             let (before, used) = (self.game.clone(), self.used.len());
             let tried = self.pass_to(player).and_then(|()| self.act_now(player, action));
             // What the line names may not exist until the stack has resolved.
-            let may_wait = tried.as_ref().is_err_and(|f| matches!(f.kind, Kind::Illegal | Kind::Invalid));
+            let may_wait =
+                tried.as_ref().is_err_and(|f| matches!(f.kind, Kind::Illegal | Kind::Invalid));
             let can_wait = before.decision().is_some() && !before.state().stack.is_empty();
             if !(self.manner == Manner::Loose && may_wait && can_wait) {
                 return tried;
@@ -40,7 +41,9 @@ impl Driver<'_> {
         for thing in [first].into_iter().chain(others) {
             self.names.require(&self.game, thing)?;
         }
-        for name in using.iter().filter(|name| !["alternative", "additional"].contains(&&*name.text)) {
+        for name in
+            using.iter().filter(|name| !["alternative", "additional"].contains(&&*name.text))
+        {
             keyword(self.game.library().catalog(), name)?;
         }
         Ok(())
@@ -53,7 +56,9 @@ impl Driver<'_> {
         let (written, how) = match action {
             Action::PlayLand(object) | Action::TurnUp(object) => (object, &bare),
             Action::Cast(object, how) | Action::Activate(object, how) => (object, how),
-            Action::Attack { .. } | Action::Block { .. } => return self.declare(&[(player, action)]),
+            Action::Attack { .. } | Action::Block { .. } => {
+                return self.declare(&[(player, action)]);
+            }
         };
         let mut objects = self.names.objects(&self.game, written)?;
         // A face that is not showing names a card to cast or play, but not a source of abilities.
@@ -62,11 +67,15 @@ impl Driver<'_> {
         }
         let options = self.game.decision().map_or(&[][..], |open| &open.options);
         let mut branches: Branches<Rest> = Vec::new();
-        for object in objects.iter().filter(|id| options.iter().any(|o| object_of(o) == Some(**id))) {
+        for object in objects.iter().filter(|id| options.iter().any(|o| object_of(o) == Some(**id)))
+        {
             for (choice, is_special) in self.meanings(action, written, *object) {
-                let Some(option) = options.iter().position(|option| *option == choice) else { continue };
+                let Some(option) = options.iter().position(|option| *option == choice) else {
+                    continue;
+                };
                 let face = self.face_meant(written, *object);
-                branches.push((option, Rest::new(player, choice, is_special, face, how, self.mark())));
+                branches
+                    .push((option, Rest::new(player, choice, is_special, face, how, self.mark())));
             }
         }
         if branches.is_empty() {
@@ -83,7 +92,12 @@ impl Driver<'_> {
     }
 
     /// What the line could mean for one object, offered or not, and whether each is a special action.
-    fn meanings(&self, action: &Action, written: &ast::Thing, source: ObjectId) -> Vec<(Choice, bool)> {
+    fn meanings(
+        &self,
+        action: &Action,
+        written: &ast::Thing,
+        source: ObjectId,
+    ) -> Vec<(Choice, bool)> {
         let how = match action {
             Action::Cast(..) => return vec![(Choice::Cast(source), false)],
             Action::PlayLand(_) => {
@@ -106,7 +120,9 @@ impl Driver<'_> {
                         || manner == ir::Manner::Special && self.game.view(source).is_face_down()
                 }
             };
-            found.extend(is_meant.then_some((Choice::Activate { source, index }, !is_ability(manner))));
+            found.extend(
+                is_meant.then_some((Choice::Activate { source, index }, !is_ability(manner))),
+            );
         }
         found
     }
@@ -125,11 +141,18 @@ impl Driver<'_> {
             _ => ("activate", Zone::Battlefield),
         };
         let likeliest = objects.iter().map(|id| self.game.view(*id)).min_by_key(|object| {
-            (object.controller() != player, object.zone() != usual_zone, object.zone() == Zone::Library)
+            (
+                object.controller() != player,
+                object.zone() != usual_zone,
+                object.zone() == Zone::Library,
+            )
         });
-        let meanings = likeliest.map(|o| self.meanings(action, written, o.id())).unwrap_or_default();
+        let meanings =
+            likeliest.map(|o| self.meanings(action, written, o.id())).unwrap_or_default();
         let reason = match meanings.first() {
-            Some((choice, _)) => self.game.why_not(player, choice).unwrap_or("it is not possible now"),
+            Some((choice, _)) => {
+                self.game.why_not(player, choice).unwrap_or("it is not possible now")
+            }
             None => "it has no such ability",
         };
         format!("{} cannot {verb} {written}: {reason}", self.names.players[player.seat()])

@@ -70,7 +70,8 @@ impl Driver<'_> {
             return self.illegal("the game is over");
         }
         if !self.game.state().is_playing(player) {
-            return self.illegal(format!("{} has left the game", self.names.players[player.seat()]));
+            return self
+                .illegal(format!("{} has left the game", self.names.players[player.seat()]));
         }
         Ok(())
     }
@@ -98,7 +99,8 @@ impl Driver<'_> {
 
     fn go_to_turn(&mut self, turn: u32, step: Step) -> Tried {
         self.run_until(|game| {
-            let has_begun = || game.step() >= step || game.state().this_turn().any(|e| begins(e, step));
+            let has_begun =
+                || game.step() >= step || game.state().this_turn().any(|e| begins(e, step));
             has_priority(game) && (game.turn() > turn || game.turn() == turn && has_begun())
         })
     }
@@ -112,8 +114,11 @@ impl Driver<'_> {
             let now = (game.turn(), game.step(), game.state().history.len());
             let (turn, before, mark) = std::mem::replace(&mut last, now);
             let (lay_ahead, is_reached) = (before < step, step <= game.step());
-            let was_skipped =
-                if turn == game.turn() { lay_ahead && is_reached } else { lay_ahead && turn > 0 || is_reached };
+            let was_skipped = if turn == game.turn() {
+                lay_ahead && is_reached
+            } else {
+                lay_ahead && turn > 0 || is_reached
+            };
             was_skipped || since(game, mark).any(|event| begins(event, step))
         })
     }

@@ -42,7 +42,18 @@ impl<'l> Rest<'l> {
         let using = using.map(|name| spelling(&name.text)).collect();
         let mut modes = how.modes.clone();
         modes.sort_by(|a, b| b.cmp(a));
-        Rest { player, action, is_special, face, how, mark, using, modes, x: how.x, targets: &how.targets }
+        Rest {
+            player,
+            action,
+            is_special,
+            face,
+            how,
+            mark,
+            using,
+            modes,
+            x: how.x,
+            targets: &how.targets,
+        }
     }
 
     fn is_completed_by(&self, event: &Event) -> bool {
@@ -98,7 +109,9 @@ impl Driver<'_> {
                     (Some((option, at)), _) => only(option, rest.without_keyword(at)),
                     _ if self.manner == Manner::Loose && rest.how.using.is_empty() => Ok(None),
                     (None, Some(no)) => only(no, rest.clone()),
-                    (None, None) => self.illegal_choice("it needs a cost that `using` does not name"),
+                    (None, None) => {
+                        self.illegal_choice("it needs a cost that `using` does not name")
+                    }
                 }
             }
             Question::Substitute(way) => {
@@ -138,7 +151,11 @@ impl Driver<'_> {
         })
     }
 
-    fn ways<'l>(&mut self, decision: &Decision, rest: &Rest<'l>) -> Tried<Option<Branches<Rest<'l>>>> {
+    fn ways<'l>(
+        &mut self,
+        decision: &Decision,
+        rest: &Rest<'l>,
+    ) -> Tried<Option<Branches<Rest<'l>>>> {
         let is_left_out = self.manner == Manner::Loose && rest.using.is_empty();
         if is_left_out && self.first_fit(decision)?.is_some() && rest.face.is_none_or(|f| f == 0) {
             return Ok(None);
@@ -151,7 +168,8 @@ impl Driver<'_> {
             let is_face = way.face == rest.face.unwrap_or(0)
                 || rest.face.is_none() && layout == Some(Layout::Split);
             // A way that casts a card transformed goes by either face.
-            let may_be_face = is_face || rest.face.is_none() || layout == Some(Layout::Transforming);
+            let may_be_face =
+                is_face || rest.face.is_none() || layout == Some(Layout::Transforming);
             let has_keyword = way.keywords.inner.or(way.keywords.outer).is_some();
             match self.position_in(&rest.using, way, "alternative") {
                 Some(at) if may_be_face && (way.special || has_keyword) => {
@@ -188,7 +206,8 @@ impl Driver<'_> {
         let mut branches = Vec::new();
         if let [next, later @ ..] = rest.targets {
             let options = matching_things(&self.game, self.names, next).into_iter();
-            branches.extend(options.map(|option| (option, Rest { targets: later, ..rest.clone() })));
+            branches
+                .extend(options.map(|option| (option, Rest { targets: later, ..rest.clone() })));
         }
         // The next target may belong to a later instance of the word.
         branches.extend(offered(&self.game, &Choice::Done).map(|done| (done, rest.clone())));
@@ -200,12 +219,18 @@ impl Driver<'_> {
         }
     }
 
-    fn left_out<'l>(&mut self, decision: &Decision, rest: &Rest<'l>) -> Tried<Option<Branches<Rest<'l>>>> {
+    fn left_out<'l>(
+        &mut self,
+        decision: &Decision,
+        rest: &Rest<'l>,
+    ) -> Tried<Option<Branches<Rest<'l>>>> {
         let done = offered(&self.game, &Choice::Done);
         let clause = match (self.manner, decision.question) {
             (Manner::Open, _) => {
                 let others = (0..decision.options.len()).filter(|option| Some(*option) != done);
-                return Ok(Some(done.into_iter().chain(others).map(|o| (o, rest.clone())).collect()));
+                return Ok(Some(
+                    done.into_iter().chain(others).map(|o| (o, rest.clone())).collect(),
+                ));
             }
             (Manner::Loose, _) | (_, Question::Cost) => return Ok(None),
             (_, Question::X) if rest.is_special => return Ok(None),

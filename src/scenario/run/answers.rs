@@ -34,10 +34,13 @@ impl Driver<'_> {
 
     pub fn unanswered(&self) -> Box<Failure> {
         let question = self.game.prompt().unwrap_or_default();
-        let failure = self.fail(Kind::Unanswered, format!("no answer fits the question \"{question}\""));
+        let failure =
+            self.fail(Kind::Unanswered, format!("no answer fits the question \"{question}\""));
         let unused = self.unused().next().map(|answer| self.answers[answer].span);
         let failure = failure.help(options_of(&self.game));
-        unused.into_iter().fold(failure, |failure, at| failure.related(at, "this is not a legal answer"))
+        unused
+            .into_iter()
+            .fold(failure, |failure, at| failure.related(at, "this is not a legal answer"))
     }
 
     /// The unused answers of the player who is asked.
@@ -112,7 +115,8 @@ impl Driver<'_> {
             })?;
             let is_same_creature = self.game.decision().is_some_and(|next| {
                 let both = [first.question, next.question];
-                next.source == first.source && both.iter().all(|q| matches!(q, Question::AssignDamage(_)))
+                next.source == first.source
+                    && both.iter().all(|q| matches!(q, Question::AssignDamage(_)))
             });
             if !is_same_creature && !is_mid_run(&self.game) {
                 return Ok(());
@@ -139,7 +143,8 @@ impl Driver<'_> {
 }
 
 fn is_forced_announcement(decision: &Decision) -> bool {
-    decision.options.len() == 1 && !matches!(decision.question, Question::Choose | Question::Priority)
+    decision.options.len() == 1
+        && !matches!(decision.question, Question::Choose | Question::Priority)
 }
 
 /// Whether the question needs no answer, however many options it has.
@@ -163,7 +168,8 @@ fn has_default(game: &Game, decision: &Decision) -> bool {
 fn only_answer(game: &Game) -> Result<Option<Game>, PlayError> {
     let Some(decision) = game.decision() else { return Ok(None) };
     let Some(pick) = decision.pick else {
-        let is_single = matches!(&decision.options[..], [only] if !matches!(only, Choice::Numbers(..)));
+        let is_single =
+            matches!(&decision.options[..], [only] if !matches!(only, Choice::Numbers(..)));
         return is_single.then(|| after(game, 0)).transpose();
     };
     // A run has one answer if no option can be left out. Only modes can be picked twice.

@@ -45,7 +45,9 @@ impl Checker<'_> {
         let (state, catalog) = (game.state(), game.library().catalog());
         let subject = |object| names.subject(game, object);
         Ok(match check {
-            Check::Life { player, life } => compare(state.player(names.player(player)?).life, *life),
+            Check::Life { player, life } => {
+                compare(state.player(names.player(player)?).life, *life)
+            }
             Check::Count { player, zone, count, card } => {
                 compare(self.count(player.as_ref(), names::zone(*zone), card.as_ref())?, *count)
             }
@@ -86,7 +88,9 @@ impl Checker<'_> {
                 let found = if all.is_empty() { "no keyword".to_owned() } else { all.join(", ") };
                 (has == *expected, format!("it has {found}"))
             }
-            Check::Damage { object, damage } => compare(state.object(subject(object)?).damage, *damage),
+            Check::Damage { object, damage } => {
+                compare(state.object(subject(object)?).damage, *damage)
+            }
             Check::In { label, zone } => {
                 let card = state.object(state.latest(names.label(label)?));
                 match card.zone {
@@ -99,9 +103,10 @@ impl Checker<'_> {
             Check::On { object, host } => {
                 names.vet(host)?;
                 match state.object(subject(object)?).host {
-                    Some(found) => {
-                        (names.means(game, host, found), format!("it is on {}", game.name_of(found, None)))
-                    }
+                    Some(found) => (
+                        names.means(game, host, found),
+                        format!("it is on {}", game.name_of(found, None)),
+                    ),
                     None => (false, "it is attached to nothing".to_owned()),
                 }
             }
@@ -126,7 +131,9 @@ impl Checker<'_> {
         card.into_iter().try_for_each(|name| names::known_name(self.game, name))?;
         let players = self.game.players().filter(|view| player.is_none_or(|id| view.id() == id));
         let objects = players.flat_map(|view| view.zone(zone));
-        Ok(objects.filter(|o| card.is_none_or(|name| names::is_named(self.game, o.id(), &name.text))).count() as i64)
+        Ok(objects
+            .filter(|o| card.is_none_or(|name| names::is_named(self.game, o.id(), &name.text)))
+            .count() as i64)
     }
 
     fn states(&self, id: ObjectId) -> [(&'static str, bool); 6] {
@@ -195,7 +202,8 @@ impl Checker<'_> {
         if !matching(self.game, self.names, choice).is_empty() {
             return Ok(true);
         }
-        let is_about_words = matches!(decision.options[0], Choice::Word(_) | Choice::Color(_) | Choice::Way(_));
+        let is_about_words =
+            matches!(decision.options[0], Choice::Word(_) | Choice::Color(_) | Choice::Way(_));
         match choice {
             ast::Choice::Thing(ast::Thing::Named { .. }) if is_about_words => {}
             ast::Choice::Thing(thing) => self.names.require(self.game, thing)?,

@@ -42,11 +42,17 @@ impl Driver<'_> {
                 _ => continue,
             };
             self.require_playing(*player)?;
-            entries.extend(creatures.iter().map(|creature| Entry { player: *player, creature, foe, line }));
+            entries.extend(creatures.iter().map(|creature| Entry {
+                player: *player,
+                creature,
+                foe,
+                line,
+            }));
         }
         let (turn, mark) = (self.game.turn().max(1), self.mark());
         let is_asked = |game: &Game| declaring(game).is_some_and(|(_, now)| now == step);
-        let is_past = |game: &Game| has_priority(game) && since(game, mark).any(|e| begins(e, step));
+        let is_past =
+            |game: &Game| has_priority(game) && since(game, mark).any(|e| begins(e, step));
         self.run_until(|game| {
             is_asked(game) || is_past(game) || (game.turn(), game.step()) >= (turn, Step::End)
         })?;
@@ -58,16 +64,25 @@ impl Driver<'_> {
             return self.illegal(format!("this turn has no further declaration of {declared}"));
         }
         match self.place(&entries, step, vec![None; entries.len()])? {
-            Some(first) => self.explore(first, |driver, placed| driver.place(&entries, step, placed)),
+            Some(first) => {
+                self.explore(first, |driver, placed| driver.place(&entries, step, placed))
+            }
             None => Ok(()),
         }
     }
 
     /// Runs to the next question about one of the declaring players' creatures.
-    fn place(&mut self, entries: &[Entry], step: Step, placed: Placed) -> Tried<Option<Branches<Placed>>> {
+    fn place(
+        &mut self,
+        entries: &[Entry],
+        step: Step,
+        placed: Placed,
+    ) -> Tried<Option<Branches<Placed>>> {
         while let Some(decision) = self.question() {
             match declaring(&self.game) {
-                Some((id, _)) if entries.iter().any(|e| e.player == self.game.state().controller(id)) => {
+                Some((id, _))
+                    if entries.iter().any(|e| e.player == self.game.state().controller(id)) =>
+                {
                     return self.roles(entries, step, id, &placed).map(Some);
                 }
                 _ => self.answer(&decision)?,
@@ -83,11 +98,19 @@ impl Driver<'_> {
     }
 
     /// The entries that a creature could be, and then staying out of it.
-    fn roles(&self, entries: &[Entry], step: Step, id: ObjectId, placed: &Placed) -> Tried<Branches<Placed>> {
+    fn roles(
+        &self,
+        entries: &[Entry],
+        step: Step,
+        id: ObjectId,
+        placed: &Placed,
+    ) -> Tried<Branches<Placed>> {
         let game = &self.game;
         let (mut branches, mut tried, mut refused) = (Vec::new(), Vec::new(), None);
         let mut open: Vec<_> = (entries.iter().enumerate())
-            .filter(|(at, entry)| placed[*at].is_none() && entry.player == game.state().controller(id))
+            .filter(|(at, entry)| {
+                placed[*at].is_none() && entry.player == game.state().controller(id)
+            })
             .filter(|(_, entry)| self.names.means(game, entry.creature, Thing::Object(id)))
             .collect();
         // A label can mean no other creature, so it goes first, and cannot be left for a later one.
@@ -95,12 +118,15 @@ impl Driver<'_> {
         let is_labelled = open.iter().any(|(_, entry)| is_label(entry));
         open.retain(|(_, entry)| is_label(entry) == is_labelled);
         for (at, entry) in open {
-            let same_line = entries.iter().zip(placed).filter(|(other, _)| other.line == entry.line);
+            let same_line =
+                entries.iter().zip(placed).filter(|(other, _)| other.line == entry.line);
             let line_foe = same_line.filter_map(|(_, placed)| *placed).map(|(_, foe)| foe).next();
             for option in matching_things(game, self.names, entry.foe) {
                 let choice = game.decision().map(|open| &open.options[option]);
                 let Some(Choice::Thing(foe)) = choice else { continue };
-                if line_foe.is_none_or(|known| known == *foe) && !tried.contains(&(entry.line, option)) {
+                if line_foe.is_none_or(|known| known == *foe)
+                    && !tried.contains(&(entry.line, option))
+                {
                     tried.push((entry.line, option));
                     let mut placed = placed.clone();
                     placed[at] = Some((id, *foe));
@@ -129,7 +155,9 @@ impl Driver<'_> {
             state.turn_mut().blockers.sort_by_key(|id| rank(id).unwrap_or(usize::MAX));
             for (blocker, _) in &blocks {
                 if let Some(attackers) = &mut state.object_mut(*blocker).blocking {
-                    attackers.sort_by_key(|id| blocks.iter().position(|b| *b == (*blocker, Thing::Object(*id))));
+                    attackers.sort_by_key(|id| {
+                        blocks.iter().position(|b| *b == (*blocker, Thing::Object(*id)))
+                    });
                 }
             }
         });
@@ -140,7 +168,8 @@ impl Driver<'_> {
     pub fn declare_nothing(&mut self, first: &Decision) -> Tried {
         let (start, mut had_choice, mut declared) = (self.game.clone(), false, false);
         let step = declaring(&start).map(|(_, step)| step);
-        while let Some(decision) = self.question().filter(|open| open.on_behalf_of == first.on_behalf_of)
+        while let Some(decision) =
+            self.question().filter(|open| open.on_behalf_of == first.on_behalf_of)
             && declaring(&self.game).map(|(_, now)| now) == step
         {
             let no = offered(&self.game, &Choice::No);
@@ -151,7 +180,9 @@ impl Driver<'_> {
         if had_choice && declared && self.manner == Manner::Strict {
             self.game = start;
             let verb = verb(step.unwrap_or(Step::Attackers));
-            return Err(self.unanswered().help(format!("something must {verb}, so write a `{verb}s` line")));
+            return Err(self
+                .unanswered()
+                .help(format!("something must {verb}, so write a `{verb}s` line")));
         }
         Ok(())
     }

@@ -68,7 +68,8 @@ impl<'a> Driver<'a> {
     }
 
     pub fn refused(&self, error: &PlayError) -> Box<Failure> {
-        let kind = if matches!(error, PlayError::Fault { .. }) { Kind::Fault } else { Kind::Illegal };
+        let kind =
+            if matches!(error, PlayError::Fault { .. }) { Kind::Fault } else { Kind::Illegal };
         self.fail(kind, error.to_string())
     }
 
@@ -145,10 +146,12 @@ impl<'a> Driver<'a> {
 
     pub fn require_all_used(&self) -> Tried {
         match (0..self.answers.len()).find(|answer| !self.is_used(*answer)) {
-            Some(unused) if self.manner == Manner::Strict => {
-                Err(Failure::new(Kind::Unused, self.answers[unused].span, "no question took this answer")
-                    .help("either nothing asked this player, or it is not a legal answer"))
-            }
+            Some(unused) if self.manner == Manner::Strict => Err(Failure::new(
+                Kind::Unused,
+                self.answers[unused].span,
+                "no question took this answer",
+            )
+            .help("either nothing asked this player, or it is not a legal answer")),
             _ => Ok(()),
         }
     }

@@ -37,7 +37,8 @@ pub(super) fn matching_things(game: &Game, names: &Names, written: &ast::Thing) 
         Choice::Ability { source, .. } => Some((Thing::Object(*source), at)),
         _ => None,
     });
-    let mut found: Vec<_> = things.filter(|(thing, _)| names.means(game, written, *thing)).collect();
+    let mut found: Vec<_> =
+        things.filter(|(thing, _)| names.means(game, written, *thing)).collect();
     found.sort();
     found.into_iter().map(|(_, at)| at).collect()
 }
@@ -89,11 +90,13 @@ fn is_called(game: &Game, decision: &Decision, option: &Choice, wanted: &str) ->
         Choice::Word(word) => fold_word(word) == wanted,
         Choice::Color(color) => color.word() == wanted,
         Choice::Way(way) => {
-            let face = decision.source.filter(|_| decision.question == Question::Way && !way.special);
+            let face =
+                decision.source.filter(|_| decision.question == Question::Way && !way.special);
             game.library().catalog().is_called(way.keywords, &spelling(wanted))
                 || face.is_some_and(|card| {
                     names::face_named(game, card, wanted) == Some(way.face)
-                        && options(game).any(|(_, o)| matches!(o, Choice::Way(w) if w.face != way.face))
+                        && options(game)
+                            .any(|(_, o)| matches!(o, Choice::Way(w) if w.face != way.face))
                 })
         }
         _ => false,
@@ -170,16 +173,19 @@ impl<'a> Fitter<'a> {
     fn choose(&self, game: &Game, first: &Decision, items: &[ast::Choice]) -> Fitted {
         let candidates = |game: &Game, placed: usize| {
             let found = matching(game, self.names, &items[placed]).into_iter();
-            let mut found: Vec<_> = found.map(|option| (game.clone(), option, placed + 1)).collect();
+            let mut found: Vec<_> =
+                found.map(|option| (game.clone(), option, placed + 1)).collect();
             // The next target may belong to a later instance of the word.
             let done = offered(game, &Choice::Done).filter(|_| placed > 0);
             found.extend(done.map(|done| (game.clone(), done, placed)));
             found.into_iter().rev()
         };
-        let mut open: Vec<_> = if items.is_empty() { Vec::new() } else { candidates(game, 0).collect() };
+        let mut open: Vec<_> =
+            if items.is_empty() { Vec::new() } else { candidates(game, 0).collect() };
         for _ in 0..MOST_PICKS {
             let Some((game, option, placed)) = open.pop() else { break };
-            let is_range = options(&game).any(|(at, o)| at == option && matches!(o, Choice::Numbers(..)));
+            let is_range =
+                options(&game).any(|(at, o)| at == option && matches!(o, Choice::Numbers(..)));
             let next = match items[placed - 1] {
                 ast::Choice::Number(number) if is_range => pick_number(&game, number.into())?,
                 _ => Some(after(&game, option)?),
@@ -233,8 +239,13 @@ impl<'a> Fitter<'a> {
         while let Some(decision) = game.decision().filter(|open| open.source == creature)
             && let Question::AssignDamage(recipient) = decision.question
         {
-            let named = left.iter().enumerate().filter(|(_, (_, to))| self.names.means(&game, to, recipient));
-            let share = named.min_by_key(|(_, (_, to))| !matches!(to, ast::Thing::Bare(_))).map(|(at, _)| at);
+            let named = left
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, to))| self.names.means(&game, to, recipient));
+            let share = named
+                .min_by_key(|(_, (_, to))| !matches!(to, ast::Thing::Bare(_)))
+                .map(|(at, _)| at);
             let amount = share.map_or(0, |at| left.remove(at).0);
             match pick_number(&game, amount.into())? {
                 Some(next) => game = next,

@@ -27,8 +27,11 @@ use session::{Session, Waiting};
 /// Gives the game as the scenario left it.
 pub(crate) fn run(scenario: &Scenario, library: &Library) -> Tried<Game> {
     let mut session = Session::start(scenario, library)?;
-    let mut lines: Vec<_> =
-        scenario.lines.iter().filter(|line| !matches!(line.statement, Statement::Setup(_))).collect();
+    let mut lines: Vec<_> = scenario
+        .lines
+        .iter()
+        .filter(|line| !matches!(line.statement, Statement::Setup(_)))
+        .collect();
     if session.is_loose() {
         let answers;
         (answers, lines) = lines.into_iter().partition(|line| is_answer(line));
@@ -88,7 +91,7 @@ fn declare_together(pair: &[&Line]) -> bool {
 /// Joins each answer with the `meanwhile` lines before it.
 fn gather(lines: &[&Line]) -> Tried<Vec<Waiting>> {
     let (mut answers, mut meanwhile) = (Vec::new(), Vec::new());
-    for Line { statement, span } in lines.iter().map(|line| Line::clone(line)) {
+    for Line { statement, span } in lines.iter().copied().cloned() {
         match statement {
             Statement::Meanwhile(check) => meanwhile.push((check, span)),
             Statement::Answer { player, answer } => {

@@ -40,7 +40,9 @@ impl Names {
     /// Fails on a player or a label that the set-up did not give.
     pub fn vet(&self, thing: &ast::Thing) -> Tried {
         match thing {
-            ast::Thing::Bare(name) if self.find_player(name).is_none() => self.label(name).map(drop),
+            ast::Thing::Bare(name) if self.find_player(name).is_none() => {
+                self.label(name).map(drop)
+            }
             ast::Thing::Named { player: Some(player), .. } => self.player(player).map(drop),
             _ => Ok(()),
         }
@@ -59,7 +61,8 @@ impl Names {
             (ast::Thing::Named { player, name }, Thing::Object(id)) => {
                 self.holds(game, player.as_ref(), id)
                     && (is_named(game, id, &name.text)
-                        || game.view(id).is_face_down() && face_named(game, id, &name.text).is_some())
+                        || game.view(id).is_face_down()
+                            && face_named(game, id, &name.text).is_some())
             }
             (ast::Thing::Named { .. }, Thing::Player(_)) => false,
         }
@@ -152,7 +155,8 @@ pub(super) fn is_named(game: &Game, id: ObjectId, wanted: &str) -> bool {
     };
     name.split(" // ").chain([name]).any(|name| fold_name(name) == wanted)
         || card.is_some_and(|card| {
-            card.faces.iter().any(|face| *face.name == *name) && fold_name(&card.full_name()) == wanted
+            card.faces.iter().any(|face| *face.name == *name)
+                && fold_name(&card.full_name()) == wanted
         })
 }
 

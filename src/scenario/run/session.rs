@@ -74,7 +74,10 @@ impl Session {
         self.drive(span, |driver| {
             driver.run_until(|game| {
                 game.decision().is_none_or(|open| {
-                    matches!(open.question, Question::Priority | Question::Attack(_) | Question::Mulligan)
+                    matches!(
+                        open.question,
+                        Question::Priority | Question::Attack(_) | Question::Mulligan
+                    )
                 })
             })
         })
@@ -115,7 +118,8 @@ impl Session {
                 Err(failure) => failure.during(&driver.game),
             };
             let is_about_answers = matches!(failure.kind, Kind::Unanswered | Kind::Unused);
-            let best = furthest.filter(|best| best.progress() >= failure.progress()).unwrap_or(failure);
+            let best =
+                furthest.filter(|best| best.progress() >= failure.progress()).unwrap_or(failure);
             match next_reading(driver.held_back) {
                 Some(next) if is_about_answers && readings < MOST_READINGS => held_back = next,
                 _ => return Err(best),

@@ -68,7 +68,8 @@ fn read_settings<'a>(lines: impl Iterator<Item = (&'a Setup, Span)>) -> Tried<Ta
                 "who plays"
             }
             Setup::Start(_) | Setup::Deal => {
-                start = if let Setup::Start(step) = setup { Some(names::step(*step)) } else { None };
+                start =
+                    if let Setup::Start(step) = setup { Some(names::step(*step)) } else { None };
                 "where the game starts"
             }
             Setup::Seed(given) => {
@@ -87,7 +88,8 @@ fn read_settings<'a>(lines: impl Iterator<Item = (&'a Setup, Span)>) -> Tried<Ta
         }
     }
     let seats = players.iter().map(|name| Seat { name: name.clone(), life: 20 }).collect();
-    let position = Position { seats, placements: Vec::new(), start, first: Some(PlayerId(0)), seed };
+    let position =
+        Position { seats, placements: Vec::new(), start, first: Some(PlayerId(0)), seed };
     Ok(Table { position, names: Names { players, labels: BTreeMap::new() }, loose })
 }
 
@@ -101,7 +103,8 @@ impl Table {
         catalog: &Catalog,
     ) -> Tried<std::ops::Range<usize>> {
         let Item { count, card: name, tapped, new, .. } = item;
-        let card = catalog.find_card(&name.text).ok_or_else(|| names::unknown_card(catalog, name))?;
+        let card =
+            catalog.find_card(&name.text).ok_or_else(|| names::unknown_card(catalog, name))?;
         if zone != Zone::Battlefield && (*tapped || *new || item.on.is_some()) {
             let message = "only a permanent can be `tapped`, `new` or `on` something";
             return Err(Failure::invalid(name.span, message));
@@ -125,7 +128,8 @@ impl Table {
                 return Err(Failure::invalid(label.span, problem));
             }
         }
-        let mut placement = Placement { tapped: *tapped, new: *new, ..Placement::new(card, owner, zone) };
+        let mut placement =
+            Placement { tapped: *tapped, new: *new, ..Placement::new(card, owner, zone) };
         for (count, kind) in &item.counters {
             placement.counters.push((names::counter(catalog, kind)?, (*count).into()));
         }
@@ -140,8 +144,9 @@ impl Table {
                 None => Some(self.names.label(name)?.0 as usize).filter(|at| *at != attached),
             },
             ast::Thing::Named { player, name } => {
-                let card =
-                    catalog.find_card(&name.text).ok_or_else(|| names::unknown_card(catalog, name))?;
+                let card = catalog
+                    .find_card(&name.text)
+                    .ok_or_else(|| names::unknown_card(catalog, name))?;
                 let owner = player.as_ref().map(|player| self.names.player(player)).transpose()?;
                 let placements = self.position.placements.iter().enumerate();
                 placements
