@@ -3,10 +3,18 @@
 mod check;
 mod deck;
 mod engine;
+mod host;
 mod ir;
 mod scenario;
 mod syntax;
 mod text;
 
 pub use deck::{DeckEntry, Decklist};
+pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
+pub use host::{
+    Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
+    SetupError, find_files,
+};
+pub use ir::{Color, Mana, Step, Zone};
+pub use scenario::{Report, Scenario, ScenarioFile, Verdict};
 pub use text::{Diagnostic, Diagnostics, Location, Severity};
