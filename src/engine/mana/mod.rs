@@ -8,4 +8,4 @@ mod sources;
 
 pub(super) use pay::{Charge, Feed};
 pub(super) use produce::Producible;
-pub(super) use sources::{Claim, Source, claims_of};
+pub(super) use sources::{Source, claims_of};
