@@ -73,6 +73,8 @@ pub(crate) struct Asks {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Reply {
     Choice(Choice),
+    /// The only legal answer.
+    Forced(Choice),
     Concede(PlayerId),
 }
 
@@ -125,6 +127,8 @@ struct Scratch {
     feed: Option<mana::Feed>,
     /// The mana abilities that are being activated (605.3c).
     activating: Vec<(ObjectId, u16)>,
+    /// What is being paid is part of a larger attempt, which can still fail after it.
+    within_attempt: bool,
     /// A cost is being paid.
     paying: bool,
     /// The spell being cast, and the card that it was.
@@ -169,14 +173,16 @@ impl<'a> Engine<'a> {
     fn spend_fuel(&mut self, amount: usize) -> Run<()> {
         match self.fuel.checked_sub(u32::try_from(amount).unwrap_or(u32::MAX)) {
             Some(left) => self.fuel = left,
-            None => return self.fault("one step of the game took more work than its budget allows"),
+            None => {
+                return self.fault("one step of the game took more work than its budget allows");
+            }
         }
         Ok(())
     }
 
     /// Fails a cost or a trial, and is otherwise harmless: an effect does what it can (609.3).
     fn impossible(&self, reason: &'static str) -> Run<()> {
-        if self.scratch.strict { illegal(reason) } else { Ok(()) }
+        if self.scratch.strict { unaffordable(reason) } else { Ok(()) }
     }
 
     /// Runs `work` with one field of the scratch set to `value`, and then puts it back.

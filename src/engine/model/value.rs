@@ -98,8 +98,9 @@ impl<T: Into<Value>> FromIterator<T> for Value {
                 single => flat.push(single),
             }
         }
-        match flat.len() {
-            0 | 1 => flat.pop().unwrap_or_default(),
+        // A list of one word must stay a list: by itself, a word is a filter for objects.
+        match flat[..] {
+            [] | [Value::Object(_) | Value::Player(_)] => flat.pop().unwrap_or_default(),
             _ => Value::List(flat.into_iter().collect()),
         }
     }
@@ -289,7 +290,9 @@ impl Value {
             Value::Closure(closure) => {
                 let context = match closure.binding {
                     Binding::Fixed(context) => Context { actor: reader.actor, ..context },
-                    Binding::Holder(home) => Context { home: home.unwrap_or(reader.home), ..*reader },
+                    Binding::Holder(home) => {
+                        Context { home: home.unwrap_or(reader.home), ..*reader }
+                    }
                 };
                 (closure.node, closure.locals.clone(), context)
             }
