@@ -94,3 +94,25 @@ fn the_log_hides_what_a_player_may_not_know() {
     assert_eq!(game.log(a), log.replace("Zap", "a card"));
     assert!(game.position(b).contains("Zap") && !game.position(a).contains("Zap"));
 }
+
+#[test]
+fn a_loose_scenario_finds_answers_anywhere_and_waits_for_the_stack() {
+    let lines = [
+        r#"loose; A battlefield "Ox" as ox, "Yak" as yak; A hand 2 "Study", "Zap"; B chooses no"#,
+        r#"A mana {R}; A casts "Zap"; A casts "Study"; expect yak in graveyard"#,
+        r#"A casts "Study"; expect A hand 0; resolve; expect A hand 1; A chooses yak; A chooses no"#,
+    ];
+    let report = run(&lines.join("; "));
+    assert!(report.problems().is_empty(), "{}", report.problems());
+}
+
+#[test]
+fn a_scenario_can_start_at_a_declaration_or_at_the_deal() {
+    for lines in [
+        r#"start attackers; A battlefield "Ox"; A attacks B with "Ox"; go to end; expect B life 18"#,
+        r#"deal; A mulligans; B keeps; A chooses "Wastes"; go to main; expect A hand 6; expect B hand 7"#,
+    ] {
+        let report = run(lines);
+        assert!(report.problems().is_empty(), "{lines}\n{}", report.problems());
+    }
+}
