@@ -2,8 +2,8 @@
 
 use super::Library;
 use crate::engine::{
-    Asks, Choice, Decision, Engine, Flow, Lump, ObjectId, PlayerId, Position, Question, Reply,
-    Run, State, Status, Stop,
+    Asks, Choice, Decision, Engine, Flow, Lump, ObjectId, PlayerId, Position, Question, Reply, Run,
+    State, Status, Stop,
 };
 use crate::ir::{Color, Mana, Set, Symbol};
 use crate::text::Location;
@@ -72,7 +72,11 @@ impl std::error::Error for PlayError {}
 impl Game {
     /// Sets up a position and runs to its first decision. The placements get the first object
     /// ids, in order.
-    pub(crate) fn start(library: &Library, position: &Position, asks: Asks) -> Result<Game, PlayError> {
+    pub(crate) fn start(
+        library: &Library,
+        position: &Position,
+        asks: Asks,
+    ) -> Result<Game, PlayError> {
         let blank = State::new(position.seats.iter().map(|seat| seat.life), position.seed);
         let mut engine = Engine::new(library.catalog(), blank, asks, Vec::new());
         if let Err(stop) = engine.set_up(position) {
@@ -107,7 +111,10 @@ impl Game {
     pub fn answer(&mut self, option: usize) -> Result<(), PlayError> {
         let options = &self.decision().ok_or(PlayError::GameOver)?.options;
         let choice = options.get(option).cloned().ok_or_else(|| {
-            PlayError::Illegal(format!("option {option} is not one of the {} offered", options.len()))
+            PlayError::Illegal(format!(
+                "option {option} is not one of the {} offered",
+                options.len()
+            ))
         })?;
         self.reply(if options.len() == 1 { Reply::Forced(choice) } else { Reply::Choice(choice) })
     }
@@ -150,7 +157,12 @@ impl Game {
         self.edit(|state| {
             for (symbol, count) in mana.symbols() {
                 if let Symbol::Plain(color) = symbol {
-                    state.player_mut(player).add_mana(Lump { color, snow: false, rider: None, count });
+                    state.player_mut(player).add_mana(Lump {
+                        color,
+                        snow: false,
+                        rider: None,
+                        count,
+                    });
                 }
             }
         })
@@ -170,7 +182,8 @@ impl Game {
         question: impl FnOnce(&mut Engine) -> Run<T>,
     ) -> Result<T, PlayError> {
         let library = self.library();
-        let mut engine = Engine::new(library.catalog(), self.state().clone(), self.0.asks, Vec::new());
+        let mut engine =
+            Engine::new(library.catalog(), self.state().clone(), self.0.asks, Vec::new());
         question(&mut engine).map_err(|stop| error_of(stop, &engine.state, library))
     }
 
@@ -219,12 +232,18 @@ fn error_of(stop: Stop, state: &State, library: &Library) -> PlayError {
             message: fault.message.to_owned(),
             place: fault.place.map(|(object, span)| {
                 // A trial's objects are gone by the time that its fault is reported.
-                let name = state.objects.get(object.0 as usize).and_then(|o| o.printed.name.clone());
-                (name.as_deref().unwrap_or("a card").to_owned(), Location::of(span, library.sources()))
+                let name =
+                    state.objects.get(object.0 as usize).and_then(|o| o.printed.name.clone());
+                (
+                    name.as_deref().unwrap_or("a card").to_owned(),
+                    Location::of(span, library.sources()),
+                )
             }),
         },
         Stop::Illegal(illegal) => PlayError::Illegal(illegal.reason.to_owned()),
         Stop::GameOver => PlayError::GameOver,
-        Stop::Ask(_) | Stop::Feasible => PlayError::Illegal("that needs a player's answer".to_owned()),
+        Stop::Ask(_) | Stop::Feasible => {
+            PlayError::Illegal("that needs a player's answer".to_owned())
+        }
     }
 }

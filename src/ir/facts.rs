@@ -150,7 +150,7 @@ impl Facts {
             }
             Change::BecomesCopy => Layer::Copy,
             Change::Control => Layer::Control,
-            Change::ChangeText => Layer::Text,
+            Change::ChangeText | Change::LoseManaCost => Layer::Text,
             Change::Pump => Layer::ModifySize,
             Change::SwitchSize => Layer::SwitchSize,
         };

@@ -67,12 +67,6 @@ impl Mana {
         Some(mana)
     }
 
-    pub(crate) fn of(symbol: Symbol, count: u32) -> Mana {
-        let mut mana = Mana::default();
-        mana.add(symbol, count);
-        mana
-    }
-
     pub(crate) fn symbols(&self) -> impl Iterator<Item = (Symbol, u32)> + '_ {
         self.0.iter().copied()
     }

@@ -44,7 +44,7 @@ primitives! {
         AsSorcery "as_sorcery", AsInstant "as_instant", TimesUsed "times_used",
         TimesUsedThisTurn "times_used_this_turn", Entering "entering", TheCopy "the_copy",
         PaidFor "paid_for", AlreadyChosen "already_chosen", SubtypesOf "subtypes_of",
-        CardNames "card_names", CopyOf "copy_of",
+        CardNames "card_names", CopyOf "copy_of", CouldBeginCasting "could_begin_casting",
     }
     Test {
         Player "player", Card "card", Spell "spell", Permanent "permanent",
@@ -81,6 +81,7 @@ primitives! {
         Becomes "becomes", AlsoBecomes "also_becomes", Loses "loses",
         LoseAllAbilities "lose_all_abilities", Pump "pump", SwitchSize "switch_size",
         Control "control", ChangeText "change_text", BecomesCopy "becomes_copy",
+        LoseManaCost "lose_mana_cost",
     }
     /// A continuous effect on the rules (613.11).
     Rule {

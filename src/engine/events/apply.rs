@@ -159,7 +159,10 @@ impl Engine<'_> {
         };
         event.set(Field::TOTAL, counters.change(kind, change, now));
         event.set(Field::AMOUNT, change.abs());
-        self.state.stale |= matches!(thing, Thing::Object(_));
+        match thing {
+            Thing::Player(player) => self.give_rules_of_counter(player, kind),
+            Thing::Object(_) => self.state.stale = true,
+        }
         change != 0
     }
 }

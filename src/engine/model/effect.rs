@@ -40,6 +40,7 @@ pub(crate) enum Modification {
     Add(Box<Description>),
     Remove(Box<Description>),
     RemoveAllAbilities,
+    RemoveManaCost,
     Pump(i64, i64),
     Switch,
 }

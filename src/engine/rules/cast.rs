@@ -50,24 +50,11 @@ impl Engine<'_> {
         }
         let event =
             Event::by(EventKind::CASTS, player).with(Field::WHAT, spell).with(Field::FROM, from);
-        let now = self.state.characteristics(spell);
-        if now.is(CardType::Land) {
+        if self.state.characteristics(spell).is(CardType::Land) {
             return illegal("a land is played, not cast");
         }
-        let is_quick =
-            now.is(CardType::Instant) || self.state.has_trait(spell, Trait::InstantTiming);
-        if told.is_none() && !had_timing && !is_quick {
-            let mut question = event.clone();
-            question.kind = EventKind::CASTS_AS_INSTANT;
-            if !self.with(
-                |s| &mut s.proposal,
-                Some((spell, card)),
-                |engine| engine.is_allowed(&question),
-            )? {
-                return illegal(
-                    "it can be cast only in its caster's main phase, with the stack empty",
-                );
-            }
+        if told.is_none() && !had_timing && !self.has_instant_timing(&event, card)? {
+            return illegal("it can be cast only in its caster's main phase, with the stack empty");
         }
         self.choose_optional_costs(player, spell, &mut costs)?;
         let mut entry = self.entry_of_spell(spell);
@@ -126,6 +113,33 @@ impl Engine<'_> {
         Ok(spell.into())
     }
 
+    /// Whether the spell of a proposed cast is an instant, or can be cast as one (601.3b, 702.8a).
+    fn has_instant_timing(&mut self, casting: &Event, card: ObjectId) -> Run<bool> {
+        let spell = casting.what().unwrap_or(card);
+        if self.state.characteristics(spell).is(CardType::Instant)
+            || self.state.has_trait(spell, Trait::InstantTiming)
+        {
+            return Ok(true);
+        }
+        let mut question = casting.clone();
+        question.kind = EventKind::CASTS_AS_INSTANT;
+        self.with(|s| &mut s.proposal, Some((spell, card)), |engine| engine.is_allowed(&question))
+    }
+
+    pub(in crate::engine) fn could_begin_casting(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+    ) -> Run<bool> {
+        let event = self.playing(EventKind::CASTS, player, card);
+        Ok((self.has_sorcery_timing(player) || self.has_instant_timing(&event, card)?)
+            && !self.with(
+                |s| &mut s.proposal,
+                Some((card, card)),
+                |engine| engine.is_forbidden(&event),
+            )?)
+    }
+
     fn choose_offer(
         &mut self,
         player: PlayerId,
@@ -137,7 +151,14 @@ impl Engine<'_> {
             return illegal("nothing allows it to be cast from there");
         }
         let way = |(index, offer): (usize, &Offer)| {
-            let special = offer.instead.is_some() || offer.option.is_some();
+            // A mere permission, with no cost of its own, is an ordinary way to cast the card.
+            let is_priced = |option: &Ability| match option.def.map(|def| &self.program[def].kind) {
+                Some(AbilityKind::CastOption { role: CostRole::Castable, cost }) => {
+                    self.program[*cost] != crate::ir::Node::Costs(Box::default())
+                }
+                _ => true,
+            };
+            let special = offer.instead.is_some() || offer.option.as_ref().is_some_and(is_priced);
             Choice::Way(Way {
                 index: index as u16,
                 face: offer.face,
@@ -145,12 +166,8 @@ impl Engine<'_> {
                 special,
             })
         };
-        match self.ask(
-            player,
-            Question::Way,
-            Some(card),
-            offers.iter().enumerate().map(way).collect(),
-        )? {
+        let ways = offers.iter().enumerate().map(way).collect();
+        match self.ask(player, Question::Way, Some(card), ways)? {
             Choice::Way(way) if usize::from(way.index) < offers.len() => {
                 Ok(offers.swap_remove(way.index.into()))
             }

@@ -151,6 +151,43 @@ impl Engine<'_> {
         self.notify(vec![event])
     }
 
+    /// A player has the rules that come with a kind of counter while they have any (122.1).
+    pub(in crate::engine) fn give_rules_of_counter(
+        &mut self,
+        player: PlayerId,
+        kind: crate::ir::Counter,
+    ) {
+        let abilities = self.counter_abilities(kind, false);
+        if abilities.is_empty() {
+            return;
+        }
+        let mut printed = Characteristics {
+            name: Some(self.program.counter_name(kind).into()),
+            ..Characteristics::default()
+        };
+        printed.edit_abilities(self.program, |all| *all = abilities);
+        let is_it = |id: &&ObjectId| {
+            let object = self.state.object(**id);
+            object.kind == Kind::Designation && object.owner == player && *object.printed == printed
+        };
+        match (
+            self.state.notes.watchers.iter().find(is_it).copied(),
+            self.state.player(player).counters.count(kind),
+        ) {
+            (Some(rules), 0) => self.state.retire(rules, None, 0, 0),
+            (None, 1..) => {
+                let id = self.state.add_object(Object::new(
+                    Kind::Designation,
+                    Arc::new(printed),
+                    player,
+                    Zone::Command,
+                ));
+                self.state.place(id, None);
+            }
+            _ => {}
+        }
+    }
+
     pub(in crate::engine) fn give_emblem(&mut self, player: PlayerId, abilities: &Value) {
         let mut printed = (*self.form_of(abilities, false).characteristics).clone();
         printed.name = Some("Emblem".into());

@@ -59,7 +59,7 @@ impl Engine<'_> {
         object.zone == Zone::Hand && object.owner == player
     }
 
-    fn playing(&self, kind: EventKind, player: PlayerId, card: ObjectId) -> Event {
+    pub(super) fn playing(&self, kind: EventKind, player: PlayerId, card: ObjectId) -> Event {
         Event::by(kind, player)
             .with(Field::WHAT, card)
             .with(Field::FROM, self.state.object(card).zone)

@@ -160,7 +160,13 @@ impl Engine<'_> {
             }
             (Act::Emblem, _) => self.give_emblem(player, first),
             (Act::Cast, Some(card)) => {
-                return self.cast_for_effect(player, card, &values[1], values[2].is_true(), context);
+                return self.cast_for_effect(
+                    player,
+                    card,
+                    &values[1],
+                    values[2].is_true(),
+                    context,
+                );
             }
             (Act::Play, Some(card)) => return self.play_for_effect(player, card),
             (Act::Cast | Act::Play, None) => self.impossible("the card is no longer there")?,

@@ -141,7 +141,7 @@ impl Modification {
         Set::of(match self {
             Modification::Copy(_) => Layer::Copy,
             Modification::Control(_) => Layer::Control,
-            Modification::Text(..) => Layer::Text,
+            Modification::Text(..) | Modification::RemoveManaCost => Layer::Text,
             Modification::RemoveAllAbilities => Layer::Ability,
             Modification::Pump(..) => Layer::ModifySize,
             Modification::Switch => Layer::SwitchSize,
@@ -230,6 +230,7 @@ pub(in crate::engine) fn modify(
             now.power = now.power.saturating_add(*power);
             now.toughness = now.toughness.saturating_add(*toughness);
         }
+        (M::RemoveManaCost, Layer::Text) => (now.mana_cost, now.mana_value) = (None, 0),
         (M::Switch, Layer::SwitchSize) => std::mem::swap(&mut now.power, &mut now.toughness),
         _ => {}
     }

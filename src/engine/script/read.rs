@@ -234,6 +234,13 @@ impl Engine<'_> {
             Query::CardNames => {
                 self.catalog.card_names().into_iter().cloned().map(Value::Name).collect()
             }
+            Query::CouldBeginCasting => {
+                let values = self.eval_all(arguments, frame)?;
+                match values[0].player().zip(values[1].object()) {
+                    Some((player, card)) => self.could_begin_casting(player, card)?.into(),
+                    None => false.into(),
+                }
+            }
             Query::CopyOf => {
                 let values = self.eval_all(arguments, frame)?;
                 self.copy_of(&values[0], &values[1], &context)?
