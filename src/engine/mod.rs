@@ -117,6 +117,8 @@ struct Scratch {
     /// Events that happened to entering permanents, and count once those have entered.
     held: Vec<Event>,
     chosen: Vec<Value>,
+    /// The durations of what is resolving that ended while it was on the stack (611.2b).
+    lapsed: Vec<NodeId>,
     /// The targets of what is resolving.
     shares: Vec<Target>,
     /// What `entering`, `the_copy` or `paid_for` means.

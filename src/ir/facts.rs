@@ -33,6 +33,8 @@ bitflags::bitflags! {
         /// Holds a continuous effect on characteristics or control.
         const CHANGE = 1 << 16;
         const NAME_SPELLS = 1 << 17;
+/// Starts an effect that lasts "for as long as".
+const LAST_WHILE = 1 << 18;
     }
 }
 
@@ -65,7 +67,10 @@ impl Facts {
             Node::Set(..) | Node::Announce(..) | Node::Modes => Does::ACT,
             Node::Reflexive { .. } => Does::ACT | Does::USE_LOCALS,
             Node::OneOf(_) | Node::May { .. } => Does::CHOOSE,
-            Node::Lasting { .. } => {
+            Node::Lasting { duration, .. } => {
+                if matches!(duration, super::Duration::AsLongAs(_)) {
+                    facts.does |= Does::LAST_WHILE;
+                }
                 facts.layers = Set::default();
                 facts.does.remove(Does::SET_RULES | Does::CHANGE);
                 Does::ACT

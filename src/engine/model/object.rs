@@ -105,6 +105,20 @@ pub(crate) struct StackEntry {
     pub frame: Frame,
     pub modes: SmallVec<[u16; 4]>,
     pub targets: Vec<Target>,
+    /// The "for as long as" conditions that have been false while it waited (611.2b).
+    pub lapsed: Vec<crate::ir::NodeId>,
+}
+
+impl StackEntry {
+    pub fn new(ability: Option<AbilityId>, frame: Frame) -> StackEntry {
+        StackEntry {
+            ability,
+            frame,
+            modes: SmallVec::new(),
+            targets: Vec::new(),
+            lapsed: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -123,8 +123,7 @@ impl Engine<'_> {
         {
             return illegal("an effect forbids activating it");
         }
-        let mut entry =
-            StackEntry { ability: Some(id), frame, modes: Default::default(), targets: Vec::new() };
+        let mut entry = StackEntry::new(Some(id), frame);
         let mut costs = vec![Bound { node: cost, frame: entry.frame.clone() }];
         costs.extend(self.choose_modes(stacked.unwrap_or(source), &mut entry)?);
         let mut bill = Bill::new(player);
@@ -175,12 +174,8 @@ impl Engine<'_> {
     pub(super) fn put_ability_on_stack(&mut self, context: &Context) -> ObjectId {
         let name = self.state.characteristics(context.this).name.clone();
         let printed = Arc::new(Characteristics { name, ..Characteristics::default() });
-        let entry = StackEntry {
-            ability: context.ability,
-            frame: Frame { context: *context, locals: Locals::new() },
-            modes: Default::default(),
-            targets: Vec::new(),
-        };
+        let entry =
+            StackEntry::new(context.ability, Frame { context: *context, locals: Locals::new() });
         let object = Object {
             stack: Some(Arc::new(entry)),
             ..Object::new(Kind::Ability, printed, context.you, Zone::Stack)

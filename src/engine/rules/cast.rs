@@ -292,7 +292,7 @@ impl Engine<'_> {
         let mut frame = self.frame_of(spell, ability);
         (frame.context.stamp, frame.context.lineage) =
             (self.state.clock, self.spell_lineage(spell));
-        StackEntry { ability: ability.def, frame, modes: Default::default(), targets: Vec::new() }
+        StackEntry::new(ability.def, frame)
     }
 
     /// Asks for X if any of the costs has one, and adds them all to the bill (107.3a).

@@ -214,6 +214,7 @@ impl Engine<'_> {
             if !self.perform_state_based_actions()? {
                 self.check_state_triggers()?;
                 if self.state.notes.triggered.is_empty() {
+                    self.note_lapsed_durations()?;
                     return Ok(round > 0);
                 }
                 self.stack_triggers()?;
@@ -270,12 +271,7 @@ impl Engine<'_> {
         let def = &self.program[ability];
         let announce = move |engine: &mut Self| {
             let id = engine.put_ability_on_stack(&frame.context);
-            let mut entry = StackEntry {
-                ability: Some(ability),
-                frame: frame.clone(),
-                modes: Default::default(),
-                targets: Vec::new(),
-            };
+            let mut entry = StackEntry::new(Some(ability), frame.clone());
             engine.choose_modes(id, &mut entry)?;
             engine.choose_targets(id, entry)?;
             engine.commit_attempt()?;

@@ -35,7 +35,12 @@ impl Engine<'_> {
                 .with(Field::TO, Zone::Battlefield)
                 .with(Field::UNDER, self.state.object(id).default_controller);
         } else if !failed {
-            self.follow_instructions(id, entry)?;
+            // One that is false now may yet begin again as this resolves.
+            let mut lapsed = Vec::new();
+            for condition in std::mem::take(&mut entry.lapsed) {
+                lapsed.extend(self.holds(condition, &mut entry.frame)?.then_some(condition));
+            }
+            self.with(|s| &mut s.lapsed, lapsed, |engine| engine.follow_instructions(id, entry))?;
         }
         if self.state.object(id).kind != Kind::Ability {
             self.perform(vec![leaving.with(Field::WHO, controller)])?;

@@ -142,7 +142,11 @@ impl Engine<'_> {
                 self.eval(pattern, frame)?.open(&frame.context).map_or(End::Never, End::Until)
             }
             // A duration that is over before it begins starts nothing (611.2b).
-            Duration::AsLongAs(condition) if !self.holds(condition, frame)? => return Ok(()),
+            Duration::AsLongAs(condition)
+                if self.scratch.lapsed.contains(&condition) || !self.holds(condition, frame)? =>
+            {
+                return Ok(());
+            }
             Duration::AsLongAs(condition) => {
                 End::Unless(Bound { node: condition, frame: frame.clone() })
             }
@@ -171,5 +175,33 @@ impl Engine<'_> {
         self.state.effects.push_back(Arc::new(Effect { stamp, changes, rules, events, end }));
         self.state.stale = true;
         self.refresh()
+    }
+}
+
+impl Engine<'_> {
+    /// Notes which durations of the spells and abilities on the stack are over already (611.2b).
+    pub(in crate::engine) fn note_lapsed_durations(&mut self) -> Run<()> {
+        for id in self.state.stack.clone() {
+            let Some(entry) = self.state.object(id).stack.clone() else { continue };
+            let mut waiting: Vec<NodeId> =
+                entry.ability.map(|def| self.program[def].body).into_iter().collect();
+            while let Some(node) = waiting.pop() {
+                if !self.program.does(node, Does::LAST_WHILE) {
+                    continue;
+                }
+                self.program[node].for_each_child(|child| waiting.push(child));
+                // A condition on what only resolution knows cannot have begun yet.
+                if let Node::Lasting { duration: Duration::AsLongAs(condition), .. } =
+                    self.program[node]
+                    && !self.program.does(condition, Does::USE_LOCALS)
+                    && !entry.lapsed.contains(&condition)
+                    && !self.holds(condition, &mut entry.frame.clone())?
+                    && let Some(entry) = &mut self.state.object_mut(id).stack
+                {
+                    Arc::make_mut(entry).lapsed.push(condition);
+                }
+            }
+        }
+        Ok(())
     }
 }
