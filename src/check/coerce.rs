@@ -17,7 +17,7 @@ fn layers_of(word: &Ty) -> Option<Set<Layer>> {
         Ty::Name => Set::of(Layer::Text),
         Ty::Keyword | Ty::Ability => Set::of(Layer::Ability),
         Ty::Size => Set::of(Layer::SetSize),
-        Ty::Name | Ty::Token | Ty::Description | Ty::Nothing | Ty::Error => Set::default(),
+        Ty::Token | Ty::Description | Ty::Nothing | Ty::Error => Set::default(),
         _ => return None,
     })
 }

@@ -6,6 +6,7 @@ use crate::engine::*;
 use crate::ir::{AbilityDef, AbilityKind, Does, EventKind as Kind, Field, Replacement};
 use std::sync::Arc;
 
+#[derive(Clone)]
 struct Candidate<'a> {
     listener: Listener,
     def: &'a AbilityDef,
@@ -45,6 +46,29 @@ impl<'a> Engine<'a> {
                 None => return Ok(None),
             }
         }
+    }
+
+    /// What each replacement effect could make of an event next, on forks; `None` if none applies.
+    pub(in crate::engine) fn every_replacement_of(
+        &mut self,
+        event: &Event,
+    ) -> Run<Option<Vec<Event>>> {
+        if !self.is_possible(event)? || self.is_forbidden(event)? {
+            return Ok(Some(Vec::new()));
+        }
+        let listeners = self.listeners(event.kind, Class::Replacement, event.what())?;
+        let candidates = self.applicable(listeners, event)?;
+        let results = std::cell::RefCell::new(Vec::new());
+        for candidate in &candidates {
+            let apply = |engine: &mut Self| {
+                let replaced = engine.apply_replacement(candidate.clone(), event.clone())?;
+                results.borrow_mut().extend(replaced);
+                Ok(Value::Nothing)
+            };
+            // An effect that cannot be applied leads nowhere.
+            let _ = self.explore(Vec::new(), false, &apply, |_, _| false)?;
+        }
+        Ok((!candidates.is_empty()).then(|| results.into_inner()))
     }
 
     /// A number that the rules ask for, after every effect on it in timestamp order (613.11).

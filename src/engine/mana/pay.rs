@@ -268,9 +268,7 @@ impl Engine<'_> {
                         true,
                         |e| e.activate(charge.player, source, index),
                     )?;
-                    let taken = claims_of(
-                        (since..engine.state.history.len()).map(|at| &*engine.state.history[at]),
-                    );
+                    let taken = claims_of(engine.state.since(since).map(|event| &**event));
                     let free = !taken.iter().any(|claim| charge.claims.contains(claim));
                     if free && engine.is_intact(&charge) && engine.can_pay_mana(&charge)? {
                         Ok(Value::Nothing)

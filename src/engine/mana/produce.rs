@@ -1,11 +1,15 @@
 //! What a permanent "could produce" (106.7).
 
 use crate::engine::*;
-use crate::ir::{AbilityKind, Color, EventKind, Field, Set};
-use std::collections::BTreeMap;
+use crate::ir::{AbilityKind, Color, EventKind, Field, Mana, Set};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What each permanent that has been asked about is known to produce so far.
 pub(in crate::engine) type Producible = BTreeMap<ObjectId, Set<Color>>;
+
+/// A production part of the way through its replacement effects: the source, whether it is tapped
+/// for mana, the mana, and the effects applied. Many orders lead to each.
+type Stage = (ObjectId, bool, Mana, Vec<ListenerKey>);
 
 impl Engine<'_> {
     pub(crate) fn could_produce(&mut self, permanent: ObjectId) -> Run<Set<Color>> {
@@ -33,10 +37,14 @@ impl Engine<'_> {
     }
 
     fn grow_to_fixed_point(&mut self) -> Run<()> {
+        let mut seen = BTreeSet::new();
         loop {
             let before = self.producible.clone().unwrap_or_default();
-            for permanent in before.keys() {
-                let types = self.would_produce(*permanent)?;
+            // An object that exists only in a trial has no abilities to ask.
+            let existing = self.state.objects.len();
+            for permanent in before.keys().filter(|id| (id.0 as usize) < existing) {
+                let productions = self.productions(*permanent)?;
+                let types = self.types_in_every_order(productions, &mut seen)?;
                 *self.producible.get_or_insert_default().entry(*permanent).or_default() |= types;
             }
             if self.producible.as_ref() == Some(&before) {
@@ -45,14 +53,10 @@ impl Engine<'_> {
         }
     }
 
-    /// Resolves each of its abilities on a fork, with every choice and every order of replacement.
-    fn would_produce(&mut self, permanent: ObjectId) -> Run<Set<Color>> {
-        let mut types = Set::default();
-        // An object that exists only in a trial has no abilities to ask.
-        if permanent.0 as usize >= self.state.objects.len() {
-            return Ok(types);
-        }
+    /// What its abilities would add, resolved on a fork with every choice and nothing replaced.
+    fn productions(&mut self, permanent: ObjectId) -> Run<Vec<Event>> {
         let since = self.state.history.len();
+        let mut productions = Vec::new();
         for ability in self.state.characteristics(permanent).abilities.clone().iter() {
             let Some(id) = ability.def.filter(|def| self.program[*def].derived.adds_mana) else {
                 continue;
@@ -64,9 +68,10 @@ impl Engine<'_> {
             let resolve = |engine: &mut Self| {
                 let mut frame = engine.frame_of(permanent, ability);
                 engine.begin_ability(&mut frame.context, id);
-                let taps = def.derived.mana_ability && def.derived.taps;
                 engine.scratch = Scratch {
-                    tapped_for_mana: taps.then_some(permanent),
+                    tapped_for_mana: (def.derived.mana_ability && def.derived.taps)
+                        .then_some(permanent),
+                    quiet: true,
                     depth: engine.scratch.depth + 1,
                     ..Scratch::default()
                 };
@@ -77,16 +82,41 @@ impl Engine<'_> {
                 Ok(Value::Nothing)
             };
             let collect = |engine: &mut Self, _: &[Choice]| {
-                for event in (since..engine.state.history.len()).map(|at| &engine.state.history[at])
-                {
-                    if event.kind == EventKind::PRODUCES && event.what() == Some(permanent) {
-                        types |= event.get(Field::MANA).mana().unwrap_or_default().types();
-                    }
-                }
-                types == Set::all()
+                let events = engine.state.since(since).map(|event| Event::clone(event));
+                productions.extend(events.filter(|event| {
+                    event.kind == EventKind::PRODUCES && event.what() == Some(permanent)
+                }));
+                false
             };
             // An ability that cannot resolve produces nothing.
             let _ = self.explore(Vec::new(), false, &resolve, collect)?;
+        }
+        Ok(productions)
+    }
+
+    /// The types that come of these productions, apart from those of stages already `seen`.
+    fn types_in_every_order(
+        &mut self,
+        mut waiting: Vec<Event>,
+        seen: &mut BTreeSet<Stage>,
+    ) -> Run<Set<Color>> {
+        let mut types = Set::default();
+        while let Some(mut event) = waiting.pop() {
+            event.replaced_by.sort();
+            let (Some(source), Some(mana)) = (event.what(), event.get(Field::MANA).mana()) else {
+                continue;
+            };
+            let produced = mana.types();
+            if seen.insert((source, event.flag(Field::FOR_MANA), mana, event.replaced_by.clone())) {
+                match self.with(
+                    |s| &mut s.quiet,
+                    false,
+                    |engine| engine.every_replacement_of(&event),
+                )? {
+                    Some(replaced) => waiting.extend(replaced),
+                    None => types |= produced,
+                }
+            }
         }
         Ok(types)
     }

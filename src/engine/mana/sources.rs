@@ -213,8 +213,7 @@ impl Engine<'_> {
             engine.activate_unfed(player, object, index)
         };
         let note = |engine: &mut Self, answers: &[Choice]| {
-            let events =
-                || (since..engine.state.history.len()).map(|at| &*engine.state.history[at]);
+            let events = || engine.state.since(since).map(|event| &**event);
             let input = if let Some(Feed::Waived(input)) = &engine.scratch.feed {
                 input.clone()
             } else {

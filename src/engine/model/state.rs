@@ -346,7 +346,12 @@ impl State {
     }
 
     pub fn this_turn(&self) -> impl Iterator<Item = &Arc<Event>> {
-        (self.turn.history_from..self.history.len()).map(|at| &self.history[at])
+        self.since(self.turn.history_from)
+    }
+
+    /// The history from this place in it on.
+    pub fn since(&self, from: usize) -> impl Iterator<Item = &Arc<Event>> {
+        (from..self.history.len()).map(|at| &self.history[at])
     }
 
     /// A zone's objects. `owner` does not matter for the battlefield and the stack.
