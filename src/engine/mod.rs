@@ -100,6 +100,8 @@ pub(crate) struct Engine<'a> {
     known_sources: Option<std::rc::Rc<Vec<mana::Source>>>,
     /// What is assumed of "could produce" while its fixed point is sought (106.7).
     producible: Option<mana::Producible>,
+    /// Its answers, kept while one player's mana sources are being tried.
+    settled_producible: Option<mana::Producible>,
     fuel: u32,
 }
 
@@ -156,6 +158,7 @@ impl<'a> Engine<'a> {
             attempt: None,
             known_sources: None,
             producible: None,
+            settled_producible: None,
             fuel: FUEL,
         }
     }

@@ -21,6 +21,13 @@ impl Engine<'_> {
         &mut self,
         permanents: &[ObjectId],
     ) -> Run<Set<Color>> {
+        let settled = self
+            .settled_producible
+            .iter()
+            .flat_map(|known| permanents.iter().map(|id| known.get(id).copied()));
+        if let Some(Some(types)) = settled.reduce(|a, b| Some(a? | b?)) {
+            return Ok(types);
+        }
         let outermost = self.producible.is_none();
         let known = self.producible.get_or_insert_default();
         permanents.iter().for_each(|id| _ = known.entry(*id).or_default());
@@ -30,8 +37,11 @@ impl Engine<'_> {
             .iter()
             .flat_map(|known| permanents.iter().filter_map(|id| known.get(id)));
         let types = known.fold(Set::default(), |all, types| all | *types);
-        if outermost {
-            self.producible = None;
+        if outermost
+            && let (Some(found), Some(settled)) =
+                (self.producible.take(), &mut self.settled_producible)
+        {
+            settled.extend(found);
         }
         result.map(|()| types)
     }

@@ -96,6 +96,13 @@ impl Engine<'_> {
         if let Some(known) = &self.known_sources {
             return Ok(known.clone());
         }
+        let outer = self.settled_producible.replace(Default::default());
+        let sources = self.find_sources(player);
+        self.settled_producible = outer;
+        sources.map(Rc::new)
+    }
+
+    fn find_sources(&mut self, player: PlayerId) -> Run<Vec<Source>> {
         let mut sources = Vec::new();
         for object in self.objects_to_activate(player) {
             let mut tapping = Vec::new();
@@ -140,7 +147,7 @@ impl Engine<'_> {
                 now.abilities.len(),
             )
         });
-        Ok(Rc::new(sources))
+        Ok(sources)
     }
 
     /// The outcomes of "{T}: add this or that", when nothing in play could alter them.

@@ -124,7 +124,9 @@ impl Engine<'_> {
     }
 
     fn is_feasible(&mut self, player: PlayerId, action: &Choice) -> Run<bool> {
-        self.remember_sources(player)?;
+        if matches!(action, Choice::Cast(_)) {
+            self.remember_sources(player)?;
+        }
         self.can(&|engine| engine.take_action(player, action))
     }
 
