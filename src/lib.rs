@@ -13,8 +13,8 @@ pub use deck::{DeckEntry, Decklist};
 pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
 pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
-    SetupError, find_files,
+    SetupError, find_files, set_files,
 };
 pub use ir::{Color, Mana, Step, Zone};
 pub use scenario::{Report, Scenario, ScenarioFile, Verdict};
-pub use text::{Diagnostic, Diagnostics, Location, Severity};
+pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};

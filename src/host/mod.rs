@@ -5,6 +5,7 @@ mod files;
 mod game;
 mod library;
 mod log;
+mod set;
 mod setup;
 mod view;
 
@@ -12,5 +13,6 @@ pub(crate) use describe::is_ability;
 pub use files::{ReadError, find_files};
 pub use game::{Game, Outcome, PlayError};
 pub use library::{Library, LibraryBuilder};
+pub use set::set_files;
 pub use setup::{Setup, SetupError};
 pub use view::{ObjectView, PlayerView};

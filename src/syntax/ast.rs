@@ -26,8 +26,18 @@ pub(crate) enum ItemKind {
     Subtypes(Name, Vec<Name>),
     Counters(Vec<Name>),
     Causes(Vec<Name>),
+    Level(Level),
+    /// `use "../folder"`
+    Use(Name),
     /// An item that could not be read, and the name that it defines.
     Broken(Option<Name>),
+}
+
+/// `allow CODE, CODE`, or the same with `warn` or `deny`.
+#[derive(Debug)]
+pub(crate) struct Level {
+    pub word: Name,
+    pub codes: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -83,6 +93,7 @@ pub(crate) enum LineKind {
     Link(Name, TypeName),
     Face(Layout, Name, Vec<Line>),
     Traits(Vec<Name>),
+    Level(Level),
     Keywords(Vec<Call>),
     Ability(Box<Ability>),
 }

@@ -17,6 +17,7 @@ const WANTED: &[(&[Rule], &str)] = &[
     (&[Rule::separator], "the end of the line"),
     (&[Rule::block, Rule::lines, Rule::open_brace, Rule::names], "a block in `{ }`"),
     (&[Rule::EOI], "the end of the line"),
+    (&[Rule::lint_code], "the name of a lint, such as `unused-binding`"),
     (&[Rule::string], "a name in quotes"),
     (&[Rule::mana], "mana symbols, such as `{1}{G}`"),
     (&[Rule::stat, Rule::over, Rule::number], "a number; a size is written `2/2`"),
@@ -72,12 +73,16 @@ pub(super) fn explain(error: &Error<Rule>, source: &str, reader: &Reader) -> Dia
         "=" => diagnostic.with_help("`==` compares, and `name: value` names an argument"),
         "&" | "|" => diagnostic.with_help("write `and` or `or`"),
         ":" if is_one_word => diagnostic.with_help(format!("write `{previous}` with no colon")),
-        _ if is_one_word && !line_words.contains(&previous) && positives.contains(&Rule::separator) => {
+        _ if is_one_word
+            && !line_words.contains(&previous)
+            && positives.contains(&Rule::separator) =>
+        {
+            let start = before.len() - previous.len();
             diagnostic
                 .with_help(format!(
                     "keywords have commas between them, and arguments in parentheses: `{previous}(…)`"
                 ))
-                .with_suggestion(crate::text::suggest(previous, line_words))
+                .with_suggestion_at(reader.range(start, before.len()), crate::text::suggest(previous, line_words))
         }
         _ => diagnostic,
     }

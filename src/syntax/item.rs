@@ -17,6 +17,8 @@ impl Reader {
             Rule::subtypes => return Ok(ItemKind::Subtypes(name(), names())),
             Rule::counters => return Ok(ItemKind::Counters(names())),
             Rule::causes => return Ok(ItemKind::Causes(names())),
+            Rule::level => return Ok(ItemKind::Level(self.level(&pair))),
+            Rule::use_set => return Ok(ItemKind::Use(self.string(pair.the(Rule::string)))),
             Rule::token => Body::Token(lines()?),
             Rule::designation => {
                 Body::Designation { unique: pair.has(Rule::k_unique), lines: lines()? }
@@ -68,6 +70,11 @@ impl Reader {
             name: self.name(pair.the(Rule::name)),
             argument: pair.child(Rule::type_name).map(|inner| Box::new(self.type_name(inner))),
         }
+    }
+
+    fn level(&self, pair: &Pair<Rule>) -> Level {
+        let codes = pair.all(Rule::lint_code).map(|code| self.name(code)).collect();
+        Level { word: self.name(pair.the(Rule::level_word)), codes }
     }
 
     fn names(&self, pair: &Pair<Rule>) -> Vec<Name> {
@@ -122,6 +129,7 @@ impl Reader {
                 LineKind::Face(layout, name, self.lines(pair.the(Rule::lines))?)
             }
             Rule::trait_line => LineKind::Traits(self.names(&pair)),
+            Rule::level => LineKind::Level(self.level(&pair)),
             Rule::keyword_line => {
                 let uses = pair.into_inner().filter(|part| part.as_rule() != Rule::comma);
                 LineKind::Keywords(uses.map(|keyword| self.call(keyword)).collect::<Read<_>>()?)

@@ -24,6 +24,10 @@ pub(super) const ITEM_WORDS: &[&str] = &[
     "pattern",
     "action",
     "effect",
+    "allow",
+    "warn",
+    "deny",
+    "use",
 ];
 
 /// The words that add a level to the tree.

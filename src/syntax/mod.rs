@@ -60,6 +60,7 @@ impl Reader {
         let defines = words.next().is_some_and(|first| {
             layout::ITEM_WORDS.contains(&first)
                 && !["card", "intrinsic", "subtypes", "counters", "causes"].contains(&first)
+                && !["allow", "warn", "deny", "use"].contains(&first)
         });
         let text = words.next().filter(|_| defines)?.to_owned();
         Some(Name { text, span: self.range(0, 0) })

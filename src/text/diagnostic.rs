@@ -23,6 +23,28 @@ pub struct Diagnostic {
     pub(crate) label: Option<String>,
     pub(crate) related: Vec<(Span, String)>,
     pub(crate) help: Option<String>,
+    pub(crate) fix: Option<Fix>,
+}
+
+/// A change to a file that would mend a problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub(crate) title: String,
+    /// Text to put in the place of each span. They are in one file, and do not overlap.
+    pub(crate) edits: Vec<(Span, String)>,
+    pub(crate) safe: bool,
+}
+
+impl Fix {
+    /// What the change does, in a few words.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Whether it is surely what the author meant, and so can be applied without asking.
+    pub fn is_safe(&self) -> bool {
+        self.safe
+    }
 }
 
 impl Diagnostic {
@@ -35,7 +57,25 @@ impl Diagnostic {
             label: None,
             related: Vec::new(),
             help: None,
+            fix: None,
         }
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(code, span, message) }
+    }
+
+    /// Offers to put `text` in the place of a span.
+    pub(crate) fn with_fix(self, title: impl Into<String>, span: Span, text: &str) -> Self {
+        let fix = Fix { title: title.into(), edits: vec![(span, text.to_owned())], safe: false };
+        Diagnostic { fix: Some(fix), ..self }
+    }
+
+    /// Lets the fix be applied without asking.
+    #[allow(dead_code)]
+    pub(crate) fn safely(self) -> Self {
+        Diagnostic { fix: self.fix.map(|fix| Fix { safe: true, ..fix }), ..self }
     }
 
     pub(crate) fn with_label(self, label: impl Into<String>) -> Self {
@@ -51,10 +91,19 @@ impl Diagnostic {
         Diagnostic { help: Some(help.into()), ..self }
     }
 
-    /// Adds a "did you mean", if there is a name to suggest.
+    /// Adds a "did you mean" for the text of the span, if there is a name to suggest.
     pub(crate) fn with_suggestion(self, name: Option<&str>) -> Self {
+        let span = self.span;
+        self.with_suggestion_at(span, name)
+    }
+
+    pub(crate) fn with_suggestion_at(self, span: Span, name: Option<&str>) -> Self {
         match name {
-            Some(name) => self.with_help(format!("did you mean `{name}`?")),
+            Some(name) => (self.with_help(format!("did you mean `{name}`?"))).with_fix(
+                format!("Write `{name}`"),
+                span,
+                name,
+            ),
             None => self,
         }
     }
@@ -77,6 +126,11 @@ impl Diagnostic {
     /// What to write instead, where that is known.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// A change that would mend it, where one is known.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_ref()
     }
 }
 

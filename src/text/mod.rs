@@ -7,6 +7,6 @@ mod render;
 mod source;
 
 pub(crate) use decode::decode;
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub(crate) use names::{fold_name, suggest};
 pub(crate) use source::{FileId, Sources, Span};
