@@ -127,7 +127,7 @@ impl Engine<'_> {
         let mut costs = vec![Bound { node: cost, frame: entry.frame.clone() }];
         costs.extend(self.choose_modes(stacked.unwrap_or(source), &mut entry)?);
         let mut bill = Bill::new(player);
-        match self.announce_x(player, stacked.unwrap_or(source), costs, &mut bill)? {
+        match self.announce_x(stacked.unwrap_or(source), &entry, costs, &mut bill)? {
             0 => {}
             x => entry.frame.context.home.x = x,
         }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 /// The greatest X on offer, where nothing else limits it.
 const MOST_X: i64 = 1_000_000;
+/// The greatest X that a search tries, to see if an action is possible at all.
+const X_IN_TRIALS: i64 = 64;
 
 impl<'a> Engine<'a> {
     pub(super) fn def_of(&self, entry: &StackEntry) -> Option<&'a AbilityDef> {
@@ -60,45 +62,48 @@ impl<'a> Engine<'a> {
         Ok(costs.map(|node| Bound { node, frame: entry.frame.clone() }).collect())
     }
 
-    pub(super) fn ask_x(&mut self, player: PlayerId, source: ObjectId) -> Run<i64> {
-        let asking = Asking::new(player, Question::X, Some(source));
-        match self.ask_lazily(asking, Self::values_of_x)? {
-            Choice::Numbers(low, high) => {
-                self.ask_number(Asking { matters: false, ..asking }, low, high)
-            }
+    pub(super) fn ask_x(&mut self, source: ObjectId, entry: &StackEntry) -> Run<i64> {
+        let asking = Asking::new(entry.frame.context.you, Question::X, Some(source));
+        let reads_x = |slot: &Slot| {
+            [Some(slot.filter), slot.count, slot.divide]
+                .into_iter()
+                .flatten()
+                .any(|node| self.program.does(node, Does::READ_X))
+        };
+        let limits_targets = self.def_of(entry).is_some_and(|def| def.slots.iter().any(reads_x));
+        match self.ask_lazily(asking, |engine| engine.values_of_x(limits_targets))? {
+            Choice::Numbers(low, high) => self.ask_number(asking, low, high),
             Choice::Number(x) => Ok(x),
             _ => illegal("that is not a number"),
         }
     }
 
-    /// A greater X never costs less, so the values on offer end at the first unaffordable one.
-    fn values_of_x(&mut self) -> Run<Vec<Choice>> {
+    /// A greater X never costs less, so the greatest affordable one is found by halving.
+    fn values_of_x(&mut self, limits_targets: bool) -> Run<Vec<Choice>> {
         if !self.can_prune() {
-            return Ok(number_options(0, MOST_NUMBERS / 4));
+            return Ok(number_options(0, X_IN_TRIALS));
+        }
+        let (mut affordable, mut too_much) = (0, MOST_X + 1);
+        while affordable + 1 < too_much {
+            let x = (affordable * 2 + 1).min(affordable.midpoint(too_much));
+            match self.try_next(&Choice::Number(x))? {
+                Err(illegal) if illegal.unaffordable => too_much = x,
+                Err(_) if x >= MOST_NUMBERS => too_much = x,
+                _ => affordable = x,
+            }
+        }
+        let ends = [Choice::Number(0), Choice::Number(affordable)];
+        if !limits_targets && self.try_next(&ends[0])?.is_ok() && self.try_next(&ends[1])?.is_ok() {
+            return Ok(number_options(0, affordable));
         }
         let mut values = Vec::new();
-        for x in (0..MOST_NUMBERS).map(Choice::Number) {
-            match self.try_next(&x)? {
-                Ok(()) => values.push(x),
-                Err(illegal) if illegal.unaffordable => return Ok(values),
-                Err(_) => {}
-            }
+        for x in (0..=affordable.min(MOST_NUMBERS - 1)).map(Choice::Number) {
+            values.extend(self.try_next(&x)?.is_ok().then_some(x));
         }
-        let (Some(Choice::Number(least)), Some(Choice::Number(255))) =
-            (values.first(), values.last())
-        else {
-            return Ok(values);
-        };
-        let (mut good, mut bad) = (MOST_NUMBERS - 1, MOST_X + 1);
-        while good + 1 < bad {
-            let middle = good.midpoint(bad);
-            if self.try_next(&Choice::Number(middle))?.is_ok() {
-                good = middle
-            } else {
-                bad = middle
-            }
-        }
-        Ok(number_options(*least, good))
+        values.extend(
+            (affordable >= MOST_NUMBERS).then_some(Choice::Numbers(MOST_NUMBERS, affordable)),
+        );
+        Ok(values)
     }
 
     /// The slots in use, each with the chosen mode that it is for and its index.

@@ -78,7 +78,7 @@ impl Engine<'_> {
             self.add_cost(&mut bill, &cost, &entry.frame.context)?;
         }
         costs.extend(offer.instead);
-        let x = self.announce_x(player, spell, costs, &mut bill)?;
+        let x = self.announce_x(spell, &entry, costs, &mut bill)?;
         entry.frame.context.home.x = x;
         self.edit_cast(spell, |cast| cast.x = x);
         self.choose_targets(spell, entry)?;
@@ -298,14 +298,14 @@ impl Engine<'_> {
     /// Asks for X if any of the costs has one, and adds them all to the bill (107.3a).
     pub(super) fn announce_x(
         &mut self,
-        player: PlayerId,
         source: ObjectId,
+        entry: &StackEntry,
         costs: Vec<Bound>,
         bill: &mut Bill,
     ) -> Run<i64> {
         let in_code = |node: NodeId, frame: &Frame| self.mentions_x(node, &frame.locals);
         let early = bill.has_x() || costs.iter().any(|cost| in_code(cost.node, &cost.frame));
-        let mut x = if early { self.ask_x(player, source)? } else { 0 };
+        let mut x = if early { self.ask_x(source, entry)? } else { 0 };
         for Bound { node, mut frame } in costs {
             if early {
                 frame.context.home.x = x;
@@ -313,7 +313,7 @@ impl Engine<'_> {
             self.add_cost_node(bill, node, &mut frame)?;
         }
         if !early && bill.has_x() {
-            x = self.ask_x(player, source)?;
+            x = self.ask_x(source, entry)?;
         }
         bill.set_x(x);
         Ok(x)
