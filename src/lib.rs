@@ -1,5 +1,6 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
+mod agent;
 mod check;
 mod deck;
 mod engine;
@@ -9,6 +10,7 @@ mod scenario;
 mod syntax;
 mod text;
 
+pub use agent::{AGENT_NAMES, Agent, RandomAgent, agent_by_name};
 pub use deck::{DeckEntry, Decklist};
 pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
 pub use host::{

@@ -1,0 +1,37 @@
+//! Players that are programs.
+
+mod random;
+
+pub use random::RandomAgent;
+
+use crate::host::Game;
+
+/// A player that answers a game's decisions.
+///
+/// ```
+/// use cardscript::{Agent, Decklist, Game, Library, RandomAgent, Setup};
+///
+/// let library = Library::builder().samples(false).build()?;
+/// let deck = Decklist::parse("deck.txt", b"10 Wastes")?;
+/// let mut game = Game::new(&library, &Setup::new().seat("Ann", deck.clone()).seat("Bo", deck))?;
+/// let mut agent = RandomAgent::new(7);
+/// while game.decision().is_some() {
+///     game.answer(agent.choose(&game))?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Agent: Send {
+    /// The index of one of the open decision's options, or 0 if the game is over.
+    fn choose(&mut self, game: &Game) -> usize;
+}
+
+/// The names that [`agent_by_name`] knows. The first is the default.
+pub const AGENT_NAMES: &[&str] = &["random"];
+
+/// A built-in agent, by one of [`AGENT_NAMES`]. One seed gives one way of playing.
+pub fn agent_by_name(name: &str, seed: u64) -> Option<Box<dyn Agent>> {
+    match name {
+        "random" => Some(Box::new(RandomAgent::new(seed))),
+        _ => None,
+    }
+}
