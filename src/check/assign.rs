@@ -1,6 +1,7 @@
 //! Lowers `let`, `var` and assignments.
 
 use super::Checker;
+use super::index::Role;
 use super::statements::Want;
 use super::types::Ty;
 use super::value::Value;
@@ -28,6 +29,7 @@ impl<'a> Checker<'a> {
             && !mutable
             && self.scope.code.slots.iter().any(|slot| slot.local == local)
         {
+            self.note_declared(name, Role::Variable, &ty);
             self.alias(&name.text, name.span, ty, local);
             return self.value(Node::Nothing, Ty::Unit, span);
         }

@@ -13,6 +13,7 @@ use crate::text::{Diagnostic, Span};
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, call: &'a Call) -> Value<'a> {
         match call.name.text.as_str() {
+            _ if self.is_hole(&call.name) => self.hole(None, call.span),
             _ if call.arguments.is_none() => self.name(&call.name),
             "target" => self.target(call),
             "list" => self.list(call),
@@ -51,6 +52,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn member(&mut self, receiver: Value<'a>, call: &'a Call, span: Span) -> Value<'a> {
         let name = &call.name;
+        if self.is_hole(name) {
+            return self.hole(Some(receiver), span);
+        }
+        self.want_type(receiver.span, &Ty::Error);
         if *receiver.ty.item() == Ty::Error {
             // With no receiver there is no telling a misspelt name from a field.
             self.arguments(call);
@@ -59,6 +64,7 @@ impl<'a> Checker<'a> {
         if call.arguments.is_none()
             && let Some((field, ty)) = self.field(receiver.ty.item(), &name.text)
         {
+            self.note_field(receiver.ty.item(), name);
             return self.for_each(receiver, span, |this, event| {
                 let (event, _) = this.settle(event);
                 this.value(Node::Field(event, field), ty, span)
@@ -143,10 +149,13 @@ impl<'a> Checker<'a> {
         if defs.is_empty() {
             return self.refuse(self.undefined(name));
         }
+        self.note_call(name, defs[0], &given);
+        self.probe_call(name, defs, &given);
         if self.any_broken(defs) || given.iter().any(|argument| argument.value.is_poison()) {
             return self.poison(span);
         }
         if let Some(fit) = self.first_fit(defs, &given) {
+            self.note_call(name, fit.def, &given);
             return self.apply(fit, given, span);
         }
         if let Some(list) = given.first().map(|first| first.value.clone())
@@ -154,6 +163,7 @@ impl<'a> Checker<'a> {
         {
             given[0].value.ty = self.members(&list);
             if let Some(fit) = self.first_fit(&self.properties(defs), &given) {
+                self.note_call(name, fit.def, &given);
                 return self.for_each(list, span, |this, one| {
                     given[0].value = one;
                     this.apply(fit, given, span)
@@ -305,6 +315,7 @@ impl<'a> Checker<'a> {
         if defs.is_empty() {
             return self.refuse(self.undefined(&event.name));
         }
+        self.probe_call(&event.name, &defs, &given);
         if self.any_broken(&defs) || given.iter().any(|argument| argument.value.is_poison()) {
             return self.poison(call.span);
         }
@@ -315,6 +326,7 @@ impl<'a> Checker<'a> {
             _ => None,
         });
         let Some((id, kind)) = declared else { return self.refuse(misuse) };
+        self.note_call(&event.name, id, &given);
         let wanted: Vec<_> =
             self.defs[id].parameters.iter().map(|field| field.ty.clone()).collect();
         let Some(fit) = self.fit(id, &wanted, &given) else {

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::abilities::is_cast_option;
 use super::declare::Meaning;
+use super::index::Role;
 use super::scope::{Link, Scope};
 use super::types::Ty;
 use crate::ir::*;
@@ -43,6 +44,7 @@ impl<'a> Checker<'a> {
             let mut seen = HashMap::new();
             for item in items {
                 match &item.kind {
+                    _ if self.is_away_from_cursor(item.span) => {}
                     ItemKind::Card(name, lines) => {
                         let (card, scope) = self.in_scope(tier, |this| {
                             this.scope.printed = true;
@@ -89,6 +91,9 @@ impl<'a> Checker<'a> {
         }
         let word = (self.subtype(&name.text).map(Word::Subtype))
             .or_else(|| CardType::from_word(&name.text).map(Word::CardType));
+        if let Some(Word::Subtype(_)) = word {
+            self.note_subtype(name.span, &name.text);
+        }
         if word.is_none() {
             self.unknown_word::<CardType>(name, "a card type, a subtype or a `#counter`");
         }
@@ -209,7 +214,10 @@ impl<'a> Checker<'a> {
                 .rev()
                 .find_map(|end| Some((*end, self.subtype(&rest[..*end].replace('’', "'"))?)));
             let word = &rest[..subtype.map_or(ends[0], |(end, _)| end)];
+            let start = line.span.start as usize + line.text.len() - rest.len();
+            let span = Span::new(line.span.file, start, start + word.len());
             if let Some((_, subtype)) = subtype {
+                self.note_subtype(span, word);
                 if !face.subtypes.contains(&subtype) {
                     face.subtypes.push(subtype);
                 }
@@ -218,8 +226,6 @@ impl<'a> Checker<'a> {
             } else if let Some(supertype) = Supertype::from_word(word) {
                 face.supertypes.insert(supertype);
             } else {
-                let start = line.span.start as usize + line.text.len() - rest.len();
-                let span = Span::new(line.span.file, start, start + word.len());
                 let known = (CardType::ALL.iter().map(|kind| kind.word()))
                     .chain(Supertype::ALL.iter().map(|supertype| supertype.word()))
                     .chain(self.program.subtypes.words());
@@ -363,6 +369,7 @@ impl<'a> Checker<'a> {
 
     fn close_links(&mut self, first: usize) {
         for link in self.scope.links.split_off(first) {
+            self.note_declared(link.name, Role::Link, &link.ty);
             // Code with an error may be the very code that would have set it.
             if let Some(read) = link.first_read.filter(|_| !link.assigned && !self.scope.failed) {
                 let name = &link.name.text;

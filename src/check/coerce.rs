@@ -89,6 +89,7 @@ impl<'a> Checker<'a> {
     /// Lowers a value as the wanted type, or reports why it is not one.
     pub(super) fn coerce(&mut self, value: Value<'a>, wanted: &Ty) -> NodeId {
         let span = value.span;
+        self.want_type(span, wanted);
         if !self.fits(&value, wanted) {
             self.report(self.mismatch(&value, wanted));
         } else if !value.is_poison() && *wanted != Ty::Error {

@@ -1,6 +1,7 @@
 //! The first pass: every name, word and signature, before any code is checked.
 
 use super::Checker;
+use super::index::Role;
 use super::types::{PLURALS, SIMPLE, Ty};
 use crate::ir::*;
 use crate::syntax::ast::{self, Body, ItemKind, Name, TypeName};
@@ -321,6 +322,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn resolve_type(&mut self, ty: &TypeName) -> Ty {
+        self.note(ty.name.span, Role::Type, None, None);
         let name = ty.name.text.as_str();
         let find =
             |table: &[(&str, Ty)]| table.iter().find(|row| row.0 == name).map(|row| row.1.clone());
@@ -350,6 +352,7 @@ impl<'a> Checker<'a> {
     fn event_type(&mut self, kind: Option<&TypeName>) -> Ty {
         let Some(TypeName { name, .. }) = kind else { return Ty::Event(Vec::new()) };
         for id in self.lookup(&name.text) {
+            self.note_definition(name.span, id);
             match self.defs[id].meaning {
                 Meaning::Event(kind) => return Ty::Event(vec![kind]),
                 Meaning::Broken => return self.poison(name.span).ty,

@@ -6,8 +6,10 @@ mod calls;
 mod cards;
 mod coerce;
 mod conduct;
+pub(crate) mod cursor;
 mod declare;
 mod definitions;
+pub(crate) mod index;
 mod mismatch;
 mod names;
 mod operators;
@@ -25,6 +27,7 @@ use crate::syntax::{self, ast};
 use crate::text::{Diagnostic, FileId, Sources, Span};
 use conduct::Conduct;
 use declare::{Def, DefId};
+use index::{Index, Recorder};
 use scope::Scope;
 use std::collections::{BTreeMap, HashMap};
 
@@ -39,8 +42,12 @@ pub(crate) fn compile(
     sources: &Sources,
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
+    index: Option<&mut Index>,
 ) -> (Program, Vec<Diagnostic>) {
-    let run = || compile_here(sources, stdlib, scripts);
+    // The work is offered to a new thread, and done here if there is none.
+    let index = std::sync::Mutex::new(index);
+    let index = || index.lock().ok().and_then(|mut index| index.take());
+    let run = || compile_here(sources, stdlib, scripts, index());
     std::thread::scope(|threads| {
         match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, run) {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -53,6 +60,7 @@ fn compile_here(
     sources: &Sources,
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
+    mut index: Option<&mut Index>,
 ) -> (Program, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let mut parse =
@@ -61,9 +69,16 @@ fn compile_here(
         .map(|files| files.iter().flat_map(&mut parse).collect())
         .collect();
     let mut checker = Checker { diagnostics, ..Checker::default() };
+    let files = scripts.iter().flatten().chain(stdlib).copied();
+    checker.recorder =
+        index.as_deref_mut().map(|it| Recorder::new(std::mem::take(it), sources, files));
     checker.declare(&tiers);
+    checker.note_declarations(&tiers);
     checker.define_all();
     checker.cards(&tiers);
+    if let Some((index, recorded)) = index.zip(checker.finish_index()) {
+        *index = recorded;
+    }
     (checker.program, checker.diagnostics)
 }
 
@@ -80,6 +95,7 @@ struct Checker<'a> {
     /// The definitions being checked, outermost first.
     open: Vec<DefId>,
     scope: Scope<'a>,
+    recorder: Option<Recorder<'a>>,
 }
 
 impl Checker<'_> {

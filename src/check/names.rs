@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::declare::{DefId, Meaning, SPECIAL_FORMS};
+use super::index::Role;
 use super::overloads::Given;
 use super::types::Ty;
 use super::value::{Form, Value};
@@ -12,6 +13,7 @@ use crate::text::{Diagnostic, Span, suggest};
 impl<'a> Checker<'a> {
     pub(super) fn name(&mut self, name: &'a Name) -> Value<'a> {
         let (text, span) = (name.text.as_str(), name.span);
+        self.note_local(name);
         if let Some(at) = self.variable(text) {
             let variable = &self.scope.variables[at];
             return self.value(variable.read(), variable.ty.clone(), span);
@@ -33,6 +35,7 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if let Some((node, ty)) = special {
+            self.note(span, Role::Given, None, Some(&ty));
             return self.value(node, ty, span);
         }
         for (local, subject) in self.scope.candidates.clone().into_iter().rev() {
@@ -45,6 +48,10 @@ impl<'a> Checker<'a> {
         if let Some(subtype) = self.subtype(text) {
             let node = self.word(Word::Subtype(subtype), span);
             let token = defs.into_iter().find(|id| self.defs[*id].result == Some(Ty::Token));
+            match token {
+                Some(token) => self.note_definition(span, token),
+                None => self.note_subtype(span, text),
+            }
             let form = token.map_or(Form::Node(node), |token| Form::SubtypeOrToken(node, token));
             return Value { ty: Ty::Subtype, form, span };
         }
@@ -64,6 +71,7 @@ impl<'a> Checker<'a> {
         });
         match plain.or(open_pattern) {
             Some(id) if let Meaning::Keyword(keyword) = self.defs[id].meaning => {
+                self.note_definition(span, id);
                 self.scope.uses.push(id);
                 let word = self.add(Node::Word(Word::Keyword(keyword)), span);
                 Value { ty: Ty::Keyword, form: Form::Keyword(id, word), span }

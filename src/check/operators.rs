@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn counter(&mut self, name: &str, span: Span) -> Option<Word> {
+        self.note_counter(span, name);
         let counter = self.program.counters.find(name);
         if counter.is_none() {
             let near = suggest(name, self.program.counters.words()).map(|near| format!("#{near}"));
@@ -132,6 +133,7 @@ impl<'a> Checker<'a> {
             return self.value(Node::Not(matches), Ty::Bool, span);
         }
         let (value, filter) = (self.infer(value), self.infer(filter));
+        self.want_of_operands(Infix::Is, &value, &filter);
         if value.is_poison() || filter.is_poison() {
             return self.poison(span);
         }
@@ -158,6 +160,7 @@ impl<'a> Checker<'a> {
         right: Value<'a>,
         span: Span,
     ) -> Value<'a> {
+        self.want_of_operands(operator, &left, &right);
         if left.is_poison() || right.is_poison() {
             return self.poison(span);
         }

@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
         parameter.substitute(&self.binding(value, parameter))
     }
 
-    fn accepts(&self, value: &Value, parameter: &Ty) -> bool {
+    pub(super) fn accepts(&self, value: &Value, parameter: &Ty) -> bool {
         self.fits(value, &self.instance(value, parameter))
     }
 

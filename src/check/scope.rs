@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::declare::DefId;
+use super::index::Role;
 use super::types::Ty;
 use crate::ir::{LinkId, Local, Modal, Node, NodeId, Place, Slot};
 use crate::syntax::ast::{Expr, Name};
@@ -149,6 +150,7 @@ impl<'a> Checker<'a> {
 
     /// Declares a variable that gets its value while the ability resolves.
     pub(super) fn bind_late(&mut self, name: &'a Name, ty: Ty, mutable: bool) -> Local {
+        self.note_declared(name, Role::Variable, &ty);
         let variable = self.bind(&name.text, name.span, ty);
         variable.mutable = mutable;
         let local = variable.local;

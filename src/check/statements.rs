@@ -81,6 +81,7 @@ impl<'a> Checker<'a> {
             ExprKind::Modes { count, flags, modes } => self.modes(expr, count, flags, modes),
             _ => self.infer(expr),
         };
+        self.want_of_statement(span, want);
         match want {
             Want::Type(wanted) => {
                 let ty = if value.is_poison() { Ty::Error } else { wanted.clone() };

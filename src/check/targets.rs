@@ -32,6 +32,7 @@ impl<'a> Checker<'a> {
         }
         let (mut positional, mut divide) = (Vec::new(), None);
         for Given { label, value } in self.arguments(call) {
+            self.want_of_target(value.span);
             match label {
                 _ if value.is_poison() => return value,
                 None => positional.push(value),

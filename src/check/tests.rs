@@ -21,7 +21,7 @@ fn compile_tiers(tiers: &[&str]) -> (Program, Diagnostics) {
     let mut sources = Sources::default();
     let stdlib: Vec<_> = CORE.iter().map(|text| sources.add("core.card", *text)).collect();
     let scripts: Vec<_> = tiers.iter().map(|text| vec![sources.add("test.card", *text)]).collect();
-    let (program, found) = compile(&sources, &stdlib, &scripts);
+    let (program, found) = compile(&sources, &stdlib, &scripts, None);
     (program, Diagnostics::new(sources, found))
 }
 

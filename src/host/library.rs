@@ -1,7 +1,7 @@
 //! Loads scripts, and compiles them to the cards that games are played with.
 
 use super::{ReadError, find_files};
-use crate::check::compile;
+use crate::check::{compile, index::Index};
 use crate::engine::Catalog;
 use crate::text::{Diagnostics, Sources, decode};
 use include_dir::{Dir, DirEntry, include_dir};
@@ -101,13 +101,19 @@ impl LibraryBuilder {
                 continue;
             }
             let bytes = std::fs::read(&file).map_err(|cause| ReadError::new(&file, cause))?;
-            let script = Script { name: file.display().to_string(), text: decode(&bytes) };
-            match path_within_stdlib(&real) {
-                Some(within) => _ = self.stdlib.entry(within.to_owned()).or_insert(script),
-                None => self.tier.push(script),
-            }
+            self = self.file(&real, file.display().to_string(), decode(&bytes));
         }
         Ok(self)
+    }
+
+    /// Adds the text of the file whose real path is `real`.
+    pub(crate) fn file(mut self, real: &Path, name: String, text: String) -> Self {
+        let script = Script { name, text };
+        match path_within_stdlib(real) {
+            Some(within) => _ = self.stdlib.entry(within.to_owned()).or_insert(script),
+            None => self.tier.push(script),
+        }
+        self
     }
 
     /// Scripts added from now on give way to those added so far.
@@ -133,6 +139,11 @@ impl LibraryBuilder {
 
     /// Compiles the scripts, and gives the cards that are sound along with every problem found.
     pub fn build_lenient(self) -> (Library, Diagnostics) {
+        self.build_indexed(None)
+    }
+
+    /// The same, and fills in an index for an editor.
+    pub(crate) fn build_indexed(self, index: Option<&mut Index>) -> (Library, Diagnostics) {
         let mut stdlib = embedded(&STDLIB, "stdlib");
         stdlib.extend(self.stdlib);
         let mut tiers = self.closed_tiers;
@@ -146,7 +157,7 @@ impl LibraryBuilder {
         };
         let stdlib = add(stdlib.into_values().collect());
         let tiers: Vec<_> = tiers.into_iter().filter(|tier| !tier.is_empty()).map(add).collect();
-        let (program, problems) = compile(&sources, &stdlib, &tiers);
+        let (program, problems) = compile(&sources, &stdlib, &tiers, index);
         let problems = Diagnostics::new(sources.clone(), problems);
         (Library(Arc::new(Compiled { catalog: Catalog::new(program), sources })), problems)
     }
