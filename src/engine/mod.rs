@@ -125,8 +125,8 @@ struct Scratch {
     shares: Vec<Target>,
     /// What `entering`, `the_copy` or `paid_for` means.
     subject: Option<ObjectId>,
-    /// The source of the mana ability that is resolving, if its cost had {T} (106.12).
-    tapped_for_mana: Option<ObjectId>,
+    /// The mana ability that is resolving, if its cost had {T} (106.12).
+    tapped_for_mana: Option<mana::Tapping>,
     /// How the mana part of a mana ability's cost is met, when the solver is driving.
     feed: Option<mana::Feed>,
     /// The mana abilities that are being activated (605.3c).

@@ -7,5 +7,6 @@ mod solver;
 mod sources;
 
 pub(super) use pay::{Charge, Feed};
+pub(super) use pool::Tapping;
 pub(super) use produce::Producible;
 pub(super) use sources::{Source, claims_of};

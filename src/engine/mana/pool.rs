@@ -4,7 +4,32 @@ use crate::engine::*;
 use crate::ir::{EventKind, Field, Mana, Supertype, Symbol};
 use std::sync::Arc;
 
+/// A permanent that is being tapped for mana, and what its ability has added so far.
+#[derive(Clone)]
+pub(in crate::engine) struct Tapping {
+    source: ObjectId,
+    productions: Vec<Event>,
+}
+
 impl Engine<'_> {
+    /// Resolves an ability. If it taps its source for mana, all that it adds is one production,
+    /// which is replaced once and triggers once (106.12a, 106.12b).
+    pub(in crate::engine) fn resolve_for_mana(
+        &mut self,
+        source: ObjectId,
+        def: &crate::ir::AbilityDef,
+        resolve: impl FnOnce(&mut Self) -> Run<()>,
+    ) -> Run<()> {
+        let tapping = (def.derived.mana_ability && def.derived.taps)
+            .then_some(Tapping { source, productions: Vec::new() });
+        let tapping = self.with(
+            |s| &mut s.tapped_for_mana,
+            tapping,
+            |engine| resolve(engine).map(|()| engine.scratch.tapped_for_mana.take()),
+        )?;
+        self.perform(tapping.map(|tapping| tapping.productions).unwrap_or_default()).map(drop)
+    }
+
     /// `values` are the mana, what it may be spent on, and what spending it does.
     pub(in crate::engine) fn add_mana(
         &mut self,
@@ -40,8 +65,7 @@ impl Engine<'_> {
         }
         let mut event = Event::of(EventKind::PRODUCES, context.this)
             .with(Field::WHO, player)
-            .with(Field::MANA, mana)
-            .with(Field::FOR_MANA, self.scratch.tapped_for_mana == Some(context.this));
+            .with(Field::MANA, mana.clone());
         let bind = |code: &Value| {
             let Bound { node, frame } = code.open(context)?;
             Some(Value::Closure(Arc::new(Closure {
@@ -52,7 +76,24 @@ impl Engine<'_> {
         };
         event.set(Field::ONLY, bind(&values[1]));
         event.set(Field::WITH, bind(&values[2]));
-        self.perform(vec![event]).map(drop)
+        let Some(tapping) =
+            self.scratch.tapped_for_mana.as_mut().filter(|tapping| tapping.source == context.this)
+        else {
+            return self.perform(vec![event]).map(drop);
+        };
+        let is_alike = |earlier: &&mut Event| {
+            [Field::WHO, Field::ONLY, Field::WITH]
+                .into_iter()
+                .all(|field| earlier.get(field) == event.get(field))
+        };
+        match tapping.productions.iter_mut().find(is_alike) {
+            Some(earlier) => {
+                mana.add_all(&earlier.get(Field::MANA).mana().unwrap_or_default());
+                earlier.set(Field::MANA, mana);
+            }
+            None => tapping.productions.push(event.with(Field::FOR_MANA, true)),
+        }
+        Ok(())
     }
 
     pub(in crate::engine) fn apply_mana(&mut self, player: PlayerId, event: &Event) {

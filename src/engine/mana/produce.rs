@@ -78,17 +78,13 @@ impl Engine<'_> {
             let resolve = |engine: &mut Self| {
                 let mut frame = engine.frame_of(permanent, ability);
                 engine.begin_ability(&mut frame.context, id);
-                engine.scratch = Scratch {
-                    tapped_for_mana: (def.derived.mana_ability && def.derived.taps)
-                        .then_some(permanent),
-                    quiet: true,
-                    depth: engine.scratch.depth + 1,
-                    ..Scratch::default()
-                };
+                engine.scratch =
+                    Scratch { quiet: true, depth: engine.scratch.depth + 1, ..Scratch::default() };
                 let modes = def.modal.iter().flat_map(|modal| &modal.modes).map(|mode| mode.body);
-                for body in [def.body].into_iter().chain(modes) {
-                    engine.eval(body, &mut frame)?;
-                }
+                let mut bodies = [def.body].into_iter().chain(modes);
+                engine.resolve_for_mana(permanent, def, |engine| {
+                    bodies.try_for_each(|body| engine.eval(body, &mut frame).map(drop))
+                })?;
                 Ok(Value::Nothing)
             };
             let collect = |engine: &mut Self, _: &[Choice]| {

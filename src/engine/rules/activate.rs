@@ -153,17 +153,14 @@ impl Engine<'_> {
             return self.notify(events).map(|()| stacked.into());
         }
         self.notify(event.into_iter().collect())?;
-        // 605.3b, 106.12
-        let tapped = (def.derived.mana_ability && def.derived.taps).then_some(source);
+        // 605.3b
         self.with(
             |s| &mut s.paying,
             false,
             |engine| {
-                engine.with(
-                    |s| &mut s.tapped_for_mana,
-                    tapped,
-                    |engine| engine.follow_instructions(source, entry),
-                )
+                engine.resolve_for_mana(source, def, |engine| {
+                    engine.follow_instructions(source, entry)
+                })
             },
         )?;
         self.scratch.activating.retain(|running| *running != (source, index));

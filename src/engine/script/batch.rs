@@ -109,7 +109,8 @@ impl Engine<'_> {
                 each(kind, ready).map(|event| event.with(Field::WHO, actor)).collect()
             }
             Batch::PutCounters => {
-                let things = self.present(&values[0], context);
+                let things: Vec<Thing> =
+                    self.present_to_change(&values[0], context).things().collect();
                 self.require_enough(things.len(), values[0].items().len())?;
                 let kinds = || values[2].items().iter().filter_map(Value::counter);
                 let put =

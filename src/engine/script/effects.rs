@@ -74,7 +74,7 @@ impl Engine<'_> {
                     .filter(|copy| want == Want::Changes && found == (*copy).into())
                 {
                     Some(copy) => vec![copy],
-                    None => self.present_objects(&found, &frame.context),
+                    None => self.present_to_change(&found, &frame.context).objects().collect(),
                 };
                 out.push(Clause::Change { code: Bound { node, frame: frame.clone() }, subjects });
             }

@@ -486,6 +486,11 @@ impl Engine<'_> {
         found
     }
 
+    /// The same for counters and continuous effects, which do not follow what the triggering event moved.
+    pub(super) fn present_to_change(&self, things: &Value, context: &Context) -> Value {
+        self.present(things, &Context { batch: 0, ..*context }).into_iter().collect()
+    }
+
     pub(in crate::engine) fn present_objects(
         &self,
         objects: &Value,
