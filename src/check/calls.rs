@@ -239,6 +239,18 @@ impl<'a> Checker<'a> {
         let mut arguments = Vec::new();
         for (node, parameter) in written.into_iter().zip(self.defs[fit.def].parameters.clone()) {
             let node = node.or(parameter.default).unwrap_or_else(|| self.add(Node::Nothing, span));
+            let is_written_out =
+                matches!(self.program[node], Node::Abilities(_) | Node::Force(_) | Node::Nothing);
+            if matches!(meaning, Meaning::Keyword(_))
+                && parameter.ty == Ty::Ability
+                && !is_written_out
+            {
+                self.error(
+                    "type-mismatch",
+                    self.program.span(node),
+                    "a keyword takes its abilities written out, as a keyword or `ability { … }`",
+                );
+            }
             arguments.push(match meaning {
                 Meaning::Keyword(_) => self.pure(node, "the argument of a keyword"),
                 Meaning::Primitive(_, Primitive::Rule(_)) => {

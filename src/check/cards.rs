@@ -248,7 +248,7 @@ impl<'a> Checker<'a> {
         self.declare_links(lines);
         for line in lines {
             match single_line(line) {
-                Some(word) if !matches!(line.kind, LineKind::Ability(_)) => {
+                Some(word) => {
                     self.error(
                         "misplaced-line",
                         line.span,
@@ -283,6 +283,13 @@ impl<'a> Checker<'a> {
 
     fn keyword_use(&mut self, call: &'a Call) -> Option<AbilityUse> {
         let name = &call.name;
+        if let Some(passed) = self.variable(&name.text).map(|at| &self.scope.variables[at])
+            && passed.forced
+            && passed.ty == Ty::Ability
+            && call.arguments.is_none()
+        {
+            return Some(AbilityUse::Parameter(passed.local));
+        }
         let is_keyword =
             |id: &usize| matches!(self.defs[*id].meaning, Meaning::Keyword(_) | Meaning::Broken);
         let (keywords, others): (Vec<_>, Vec<_>) =

@@ -200,7 +200,7 @@ impl<'a> Checker<'a> {
             .collect();
         let size = abilities.iter().map(|ability| match ability {
             AbilityUse::Keyword(inner, _) => 1 + sizes.get(inner).unwrap_or(&0),
-            AbilityUse::Ability(_) => 1,
+            AbilityUse::Ability(_) | AbilityUse::Parameter(_) => 1,
         });
         // An ability costs the interpreter far more than a node does.
         self.defs[id].size = size.sum();

@@ -42,7 +42,7 @@ fn codes(script: &str) -> Vec<String> {
 fn first_ability(program: &Program) -> &AbilityDef {
     match program.cards[0].faces[0].abilities[0] {
         AbilityUse::Ability(id) => &program[id],
-        AbilityUse::Keyword(..) => panic!("the first line is a keyword"),
+        _ => panic!("the first line is a keyword"),
     }
 }
 

@@ -230,6 +230,14 @@ impl<'a> Teller<'a> {
         };
         let deed = match event.get(Field::BY).word() {
             Some(Word::Cause(Cause::DISCARDING)) => format!("{owner} discards {what}"),
+            // A script's own cause for this move, such as cycling, is a kind of discarding.
+            Some(Word::Cause(cause))
+                if from == Zone::Hand
+                    && to == Zone::Graveyard
+                    && usize::from(cause.0) >= Cause::KNOWN.len() =>
+            {
+                format!("{owner} discards {what}")
+            }
             Some(Word::Cause(Cause::SACRIFICING)) => format!("{controller} sacrifices {what}"),
             Some(Word::Cause(Cause::DESTROYING)) => format!("{what} is destroyed"),
             _ if from == to => return Some(format!("{what} moves within {}", place(to))),

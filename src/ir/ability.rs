@@ -9,6 +9,8 @@ pub(crate) enum AbilityUse {
     Ability(AbilityId),
     /// The arguments are complete, and are evaluated each time that the keyword reads them.
     Keyword(KeywordId, Box<[NodeId]>),
+    /// In a keyword, the abilities that were written as this argument.
+    Parameter(Local),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -19,7 +19,7 @@ open! {
         OPENING_HAND "opening_hand", TRIGGERS "triggers", PREVENTS "prevents",
         HAND_SIZE "hand_size", LAND_PLAYS "land_plays", BLOCK_LIMIT "block_limit",
         ASSIGNS_DAMAGE "assigns_damage", CASTS_AS_INSTANT "casts_as_instant",
-        SPENDS_AS_ANY_COLOR "spends_as_any_color",
+        SPENDS_AS_ANY_COLOR "spends_as_any_color", LOSES_MANA "loses_mana",
     }
 }
 
@@ -33,7 +33,7 @@ open! {
         BY_EFFECT "by_effect", TOTAL "total", NO_REGENERATION "no_regeneration", MANA "mana",
         ONLY "only", FOR_MANA "for_mana", ABILITY "ability", DEFENDER "defender",
         ATTACKER "attacker", BLOCKERS "blockers", STEP "step", OWNER "owner", WON "won",
-        TITLE "title", CAUSE "cause", FAILED "failed",
+        TITLE "title", CAUSE "cause", FAILED "failed", NTH_IN_TURN "nth_in_turn",
     }
 }
 

@@ -134,7 +134,7 @@ impl Facts {
             Primitive::Act(Act::Add) => Does::ACT | Does::ADD_MANA,
             Primitive::Act(Act::Draw) => Does::ACT | Does::MOVE_LIBRARY,
             Primitive::Act(Act::PreventDamage | Act::Cancel) => Does::ACT | Does::EDIT_EVENT,
-            Primitive::Act(Act::EnterAsCopy) => Does::ACT | Does::COPY_ON_ENTRY,
+            Primitive::Act(Act::EnterAsCopy) => Does::ACT | Does::COPY_ON_ENTRY | Does::EDIT_EVENT,
             // A check that a payment is possible changes nothing.
             Primitive::Act(Act::Needs) => Does::empty(),
             Primitive::Act(_) | Primitive::Batch(_) => Does::ACT,
@@ -155,7 +155,7 @@ impl Facts {
             }
             Change::BecomesCopy => Layer::Copy,
             Change::Control => Layer::Control,
-            Change::ChangeText | Change::LoseManaCost => Layer::Text,
+            Change::ChangeText | Change::SetManaCost => Layer::Text,
             Change::Pump => Layer::ModifySize,
             Change::SwitchSize => Layer::SwitchSize,
         };

@@ -21,6 +21,7 @@ impl Program {
         for line in lines {
             let def = match line {
                 AbilityUse::Ability(def) => &self[*def],
+                AbilityUse::Parameter(_) => continue,
                 // What a keyword means is reminder text, which does not count (903.4c).
                 AbilityUse::Keyword(_, arguments) => {
                     arguments

@@ -34,7 +34,7 @@ primitives! {
         Successor "successor", Source "source", CastFrom "cast_from", ManaSpent "mana_spent",
         ControlledSince "controlled_since", FrontCost "front_cost", FrontTypes "front_types",
         ColorIdentity "color_identity", CommanderCasts "commander_casts", Pool "mana_pool",
-        Protector "protector",
+        Protector "protector", ModesChosen "modes_chosen", HasPendingTrigger "has_pending_trigger",
     }
     /// Reads the game, or the ability that is running.
     Query {
@@ -45,6 +45,7 @@ primitives! {
         TimesUsedThisTurn "times_used_this_turn", Entering "entering", TheCopy "the_copy",
         PaidFor "paid_for", AlreadyChosen "already_chosen", SubtypesOf "subtypes_of",
         CardNames "card_names", CopyOf "copy_of", CouldBeginCasting "could_begin_casting",
+        OrTapping "or_tapping",
     }
     Test {
         Player "player", Card "card", Spell "spell", Permanent "permanent",
@@ -52,6 +53,7 @@ primitives! {
         Blocking "blocking", Blocked "blocked", Unblocked "unblocked", FaceDown "face_down",
         Transformed "transformed", Commander "commander", ControlledBy "controlled_by",
         OwnedBy "owned_by", DamageSource "damage_source", TriggeredAbility "triggered_ability",
+        DoubleFaced "double_faced",
     }
     Choose {
         Among "choose", Number "choose_number", Order "order", Shuffled "shuffled",
@@ -81,7 +83,7 @@ primitives! {
         Becomes "becomes", AlsoBecomes "also_becomes", Loses "loses",
         LoseAllAbilities "lose_all_abilities", Pump "pump", SwitchSize "switch_size",
         Control "control", ChangeText "change_text", BecomesCopy "becomes_copy",
-        LoseManaCost "lose_mana_cost",
+        SetManaCost "set_mana_cost",
     }
     /// A continuous effect on the rules (613.11).
     Rule {

@@ -29,6 +29,8 @@ pub(in crate::engine) struct Charge {
     /// Objects that have been chosen to stand in for mana, and those that still could be.
     pub stand_ins: Vec<StandIn>,
     pub possible_stand_ins: Vec<StandIn>,
+    /// How many more may be chosen in each way that has a limit.
+    limits: Vec<(Way, u32)>,
 }
 
 #[derive(Clone)]
@@ -36,6 +38,26 @@ pub(in crate::engine) struct StandIn {
     way: Way,
     source: Source,
     events: Vec<Event>,
+}
+
+impl StandIn {
+    fn new(
+        way: Way,
+        object: ObjectId,
+        types: Set<crate::ir::Color>,
+        events: Vec<Event>,
+    ) -> StandIn {
+        let outcome = Outcome {
+            index: u16::MAX,
+            answers: Vec::new(),
+            input: Mana::default(),
+            output: vec![Units { types, snow: false, rider: None, count: 1, stand_in: true }],
+            claims: claims_of(&events),
+            penalty: 0,
+            certain: true,
+        };
+        StandIn { way, source: Source { object, outcomes: vec![outcome], capacity: 1 }, events }
+    }
 }
 
 impl Charge {
@@ -48,13 +70,35 @@ impl Charge {
             life: 0,
             stand_ins: Vec::new(),
             possible_stand_ins: Vec::new(),
+            limits: Vec::new(),
         }
     }
 
     fn choose_stand_in(&mut self, at: usize) {
         let chosen = self.possible_stand_ins.remove(at);
         self.claims.extend(&chosen.source.outcomes[0].claims);
+        for (way, left) in self.limits.iter_mut().filter(|(way, _)| *way == chosen.way) {
+            *left -= 1;
+            self.possible_stand_ins.retain(|stand_in| *left > 0 || stand_in.way != *way);
+        }
         self.stand_ins.push(chosen);
+    }
+
+    /// The stand-ins that could still be chosen. Those under one limit are one source.
+    fn stand_in_sources(&self) -> Vec<Source> {
+        let limit = |way: Way| {
+            self.limits.iter().find(|(limited, _)| *limited == way).map(|(_, left)| *left)
+        };
+        let mut sources = Vec::new();
+        for group in
+            self.possible_stand_ins.chunk_by(|a, b| a.way == b.way && limit(a.way).is_some())
+        {
+            let outcomes =
+                group.iter().flat_map(|stand_in| stand_in.source.outcomes.clone()).collect();
+            let capacity = limit(group[0].way).unwrap_or(1).min(group.len() as u32);
+            sources.push(Source { object: group[0].source.object, outcomes, capacity });
+        }
+        sources
     }
 }
 
@@ -76,7 +120,8 @@ impl Engine<'_> {
         };
         let mut sources: Vec<&Source> = known.iter().filter(|source| !is_busy(source)).collect();
         let real = sources.len();
-        sources.extend(charge.possible_stand_ins.iter().map(|stand_in| &stand_in.source));
+        let stand_ins = charge.stand_in_sources();
+        sources.extend(&stand_ins);
         let mut at_hand: Vec<Units> =
             self.state.player(*player).pool.iter().map(Units::from).collect();
         at_hand.extend(
@@ -323,26 +368,27 @@ impl Engine<'_> {
                 } else {
                     Set::default()
                 };
-                let outcome = Outcome {
-                    index: u16::MAX,
-                    answers: Vec::new(),
-                    input: Mana::default(),
-                    output: vec![Units {
-                        types,
-                        snow: false,
-                        rider: None,
-                        count: 1,
-                        stand_in: true,
-                    }],
-                    claims: claims_of(&events),
-                    penalty: 0,
-                    certain: true,
-                };
-                let source = Source { object, outcomes: vec![outcome], capacity: 1 };
-                charge.possible_stand_ins.push(StandIn { way, source, events });
+                charge.possible_stand_ins.push(StandIn::new(way, object, types, events));
             }
         }
         Ok(())
+    }
+
+    /// Lets up to `most` of these permanents be tapped for {1} each (701.67a).
+    pub(in crate::engine) fn add_tappable(
+        &self,
+        permanents: &[ObjectId],
+        most: u32,
+        charge: &mut Charge,
+    ) {
+        let index = u16::MAX - charge.limits.len() as u16;
+        let way = Way { index, face: 0, keywords: Keywords::default(), special: false };
+        charge.limits.push((way, most));
+        for id in permanents.iter().copied().filter(|id| most > 0 && !self.state.object(*id).tapped)
+        {
+            let tapping = Event::of(EventKind::TAPS, id).with(Field::WHO, charge.player);
+            charge.possible_stand_ins.push(StandIn::new(way, id, Set::default(), vec![tapping]));
+        }
     }
 
     /// Has the player pick stand-ins, offering only picks with which the cost can still be paid.
@@ -350,6 +396,8 @@ impl Engine<'_> {
         while let Some(way) = charge.possible_stand_ins.first().map(|stand_in| stand_in.way) {
             let most =
                 charge.possible_stand_ins.iter().filter(|stand_in| stand_in.way == way).count();
+            let limit = charge.limits.iter().find(|(limited, _)| *limited == way);
+            let most = limit.map_or(most, |(_, limit)| most.min(*limit as usize));
             let mut asking = Asking::new(
                 charge.player,
                 Question::Substitute(way),

@@ -30,7 +30,7 @@ impl Engine<'_> {
         self.perform(tapping.map(|tapping| tapping.productions).unwrap_or_default()).map(drop)
     }
 
-    /// `values` are the mana, what it may be spent on, and what spending it does.
+    /// `values` are the mana, what it may be spent on, what spending it does, and how long it stays.
     pub(in crate::engine) fn add_mana(
         &mut self,
         player: PlayerId,
@@ -76,13 +76,14 @@ impl Engine<'_> {
         };
         event.set(Field::ONLY, bind(&values[1]));
         event.set(Field::WITH, bind(&values[2]));
+        event.set(Field::STEP, bind(&values[3]));
         let Some(tapping) =
             self.scratch.tapped_for_mana.as_mut().filter(|tapping| tapping.source == context.this)
         else {
             return self.perform(vec![event]).map(drop);
         };
         let is_alike = |earlier: &&mut Event| {
-            [Field::WHO, Field::ONLY, Field::WITH]
+            [Field::WHO, Field::ONLY, Field::WITH, Field::STEP]
                 .into_iter()
                 .all(|field| earlier.get(field) == event.get(field))
         };
@@ -104,8 +105,9 @@ impl Engine<'_> {
             },
             _ => None,
         };
-        let (only, then) = (bound(Field::ONLY), bound(Field::WITH));
-        let rider = (only.is_some() || then.is_some()).then(|| Arc::new(Rider { only, then }));
+        let (only, then, kept_until) = (bound(Field::ONLY), bound(Field::WITH), bound(Field::STEP));
+        let has_rider = only.is_some() || then.is_some() || kept_until.is_some();
+        let rider = has_rider.then(|| Arc::new(Rider { only, then, kept_until }));
         let snow = event.what().is_some_and(|source| self.is_snow(source));
         for (symbol, count) in event.get(Field::MANA).mana().unwrap_or_default().symbols() {
             let color = symbol.types().iter().next().unwrap_or(crate::ir::Color::Colorless);
@@ -116,6 +118,29 @@ impl Engine<'_> {
                 count,
             });
         }
+    }
+
+    /// Empties the pools as a step ends, but for the mana that an effect keeps (500.5).
+    pub(in crate::engine) fn empty_pools(&mut self, ending: &Event) -> Run<()> {
+        for player in self.state.in_turn_order() {
+            if self.state.player(player).pool.is_empty() {
+                continue;
+            }
+            let mut kept = Vec::new();
+            for lump in self.state.player(player).pool.clone() {
+                let is_due = match lump.rider.as_ref().and_then(|rider| rider.kept_until.clone()) {
+                    Some(mut until) if self.state.turn.step != crate::ir::Step::Cleanup => {
+                        self.test_event(until.node, &mut until.frame, &Arc::new(ending.clone()))?
+                    }
+                    _ => true,
+                };
+                let loss = Event::by(EventKind::LOSES_MANA, player)
+                    .with(Field::MANA, Mana::from_iter([lump.color]));
+                kept.extend((!is_due || self.is_forbidden(&loss)?).then_some(lump));
+            }
+            self.state.player_mut(player).pool = kept;
+        }
+        Ok(())
     }
 
     pub(super) fn is_snow(&self, source: ObjectId) -> bool {

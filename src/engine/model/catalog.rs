@@ -105,10 +105,10 @@ fn of_face(face: &Face, program: &Program) -> Characteristics {
         ..Characteristics::default()
     };
     characteristics.colors.remove(crate::ir::Color::Colorless);
+    characteristics.renew_intrinsics(program);
     characteristics.edit_abilities(program, |abilities| {
         expand(&face.abilities, None, Keywords::default(), program, abilities);
     });
-    characteristics.renew_intrinsics(program);
     characteristics
 }
 

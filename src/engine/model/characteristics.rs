@@ -2,8 +2,8 @@
 
 use super::{Binding, Closure, Home, Keywords, Locals, Value};
 use crate::ir::{
-    AbilityId, AbilityKind, AbilityUse, CardId, CardType, Color, KeywordId, Mana, Program, Set,
-    Subtype, Supertype, Trait, Word, Zone,
+    AbilityId, AbilityKind, AbilityUse, CardId, CardType, Color, KeywordId, Local, Mana, Node,
+    Program, Set, Subtype, Supertype, Trait, Word, Zone,
 };
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -55,6 +55,16 @@ pub(crate) fn expand(
                 out.push(ability(Some(*def), captures.cloned(), keywords));
                 continue;
             }
+            AbilityUse::Parameter(local) => {
+                expand_argument(
+                    *local,
+                    captures.map_or(&[], |captures| &captures.locals),
+                    keywords,
+                    program,
+                    out,
+                );
+                continue;
+            }
             AbilityUse::Keyword(keyword, arguments) => (*keyword, arguments),
         };
         let argument = |node: &crate::ir::NodeId| match captures {
@@ -74,6 +84,31 @@ pub(crate) fn expand(
             out.push(ability(None, None, tagged));
         }
         expand(members, inner.as_ref(), tagged, program, out);
+    }
+}
+
+/// Expands the abilities that were passed to a keyword, as that keyword's own.
+fn expand_argument(
+    local: Local,
+    locals: &[Value],
+    keywords: Keywords,
+    program: &Program,
+    out: &mut Vec<Ability>,
+) {
+    let (node, captures) = match locals.get(usize::from(local.0)) {
+        Some(Value::Code(node)) => (*node, None),
+        Some(Value::Closure(closure)) => {
+            let home = if let Binding::Holder(home) = closure.binding { home } else { None };
+            (closure.node, Some(Arc::new(Captures { locals: closure.locals.clone(), home })))
+        }
+        _ => return,
+    };
+    match (&program[node], &captures) {
+        (Node::Abilities(uses), _) => expand(uses, captures.as_ref(), keywords, program, out),
+        (Node::Force(passed_on), Some(outer)) => {
+            expand_argument(*passed_on, &outer.locals, keywords, program, out)
+        }
+        _ => {}
     }
 }
 
@@ -161,8 +196,15 @@ impl Characteristics {
         }
         intrinsic.iter_mut().for_each(|ability| ability.origin = Origin::Intrinsic);
         self.edit_abilities(program, |abilities| {
-            abilities.retain(|ability| ability.origin != Origin::Intrinsic);
-            abilities.splice(0..0, intrinsic);
+            abilities.retain(|held| {
+                held.origin != Origin::Intrinsic || intrinsic.iter().any(|due| due.def == held.def)
+            });
+            intrinsic.retain(|due| {
+                !abilities
+                    .iter()
+                    .any(|held| held.origin == Origin::Intrinsic && held.def == due.def)
+            });
+            abilities.extend(intrinsic);
         });
     }
 }

@@ -40,7 +40,7 @@ pub(crate) enum Modification {
     Add(Box<Description>),
     Remove(Box<Description>),
     RemoveAllAbilities,
-    RemoveManaCost,
+    ManaCost(Option<Arc<crate::ir::Mana>>),
     Pump(i64, i64),
     Switch,
 }

@@ -82,6 +82,7 @@ pub(crate) struct Lump {
 pub(crate) struct Rider {
     pub only: Option<Bound>,
     pub then: Option<Bound>,
+    pub kept_until: Option<Bound>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

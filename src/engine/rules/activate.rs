@@ -111,11 +111,15 @@ impl Engine<'_> {
         let is_special = matches!(manner, Manner::Special | Manner::FaceDown);
         let stacked = (!is_special && !def.derived.mana_ability)
             .then(|| self.put_ability_on_stack(&frame.context));
+        let used = self.state.object(source).use_of(id);
+        let this_turn = used.filter(|used| used.turn == self.state.turn.number);
         let event = (!is_special).then(|| {
             Event::by(EventKind::ACTIVATES, player)
                 .with(Field::WHAT, source)
                 .with(Field::FOR_MANA, def.derived.mana_ability)
                 .with(Field::ABILITY, stacked)
+                .with(Field::NTH, used.map_or(0, |used| used.ever) + 1)
+                .with(Field::NTH_IN_TURN, this_turn.map_or(0, |used| used.in_turn) + 1)
                 .with(Field::KIND, ability.keywords.inner.map(Word::Keyword))
         });
         if let Some(event) = &event
@@ -144,9 +148,7 @@ impl Engine<'_> {
         for (place, value) in self.pay_bill(bill, event.clone())?.named {
             self.write_place(place, value, &mut entry.frame)?;
         }
-        if def.only.is_some() || manner == Manner::Loyalty {
-            self.count_use(source, id);
-        }
+        self.count_use(source, id);
         if let Some(stacked) = stacked {
             self.state.object_mut(stacked).stack = Some(Arc::new(entry));
             let events = event.into_iter().chain(self.targeting_events(stacked)).collect();

@@ -59,6 +59,10 @@ impl Engine<'_> {
         self.choose_optional_costs(player, spell, &mut costs)?;
         let mut entry = self.entry_of_spell(spell);
         costs.extend(self.choose_modes(spell, &mut entry)?);
+        if !entry.modes.is_empty() {
+            // A cost may count the modes.
+            self.state.object_mut(spell).stack = Some(Arc::new(entry.clone()));
+        }
         let is_alternative = |option: &Ability| {
             option.def.is_some_and(|def| {
                 matches!(

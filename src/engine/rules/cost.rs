@@ -3,7 +3,9 @@
 use crate::engine::ask::Asking;
 use crate::engine::mana::{Charge, claims_of};
 use crate::engine::*;
-use crate::ir::{Does, EventKind, Field, Mana, Node, NodeId, Place, Rule, Symbol};
+use crate::ir::{
+    Does, EventKind, Field, Mana, Node, NodeId, Place, Primitive, Query, Rule, Symbol,
+};
 use std::rc::Rc;
 
 /// A cost whose alternatives have been chosen.
@@ -12,6 +14,8 @@ pub(super) struct Bill {
     payer: PlayerId,
     pub mana: Mana,
     parts: Vec<Part>,
+    /// Permanents that can each be tapped for {1}, and how many may be.
+    tappable: Vec<(Vec<ObjectId>, u32)>,
 }
 
 #[derive(Clone)]
@@ -30,7 +34,7 @@ pub(super) struct Receipt {
 
 impl Bill {
     pub fn new(payer: PlayerId) -> Bill {
-        Bill { payer, mana: Mana::default(), parts: Vec::new() }
+        Bill { payer, mana: Mana::default(), parts: Vec::new(), tappable: Vec::new() }
     }
 
     pub fn has_x(&self) -> bool {
@@ -97,6 +101,14 @@ impl Engine<'_> {
                     self.add_cost_node(bill, *cost, frame)?;
                 }
             }
+            Node::Primitive(Primitive::Query(Query::OrTapping), arguments) => {
+                let x = u32::try_from(frame.context.home.x).unwrap_or(0);
+                let mana = self.eval(arguments[0], frame)?.mana().unwrap_or_default();
+                let permanents =
+                    self.select(arguments[1], frame)?.iter().filter_map(Value::object).collect();
+                bill.tappable.push((permanents, mana.with_x(x).count(Symbol::Generic)));
+                bill.mana.add_all(&mana);
+            }
             Node::NamedCost(cost, place) => {
                 let from = bill.parts.len();
                 self.add_cost_node(bill, *cost, frame)?;
@@ -161,6 +173,9 @@ impl Engine<'_> {
                 let mut charge = Charge::new(bill.payer, bill.mana, purpose);
                 if let Some(spell) = spell {
                     engine.find_stand_ins(spell, &mut charge)?;
+                }
+                for (permanents, most) in bill.tappable {
+                    engine.add_tappable(&permanents, most, &mut charge);
                 }
                 let has_choices =
                     bill.parts.iter().any(|part| engine.program.does(part.code.node, Does::CHOOSE));

@@ -174,14 +174,11 @@ impl Engine<'_> {
     pub(super) fn end_step(&mut self) -> Run<()> {
         let Turn { active, step, .. } = *self.state.turn;
         self.state.flow = Flow::NextStep;
-        for player in self.state.seats_from(active) {
-            if !self.state.player(player).pool.is_empty() {
-                self.state.player_mut(player).pool.clear(); // 500.5
-            }
-        }
+        let ending = Event::by(EventKind::ENDS, active).with(Field::STEP, step);
+        self.empty_pools(&ending)?;
         let derived = &self.state.derived;
         if !self.state.effects.is_empty() || derived.triggers.may_hold(EventKind::ENDS) {
-            self.notify(vec![Event::by(EventKind::ENDS, active).with(Field::STEP, step)])?;
+            self.notify(vec![ending])?;
         }
         if step == Step::EndCombat {
             self.end_combat()?;

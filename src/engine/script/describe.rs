@@ -14,6 +14,9 @@ impl Engine<'_> {
                 Value::Name(name) => description.name = Some(name.clone()),
                 Value::Form(form) => description.form = Some(form.clone()),
                 Value::Abilities(abilities) => {
+                    description
+                        .keywords
+                        .extend(abilities.iter().filter_map(|ability| ability.keywords.outer));
                     description.abilities.extend(abilities.iter().cloned())
                 }
                 Value::Word(word) => self.describe_by(*word, &mut description),
@@ -141,7 +144,7 @@ impl Modification {
         Set::of(match self {
             Modification::Copy(_) => Layer::Copy,
             Modification::Control(_) => Layer::Control,
-            Modification::Text(..) | Modification::RemoveManaCost => Layer::Text,
+            Modification::Text(..) | Modification::ManaCost(_) => Layer::Text,
             Modification::RemoveAllAbilities => Layer::Ability,
             Modification::Pump(..) => Layer::ModifySize,
             Modification::Switch => Layer::SwitchSize,
@@ -230,7 +233,10 @@ pub(in crate::engine) fn modify(
             now.power = now.power.saturating_add(*power);
             now.toughness = now.toughness.saturating_add(*toughness);
         }
-        (M::RemoveManaCost, Layer::Text) => (now.mana_cost, now.mana_value) = (None, 0),
+        (M::ManaCost(cost), Layer::Text) => {
+            now.mana_value = cost.as_ref().map_or(0, |cost| cost.value());
+            now.mana_cost = cost.clone();
+        }
         (M::Switch, Layer::SwitchSize) => std::mem::swap(&mut now.power, &mut now.toughness),
         _ => {}
     }

@@ -118,7 +118,7 @@ impl Engine<'_> {
             ir::Change::Loses => Some(Modification::Remove(words())),
             ir::Change::LoseAllAbilities => Some(Modification::RemoveAllAbilities),
             ir::Change::Pump => Some(Modification::Pump(values[0].size().0, values[0].size().1)),
-            ir::Change::LoseManaCost => Some(Modification::RemoveManaCost),
+            ir::Change::SetManaCost => Some(Modification::ManaCost(values[0].mana().map(Arc::new))),
             ir::Change::SwitchSize => Some(Modification::Switch),
             ir::Change::Control => values[0].player().map(Modification::Control),
             ir::Change::ChangeText => {

@@ -118,7 +118,9 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Run<Value> {
         match primitive {
-            Primitive::Test(_) => Ok(self.quote(node, frame)),
+            Primitive::Test(_) | Primitive::Query(crate::ir::Query::OrTapping) => {
+                Ok(self.quote(node, frame))
+            }
             Primitive::Query(query) => self.query(query, arguments, frame),
             Primitive::Change(_) | Primitive::Rule(_) => Ok(Value::Nothing),
             Primitive::Compute(compute) => {

@@ -259,6 +259,7 @@ impl Engine<'_> {
             Test::Unblocked => object.attack.is_some_and(|attack| attack.blocked == Some(false)),
             Test::FaceDown => object.face_down.is_some(),
             Test::Transformed => object.face == 1 && self.is_double_faced(id),
+            Test::DoubleFaced => self.is_double_faced(id),
             Test::Commander => self.state.is_commander(id),
             Test::OwnedBy => {
                 let owner = object.owner.into();

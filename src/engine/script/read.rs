@@ -119,6 +119,8 @@ impl Engine<'_> {
             }
             Property::DefendingPlayer => self.defending_player(id).into(),
             Property::Blockers => self.state.blockers_of(id).into_iter().collect(),
+            Property::ModesChosen => object.stack.as_ref().map(|entry| entry.modes.len()).into(),
+            Property::HasPendingTrigger => self.is_waiting(id, |_| true).into(),
             Property::Protector => object.protector.into(),
             Property::Targets => {
                 object.stack.iter().flat_map(|e| &e.targets).map(|t| t.thing).collect()
@@ -241,6 +243,8 @@ impl Engine<'_> {
                     None => false.into(),
                 }
             }
+            // A cost, which only a payment reads.
+            Query::OrTapping => Value::Nothing,
             Query::CopyOf => {
                 let values = self.eval_all(arguments, frame)?;
                 self.copy_of(&values[0], &values[1], &context)?
@@ -267,5 +271,31 @@ impl Engine<'_> {
             }
         }
         Ok(found.into_iter().collect())
+    }
+}
+
+impl Engine<'_> {
+    /// Whether an object has a keyword whose name ends so, and whose first argument now reads as this subtype.
+    pub(crate) fn has_variant(
+        &mut self,
+        id: ObjectId,
+        subtype: crate::ir::Subtype,
+        ending: &str,
+    ) -> Run<bool> {
+        for ability in self.state.characteristics(id).abilities.clone().iter() {
+            let frame = self.frame_of(id, ability);
+            if ability
+                .keywords
+                .inner
+                .is_some_and(|keyword| self.catalog.keyword_name(keyword).ends_with(ending))
+                && let Some(mut argument) =
+                    frame.locals.first().and_then(|first| first.open(&frame.context))
+                && self.eval(argument.node, &mut argument.frame)?.word()
+                    == Some(Word::Subtype(subtype))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

@@ -122,7 +122,13 @@ impl Driver<'_> {
                         Ok(None)
                     }
                     _ if self.manner == Manner::Loose => Ok(None),
+                    // Part of a cost, which no `using` names: an answer picks them.
+                    _ if !way.special && self.first_fit(decision)?.is_some() => Ok(None),
+                    (None, _) if !way.special && self.manner == Manner::Open => {
+                        self.left_out(decision, rest)
+                    }
                     (None, Some(done)) => only(done, rest.clone()),
+                    (None, None) if !way.special => Ok(None),
                     (None, None) => self.illegal("its mana cost cannot be paid without `using`"),
                 }
             }

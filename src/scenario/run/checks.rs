@@ -81,9 +81,18 @@ impl Checker<'_> {
                 (self.is(id, word)? == *expected, format!("found {}", self.portrait(id)))
             }
             Check::Has { object, keyword, expected } => {
-                let (id, keyword) = (subject(object)?, names::keyword(catalog, keyword)?);
+                let (id, variant) = (subject(object)?, names::variant(catalog, keyword));
+                let keyword = match &variant {
+                    Some(_) => names::spelling(&keyword.text),
+                    None => names::keyword(catalog, keyword)?,
+                };
                 let abilities = &state.characteristics(id).abilities;
-                let has = abilities.iter().any(|a| catalog.is_called(a.keywords, &keyword));
+                let mut has = abilities.iter().any(|a| catalog.is_called(a.keywords, &keyword));
+                if let Some((subtype, ending)) = variant {
+                    has = game
+                        .consult(|engine| engine.has_variant(id, subtype, &ending))
+                        .unwrap_or(has);
+                }
                 let all = game.view(id).keywords();
                 let found = if all.is_empty() { "no keyword".to_owned() } else { all.join(", ") };
                 (has == *expected, format!("it has {found}"))

@@ -200,6 +200,22 @@ pub(super) fn spelling(keyword: &str) -> String {
     keyword.to_lowercase().replace([' ', '-'], "_")
 }
 
+/// Reads a name such as `swampwalk` as a subtype, and the ending of a keyword that takes one (702.14a).
+pub(super) fn variant(catalog: &Catalog, name: &Name) -> Option<(crate::ir::Subtype, String)> {
+    let wanted = spelling(&name.text);
+    let takes_one = |ending: &str| {
+        let mut keywords = catalog.program.keywords.iter().map(|keyword| &keyword.about);
+        ending.len() > 3
+            && keywords.any(|about| {
+                about.name != wanted && about.name.ends_with(ending) && !about.parameters.is_empty()
+            })
+    };
+    (0..).zip(catalog.program.subtypes.words()).find_map(|(number, subtype)| {
+        let ending = wanted.strip_prefix(&spelling(subtype)).filter(|ending| takes_one(ending))?;
+        Some((crate::ir::Subtype(number), ending.to_owned()))
+    })
+}
+
 pub(super) fn keyword(catalog: &Catalog, name: &Name) -> Tried<String> {
     let wanted = spelling(&name.text);
     let known = || catalog.program.keywords.iter().map(|keyword| keyword.about.name.as_str());
