@@ -95,6 +95,7 @@ closed! {
         EachInsteadOfTarget "each_instead_of_target",
         ResolvesWithoutTarget "resolves_without_target",
         AttachesAsCreature "attaches_as_creature",
+        PhasesEachUntap "phases_each_untap",
     }
 }
 

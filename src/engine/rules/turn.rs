@@ -115,7 +115,9 @@ impl Engine<'_> {
             .iter()
             .filter(returns)
             .map(|id| Event::of(EventKind::PHASES_IN, *id));
-        self.perform(phasing.collect())?;
+        let mut leaving = self.state.permanents_of(active);
+        leaving.retain(|id| self.state.has_trait(*id, crate::ir::Trait::PhasesEachUntap));
+        self.perform(phasing.chain(self.phasing_out(leaving)).collect())?;
         let tapped =
             self.state.permanents_of(active).into_iter().filter(|id| self.state.object(*id).tapped);
         let untap = |id| {

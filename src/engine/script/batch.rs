@@ -218,7 +218,7 @@ impl Engine<'_> {
     }
 
     /// Whatever is attached to them phases out with them (702.26g).
-    fn phasing_out(&self, mut permanents: Vec<ObjectId>) -> Vec<Event> {
+    pub(in crate::engine) fn phasing_out(&self, mut permanents: Vec<ObjectId>) -> Vec<Event> {
         let mut events = Vec::new();
         let mut owners: Vec<PlayerId> =
             permanents.iter().map(|id| self.state.controller(*id)).collect();
