@@ -232,7 +232,7 @@ impl<'a> Checker<'a> {
             Body::Event { builtin: true } => {
                 self.program.events.find(name).map(|kind| Meaning::Event(EventKind(kind)))
             }
-            Body::Builtin(kind) => Primitive::named(name)
+            Body::Builtin(kind) => Primitive::named(name, definition.parameters.len())
                 .map(|primitive| Meaning::Primitive(*kind, primitive))
                 .or_else(|| Word::builtin(name).map(Meaning::Word)),
         };
@@ -241,7 +241,11 @@ impl<'a> Checker<'a> {
                 self.error("misplaced-builtin", *span, "only the stdlib can declare a `builtin`");
             }
             Some(meaning) => return meaning,
-            None => self.error("undefined-reference", *span, format!("`{name}` is not built in")),
+            None => self.error(
+                "undefined-reference",
+                *span,
+                format!("no `{name}` with these parameters is built in"),
+            ),
         }
         Meaning::Broken
     }

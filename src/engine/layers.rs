@@ -414,3 +414,13 @@ impl Engine<'_> {
         self.notify(events)
     }
 }
+
+#[cfg(test)]
+impl Engine<'_> {
+    /// The derived state, worked out from nothing.
+    pub(crate) fn rebuilt(&mut self) -> Run<Arc<Derived>> {
+        self.state.stale = true;
+        self.refresh()?;
+        Ok(self.state.derived.clone())
+    }
+}

@@ -16,3 +16,6 @@ pub use library::{Library, LibraryBuilder};
 pub use set::set_files;
 pub use setup::{Setup, SetupError};
 pub use view::{ObjectView, PlayerView};
+
+#[cfg(test)]
+mod reference_tests;

@@ -1,7 +1,7 @@
 //! The operations that the interpreter supplies. `stdlib/core` documents and types them.
 
 macro_rules! primitives {
-    ($($(#[$doc:meta])* $group:ident { $($member:ident $word:literal,)* })*) => {
+    ($($(#[$doc:meta])* $group:ident { $($member:ident $word:literal $count:literal,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Primitive { $($group($group),)* }
 
@@ -10,90 +10,97 @@ macro_rules! primitives {
         pub(crate) enum $group { $($member,)* })*
 
         impl Primitive {
-            pub const ALL: &'static [(&'static str, Primitive)] =
-                &[$($(($word, Primitive::$group($group::$member)),)*)*];
+            pub const ALL: &'static [(&'static str, usize, Primitive)] =
+                &[$($(($word, $count, Primitive::$group($group::$member)),)*)*];
         }
     };
 }
 
+// Each with its word and its number of parameters.
 primitives! {
     /// Works on values alone.
     Compute {
-        First "first", Take "take", Sum "sum", Max "greatest", Min "least", Distinct "distinct",
-        Divide "divide", Numbers "numbers", Between "between", ManaTypes "mana_types",
-        ManaAmount "mana_amount", SymbolsOf "symbols_of", OwnedZone "owned_zone",
+        First "first" 1, Take "take" 2, Sum "sum" 1, Max "greatest" 1, Min "least" 1,
+        Distinct "distinct" 1, Divide "divide" 2, Numbers "numbers" 2, Between "between" 2,
+        ManaTypes "mana_types" 1, ManaAmount "mana_amount" 1, SymbolsOf "symbols_of" 2,
+        OwnedZone "owned_zone" 2,
     }
     /// Reads one object or player, or its last known information.
     Property {
-        Power "power", Toughness "toughness", ManaValue "mana_value", ManaCost "mana_cost",
-        Name "name", Colors "colors", CardTypes "card_types", Subtypes "subtypes",
-        Controller "controller", Owner "owner", Host "host", Counters "counters",
-        CounterKinds "counter_kinds", DamageMarked "damage_marked", Life "life",
-        Attacked "attacked", DefendingPlayer "defending_player", Blockers "blockers",
-        Targets "targets", ChosenX "chosen_x", StartingCounters "starting_counters",
-        Successor "successor", Source "source", CastFrom "cast_from", ManaSpent "mana_spent",
-        ControlledSince "controlled_since", FrontCost "front_cost", FrontTypes "front_types",
-        ColorIdentity "color_identity", CommanderCasts "commander_casts", Pool "mana_pool",
-        Protector "protector", ModesChosen "modes_chosen", HasPendingTrigger "has_pending_trigger",
+        Power "power" 1, Toughness "toughness" 1, ManaValue "mana_value" 1, ManaCost "mana_cost" 1,
+        Name "name" 1, Colors "colors" 1, CardTypes "card_types" 1, Subtypes "subtypes" 1,
+        Controller "controller" 1, Owner "owner" 1, Host "host" 1, Counters "counters" 2,
+        CounterKinds "counter_kinds" 1, DamageMarked "damage_marked" 1, Life "life" 1,
+        Attacked "attacked" 1, DefendingPlayer "defending_player" 1, Blockers "blockers" 1,
+        Targets "targets" 1, ChosenX "chosen_x" 1, StartingCounters "starting_counters" 1,
+        Successor "successor" 1, Source "source" 1, CastFrom "cast_from" 1,
+        ManaSpent "mana_spent" 1, ControlledSince "controlled_since" 1, FrontCost "front_cost" 1,
+        FrontTypes "front_types" 1, ColorIdentity "color_identity" 1,
+        CommanderCasts "commander_casts" 1, Pool "mana_pool" 1, Protector "protector" 1,
+        ModesChosen "modes_chosen" 1, HasPendingTrigger "has_pending_trigger" 1,
     }
     /// Reads the game, or the ability that is running.
     Query {
-        All "all", Count "count", ThisTurn "this_turn", LastTurn "last_turn", Already "already",
-        CouldProduce "could_produce", ActivePlayer "active_player", CurrentStep "current_step",
-        TurnNumber "turn_number", TimesPaid "times_paid", Share "share", Holders "holders",
-        AsSorcery "as_sorcery", AsInstant "as_instant", TimesUsed "times_used",
-        TimesUsedThisTurn "times_used_this_turn", Entering "entering", TheCopy "the_copy",
-        PaidFor "paid_for", AlreadyChosen "already_chosen", SubtypesOf "subtypes_of",
-        CardNames "card_names", CopyOf "copy_of", CouldBeginCasting "could_begin_casting",
-        OrTapping "or_tapping",
+        All "all" 1, Count "count" 1, ThisTurn "this_turn" 1, LastTurn "last_turn" 1,
+        Already "already" 1, CouldProduce "could_produce" 1, ActivePlayer "active_player" 0,
+        CurrentStep "current_step" 0, TurnNumber "turn_number" 0, TimesPaid "times_paid" 2,
+        Share "share" 1, Holders "holders" 1, AsSorcery "as_sorcery" 0, AsInstant "as_instant" 0,
+        TimesUsed "times_used" 0, TimesUsedThisTurn "times_used_this_turn" 0, Entering "entering" 0,
+        TheCopy "the_copy" 0, PaidFor "paid_for" 0, AlreadyChosen "already_chosen" 0,
+        SubtypesOf "subtypes_of" 1, CardNames "card_names" 0, CopyOf "copy_of" 2,
+        CouldBeginCasting "could_begin_casting" 2, OrTapping "or_tapping" 2,
     }
     Test {
-        Player "player", Card "card", Spell "spell", Permanent "permanent",
-        StackAbility "stack_ability", Token "token", Tapped "tapped", Attacking "attacking",
-        Blocking "blocking", Blocked "blocked", Unblocked "unblocked", FaceDown "face_down",
-        Transformed "transformed", Commander "commander", ControlledBy "controlled_by",
-        OwnedBy "owned_by", DamageSource "damage_source", TriggeredAbility "triggered_ability",
-        DoubleFaced "double_faced",
+        Player "player" 0, Card "card" 0, Spell "spell" 0, Permanent "permanent" 0,
+        StackAbility "stack_ability" 0, Token "token" 0, Tapped "tapped" 0, Attacking "attacking" 0,
+        Blocking "blocking" 0, Blocked "blocked" 0, Unblocked "unblocked" 0, FaceDown "face_down" 0,
+        Transformed "transformed" 0, Commander "commander" 0, ControlledBy "controlled_by" 1,
+        OwnedBy "owned_by" 1, DamageSource "damage_source" 0,
+        TriggeredAbility "triggered_ability" 0, DoubleFaced "double_faced" 0,
     }
     Choose {
-        Among "choose", Number "choose_number", Order "order", Shuffled "shuffled",
+        Among "choose" 3, Number "choose_number" 3, Order "order" 2, Shuffled "shuffled" 1,
     }
     /// Proposes one batch of events and does nothing else, so `together` can merge several.
     Batch {
-        Put "put", Sacrifice "sacrifice", Destroy "destroy", Counter "counter", Deal "deal",
-        GainLife "gain_life", LoseLife "lose_life", PayLife "pay_life", Tap "tap", Untap "untap",
-        PutCounters "put_counters", RemoveCounters "remove_counters", Loyalty "change_loyalty",
-        Create "create", Attach "attach", Detach "detach", Transform "transform",
-        TurnFaceUp "turn_face_up", PhaseOut "phase_out", Shuffle "shuffle", Reveal "reveal",
-        Win "win_game", Lose "lose_game",
+        Put "put" 8, Sacrifice "sacrifice" 2, Destroy "destroy" 2, Counter "counter" 2,
+        Deal "deal" 4, GainLife "gain_life" 2, LoseLife "lose_life" 2, PayLife "pay_life" 2,
+        Tap "tap" 1, Untap "untap" 1, PutCounters "put_counters" 3,
+        RemoveCounters "remove_counters" 3, Loyalty "change_loyalty" 1, Create "create" 5,
+        Attach "attach" 2, Detach "detach" 1, Transform "transform" 1, TurnFaceUp "turn_face_up" 1,
+        PhaseOut "phase_out" 1, Shuffle "shuffle" 1, Reveal "reveal" 1, Win "win_game" 1,
+        Lose "lose_game" 1,
     }
     Act {
-        Draw "draw", Add "add", LookAt "look_at", Search "search", Cast "cast", Play "play",
-        CopySpell "copy_spell", Retarget "retarget", Redirect "redirect", Pay "pay",
-        Needs "needs", Flip "flip_coin", Roll "roll", ExtraTurn "extra_turn",
-        ExtraSteps "extra_steps", EndTurn "end_turn", ControlPlayer "control_next_turn",
-        Designate "designate", Emblem "emblem", JoinAttack "join_attack",
-        RemoveFromCombat "remove_from_combat", RemoveDamage "remove_damage",
-        PreventDamage "prevent_damage", Cancel "cancel_event", EnterAsCopy "enter_as_copy",
-        TurnFaceDown "turn_face_down", SetTrait "set_trait", SetProtector "set_protector",
-        Run "run",
+        Draw "draw" 2, Add "add" 5, LookAt "look_at" 2, Search "search" 4, Cast "cast" 4,
+        Play "play" 2, CopySpell "copy_spell" 4, Retarget "retarget" 3, Redirect "redirect" 2,
+        Pay "pay" 2, Needs "needs" 1, Flip "flip_coin" 1, Roll "roll" 2, ExtraTurn "extra_turn" 1,
+        ExtraSteps "extra_steps" 1, EndTurn "end_turn" 0, ControlPlayer "control_next_turn" 1,
+        Designate "designate" 2, Emblem "emblem" 2, JoinAttack "join_attack" 2,
+        RemoveFromCombat "remove_from_combat" 1, RemoveDamage "remove_damage" 1,
+        PreventDamage "prevent_damage" 1, Cancel "cancel_event" 0, EnterAsCopy "enter_as_copy" 1,
+        TurnFaceDown "turn_face_down" 3, SetTrait "set_trait" 2, SetProtector "set_protector" 2,
+        Run "run" 1,
     }
     /// A continuous effect on characteristics or control (613).
     Change {
-        Becomes "becomes", AlsoBecomes "also_becomes", Loses "loses",
-        LoseAllAbilities "lose_all_abilities", Pump "pump", SwitchSize "switch_size",
-        Control "control", ChangeText "change_text", BecomesCopy "becomes_copy",
-        SetManaCost "set_mana_cost",
+        Becomes "becomes" 2, AlsoBecomes "also_becomes" 2, Loses "loses" 2,
+        LoseAllAbilities "lose_all_abilities" 1, Pump "pump" 2, SwitchSize "switch_size" 1,
+        Control "control" 2, ChangeText "change_text" 3, BecomesCopy "becomes_copy" 2,
+        SetManaCost "set_mana_cost" 2,
     }
     /// A continuous effect on the rules (613.11).
     Rule {
-        Forbid "forbid", Allow "allow", Offer "offer", Require "require", CostMore "cost_more",
-        CostLess "cost_less", CostAtLeast "cost_at_least",
+        Forbid "forbid" 1, Allow "allow" 2, Offer "offer" 2, Require "require" 1,
+        CostMore "cost_more" 2, CostLess "cost_less" 2, CostAtLeast "cost_at_least" 2,
     }
 }
 
 impl Primitive {
-    pub fn named(name: &str) -> Option<Primitive> {
-        Primitive::ALL.iter().find(|(word, _)| *word == name).map(|(_, primitive)| *primitive)
+    /// The primitive that a `builtin` of this name and number of parameters declares.
+    pub fn named(name: &str, parameters: usize) -> Option<Primitive> {
+        let found =
+            Primitive::ALL.iter().find(|(word, count, _)| (*word, *count) == (name, parameters));
+        found.map(|(.., primitive)| *primitive)
     }
 }
