@@ -4,6 +4,7 @@ mod agent;
 mod check;
 mod deck;
 mod engine;
+mod fmt;
 mod host;
 mod ir;
 mod scenario;
@@ -13,9 +14,10 @@ mod text;
 pub use agent::{AGENT_NAMES, Agent, RandomAgent, agent_by_name};
 pub use deck::{DeckEntry, Decklist};
 pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
+pub use fmt::format_script;
 pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
-    SetupError, find_files, set_files,
+    SetupError, TextFile, find_files, set_files,
 };
 pub use ir::{Color, Mana, Step, Zone};
 pub use scenario::{Report, Scenario, ScenarioFile, Verdict};

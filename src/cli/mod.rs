@@ -2,6 +2,9 @@
 
 mod cards;
 mod check;
+mod completions;
+mod fmt;
+mod new;
 mod output;
 mod test;
 
@@ -21,6 +24,9 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Test(test::Test),
+    Fmt(fmt::Fmt),
+    New(new::New),
+    Completions(completions::Completions),
 }
 
 /// Whether all was well, or why the command could not do its work.
@@ -30,6 +36,9 @@ pub fn run() -> ExitCode {
     let finished = match Cli::parse().command {
         Command::Check(command) => command.run(),
         Command::Test(command) => command.run(),
+        Command::Fmt(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     match finished {
         Ok(true) => ExitCode::SUCCESS,

@@ -7,6 +7,7 @@ mod library;
 mod log;
 mod set;
 mod setup;
+mod text_file;
 mod view;
 
 pub(crate) use describe::is_ability;
@@ -15,6 +16,7 @@ pub use game::{Game, Outcome, PlayError};
 pub use library::{Library, LibraryBuilder};
 pub use set::set_files;
 pub use setup::{Setup, SetupError};
+pub use text_file::TextFile;
 pub use view::{ObjectView, PlayerView};
 
 #[cfg(test)]

@@ -133,8 +133,13 @@ fn symbol_length(text: &str) -> Option<usize> {
     (length > 0 && inside[length..].starts_with('}')).then_some(length + 2)
 }
 
+/// Whether a line that ends in this token leaves its statement unfinished.
+pub(super) fn dangles(last: &str) -> bool {
+    matches!(last, "," | "=" | "+" | "-" | "or" | "and" | "says")
+}
+
 /// Whether a line that starts so goes on with the statement before it.
-fn continues(line: &str) -> bool {
+pub(super) fn continues(line: &str) -> bool {
     let word = first_word(line);
     let clause = matches!(word, "from" | "only" | "says")
         && line[word.len()..]
@@ -275,8 +280,7 @@ impl<'t> Scanner<'t> {
                 '\n' | '\r' => {
                     let (gap, next_indent) = self.gap();
                     let next = &rest[gap..];
-                    let dangles = matches!(last, "," | "=" | "+" | "-" | "or" | "and" | "says");
-                    let joined = dangles || continues(next);
+                    let joined = dangles(last) || continues(next);
                     if next_indent == 0 && starts_item(next) || outer.is_empty() && !joined {
                         break;
                     }

@@ -5,6 +5,7 @@ mod errors;
 mod expression;
 mod item;
 mod layout;
+pub(crate) mod tokens;
 
 use crate::text::{Diagnostic, FileId, Span};
 use ast::{Item, ItemKind, Name};

@@ -1,18 +1,31 @@
 //! Turns a file's bytes into text, whatever editor saved it.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Decodes by the byte order mark, else as UTF-16 if it looks so, else UTF-8, else Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let (encoding, body) = match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => (encoding, &bytes[mark..]),
-        None => match (unmarked_utf16(bytes), std::str::from_utf8(bytes)) {
-            (Some(encoding), _) => (encoding, bytes),
-            (None, Ok(text)) => return text.to_owned(),
-            (None, Err(_)) => (WINDOWS_1252, bytes),
-        },
-    };
-    encoding.decode_without_bom_handling(body).0.into_owned()
+    let (encoding, mark) = detect(bytes);
+    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+}
+
+/// The text in the encoding of `model`, with its byte order mark, if that encoding can hold it.
+pub(crate) fn encode_like(model: &[u8], text: &str) -> Option<Vec<u8>> {
+    let (encoding, mark) = detect(model);
+    let mut bytes = model[..mark].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend_from_slice(&encoding.encode(text).0);
+    }
+    (decode(&bytes) == text).then_some(bytes)
+}
+
+/// The encoding, and the length of the byte order mark. Without a mark it is UTF-16 if it looks so,
+/// else UTF-8, else Windows-1252.
+fn detect(bytes: &[u8]) -> (&'static Encoding, usize) {
+    let narrow = || if std::str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_utf16(bytes).unwrap_or_else(narrow), 0))
 }
 
 /// Mostly-ASCII text in UTF-16 has a zero in every other byte.
@@ -27,7 +40,7 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 
 #[cfg(test)]
 mod tests {
-    use super::decode;
+    use super::{decode, encode_like};
 
     #[test]
     fn every_encoding_gives_the_same_text() {
@@ -43,6 +56,7 @@ mod tests {
             b"card \"L\xF3rien\"",
         ] {
             assert_eq!(decode(bytes), text);
+            assert_eq!(encode_like(bytes, text).as_deref(), Some(bytes));
         }
     }
 }

@@ -6,7 +6,7 @@ mod names;
 mod render;
 mod source;
 
-pub(crate) use decode::decode;
+pub(crate) use decode::{decode, encode_like};
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub(crate) use names::{fold_name, suggest};
 pub(crate) use source::{FileId, Sources, Span};

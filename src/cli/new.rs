@@ -1,0 +1,72 @@
+//! `cardscript new`
+
+use super::Finished;
+use super::output::{Stream, printable};
+use clap::Args;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+const FILES: [(&str, &str); 4] = [
+    ("set.card", include_str!("new_set/set.card")),
+    ("keywords.card", include_str!("new_set/keywords.card")),
+    ("cards.card", include_str!("new_set/cards.card")),
+    ("cards.scenario", include_str!("new_set/cards.scenario")),
+];
+
+/// Start a set with a card, a keyword and a scenario
+///
+/// Nothing is overwritten: if one of the set's files exists, none is written.
+#[derive(Args)]
+pub struct New {
+    /// The set's folder, which is made if it does not exist
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl New {
+    pub fn run(self) -> Finished {
+        let paths = FILES.map(|(name, _)| self.folder.join(name));
+        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+            return Err(
+                format!("{} already exists, so nothing was written", taken.display()).into()
+            );
+        }
+        fs::create_dir_all(&self.folder).map_err(|cause| {
+            format!("cannot make the folder {}: {cause}", self.folder.display())
+        })?;
+        let mut made = Vec::new();
+        for (path, (_, text)) in paths.iter().zip(FILES) {
+            let write = |mut file: File| -> io::Result<()> {
+                made.push(path);
+                file.write_all(text.as_bytes())
+            };
+            if let Err(cause) = File::create_new(path).and_then(write) {
+                // Half a set would make the next attempt refuse.
+                made.into_iter().for_each(|path| _ = fs::remove_file(path));
+                return Err(format!("cannot write {}: {cause}", path.display()).into());
+            }
+        }
+        let folder = as_argument(&self.folder);
+        let mut report: String =
+            paths.iter().map(|path| format!("created {}\n", path.display())).collect();
+        report += "\nNext:\n";
+        report
+            .extend(["check", "test", "fmt"].map(|verb| format!("  cardscript {verb} {folder}\n")));
+        Stream::Out.write(&printable(&report))?;
+        Ok(true)
+    }
+}
+
+/// The path as it must be typed in a shell.
+fn as_argument(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text };
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_.:/".contains(c) || std::path::is_separator(c);
+    match text.chars().all(is_plain) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
