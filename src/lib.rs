@@ -7,6 +7,8 @@ mod engine;
 mod fmt;
 mod host;
 mod ir;
+#[cfg(feature = "cli")]
+mod lsp;
 mod scenario;
 mod syntax;
 mod text;
@@ -20,5 +22,7 @@ pub use host::{
     SetupError, TextFile, find_files, set_files,
 };
 pub use ir::{Color, Mana, Step, Zone};
+#[cfg(feature = "cli")]
+pub use lsp::serve_lsp;
 pub use scenario::{Report, Scenario, ScenarioFile, Verdict};
 pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};

@@ -9,6 +9,7 @@ use super::overloads::Given;
 use super::types::{PLURALS, SIMPLE, Ty};
 use crate::ir::FunctionKind;
 use crate::syntax::ast::{Body, Item, ItemKind, LineKind, Name};
+use crate::syntax::cache::ParseCache;
 use crate::text::{FileId, Sources, Span};
 use std::collections::BTreeMap;
 
@@ -25,6 +26,7 @@ pub(crate) struct Index {
     /// A file's name and an offset in it. With one, only the card there is checked.
     pub cursor: Option<(String, usize)>,
     pub insight: Insight,
+    pub parsed: ParseCache,
 }
 
 #[derive(Clone)]

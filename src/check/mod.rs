@@ -63,8 +63,10 @@ fn compile_here(
     mut index: Option<&mut Index>,
 ) -> (Program, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    let mut parse =
-        |file: &FileId| syntax::parse(*file, &sources.file(*file).text, &mut diagnostics);
+    let mut parse = |file: &FileId| match &mut index {
+        Some(index) => index.parsed.lend(*file, &sources.file(*file).text, &mut diagnostics),
+        None => syntax::parse(*file, &sources.file(*file).text, &mut diagnostics),
+    };
     let tiers: Vec<Vec<ast::Item>> = (scripts.iter().map(Vec::as_slice).chain([stdlib]))
         .map(|files| files.iter().flat_map(&mut parse).collect())
         .collect();
@@ -76,10 +78,13 @@ fn compile_here(
     checker.note_declarations(&tiers);
     checker.define_all();
     checker.cards(&tiers);
-    if let Some((index, recorded)) = index.zip(checker.finish_index()) {
+    let recorded = checker.finish_index();
+    let Checker { program, diagnostics, .. } = checker;
+    if let Some((index, recorded)) = index.zip(recorded) {
         *index = recorded;
+        index.parsed.take_back(tiers.into_iter().flatten());
     }
-    (checker.program, checker.diagnostics)
+    (program, diagnostics)
 }
 
 #[derive(Default)]

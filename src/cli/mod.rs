@@ -4,6 +4,7 @@ mod cards;
 mod check;
 mod completions;
 mod fmt;
+mod lsp;
 mod new;
 mod output;
 mod test;
@@ -27,6 +28,7 @@ enum Command {
     Fmt(fmt::Fmt),
     New(new::New),
     Completions(completions::Completions),
+    Lsp(lsp::Lsp),
 }
 
 /// Whether all was well, or why the command could not do its work.
@@ -39,6 +41,7 @@ pub fn run() -> ExitCode {
         Command::Fmt(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Completions(command) => command.run(),
+        Command::Lsp(command) => command.run(),
     };
     match finished {
         Ok(true) => ExitCode::SUCCESS,

@@ -10,6 +10,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// What the name of a built-in script starts with.
+pub(crate) const BUILT_IN: &str = "<built in>/";
+
 static STDLIB: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cards");
 
@@ -163,7 +166,14 @@ impl LibraryBuilder {
     }
 }
 
-fn path_within_stdlib(file: &Path) -> Option<&Path> {
+/// The name and text of each.
+#[cfg(feature = "cli")]
+pub(crate) fn built_in_scripts() -> Vec<(String, String)> {
+    let folders = [embedded(&STDLIB, "stdlib"), embedded(&SAMPLES, "cards")];
+    folders.into_iter().flatten().map(|(_, script)| (script.name, script.text)).collect()
+}
+
+pub(crate) fn path_within_stdlib(file: &Path) -> Option<&Path> {
     let is_stdlib = |folder: &&Path| folder.ends_with("stdlib") && folder.join("core").is_dir();
     file.strip_prefix(file.ancestors().find(is_stdlib)?).ok()
 }
@@ -175,7 +185,7 @@ fn embedded(root: &Dir, folder: &str) -> BTreeMap<PathBuf, Script> {
         match entry {
             DirEntry::Dir(inner) => entries.extend(inner.entries()),
             DirEntry::File(file) if file.path().extension().is_some_and(|e| e == "card") => {
-                let name = format!("<built in>/{folder}/{}", file.path().display());
+                let name = format!("{BUILT_IN}{folder}/{}", file.path().display());
                 let script = Script { name, text: decode(file.contents()) };
                 scripts.insert(file.path().to_owned(), script);
             }

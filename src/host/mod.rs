@@ -21,3 +21,8 @@ pub use view::{ObjectView, PlayerView};
 
 #[cfg(test)]
 mod reference_tests;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    library::{BUILT_IN, built_in_scripts, path_within_stdlib},
+    set::set_root,
+};

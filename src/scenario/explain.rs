@@ -77,7 +77,7 @@ fn first_token(text: &str) -> &str {
     &text[..end.map_or(text.len(), |(at, _)| at)]
 }
 
-fn fixed_word(rule: Rule) -> Option<String> {
+pub(super) fn fixed_word(rule: Rule) -> Option<String> {
     format!("{rule:?}").strip_prefix("kw_").map(str::to_owned)
 }
 

@@ -3,6 +3,8 @@
 pub(crate) mod ast;
 mod explain;
 mod file;
+#[cfg(feature = "cli")]
+mod next;
 mod parse;
 mod print;
 mod report;
@@ -11,6 +13,8 @@ mod run;
 mod tests;
 
 pub(crate) use file::parse_file;
+#[cfg(feature = "cli")]
+pub(crate) use next::{Next, what_can_follow};
 #[cfg(test)]
 pub(crate) use parse::parse_line;
 pub use report::{Report, Scenario, ScenarioFile, Verdict};

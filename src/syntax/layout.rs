@@ -7,7 +7,7 @@ use std::ops::Range;
 /// How deep brackets and chains of operators may go, so that no later pass runs out of stack.
 const DEEPEST: usize = 100;
 
-pub(super) const ITEM_WORDS: &[&str] = &[
+pub(crate) const ITEM_WORDS: &[&str] = &[
     "card",
     "token",
     "designation",
@@ -119,7 +119,7 @@ fn first_line(text: &str) -> &str {
     &text[..text.find(['\n', '\r']).unwrap_or(text.len())]
 }
 
-fn starts_item(line: &str) -> bool {
+pub(crate) fn starts_item(line: &str) -> bool {
     let word = first_word(line);
     let after = line[word.len()..].trim_start_matches([' ', '\t', '\u{a0}']);
     ITEM_WORDS.contains(&word)
@@ -127,19 +127,19 @@ fn starts_item(line: &str) -> bool {
 }
 
 /// The length of the mana symbol that the text starts with.
-fn symbol_length(text: &str) -> Option<usize> {
+pub(crate) fn symbol_length(text: &str) -> Option<usize> {
     let inside = text.strip_prefix('{')?;
     let length = inside.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '/')?;
     (length > 0 && inside[length..].starts_with('}')).then_some(length + 2)
 }
 
 /// Whether a line that ends in this token leaves its statement unfinished.
-pub(super) fn dangles(last: &str) -> bool {
+pub(crate) fn dangles(last: &str) -> bool {
     matches!(last, "," | "=" | "+" | "-" | "or" | "and" | "says")
 }
 
 /// Whether a line that starts so goes on with the statement before it.
-pub(super) fn continues(line: &str) -> bool {
+pub(crate) fn continues(line: &str) -> bool {
     let word = first_word(line);
     let clause = matches!(word, "from" | "only" | "says")
         && line[word.len()..]

@@ -1,10 +1,11 @@
 //! Reads a script into an owned tree. An error in one item hides nothing in the next.
 
 pub(crate) mod ast;
+pub(crate) mod cache;
 mod errors;
 mod expression;
 mod item;
-mod layout;
+pub(crate) mod layout;
 pub(crate) mod tokens;
 
 use crate::text::{Diagnostic, FileId, Span};

@@ -9,4 +9,6 @@ mod source;
 pub(crate) use decode::{decode, encode_like};
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub(crate) use names::{fold_name, suggest};
+#[cfg(feature = "cli")]
+pub(crate) use source::SourceFile;
 pub(crate) use source::{FileId, Sources, Span};

@@ -65,6 +65,11 @@ impl Sources {
         &self.0[id.0 as usize]
     }
 
+    #[cfg(feature = "cli")]
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        (0..).map(FileId).zip(self.0.iter().map(|file| &**file))
+    }
+
     pub fn text(&self, span: Span) -> &str {
         let file = self.file(span.file);
         &file.text[file.range(span)]
