@@ -128,6 +128,16 @@ impl<'a> Checker<'a> {
                 return self.word_of(token, span);
             }
             Form::Keyword(def, _) if *wanted == Ty::Ability => return self.bare_ability(def, span),
+            // By itself a word would later be read as a filter for objects, and not as a list.
+            Form::Node(node) | Form::Keyword(_, node) | Form::SubtypeOrToken(node, _)
+                if wanted.is_list()
+                    && !value.ty.is_list()
+                    && !matches!(wanted.item(), Ty::Counter)
+                    && !wanted.item().is_thing()
+                    && !value.ty.is_thing() =>
+            {
+                Node::List([node].into())
+            }
             Form::Node(node) | Form::Keyword(_, node) | Form::SubtypeOrToken(node, _) => {
                 return node;
             }

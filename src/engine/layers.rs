@@ -182,13 +182,34 @@ impl Engine<'_> {
         abilities
     }
 
+    /// An object's abilities, and the rules that its counters bring.
+    pub(super) fn abilities_and_counter_rules(&self, id: ObjectId) -> Arc<[Ability]> {
+        let abilities = &self.state.characteristics(id).abilities;
+        let counters = self
+            .state
+            .object(id)
+            .counters
+            .iter()
+            .filter(|(kind, ..)| matches!(kind, Counter::Named(_)));
+        let rules: Vec<Ability> =
+            counters.flat_map(|(kind, ..)| self.counter_abilities(kind, false)).collect();
+        if rules.is_empty() {
+            abilities.clone()
+        } else {
+            abilities.iter().cloned().chain(rules).collect()
+        }
+    }
+
     fn add_static_effects(&self, objects: &[ObjectId], only_new: bool, effects: &mut Vec<Running>) {
         for id in objects.iter().copied() {
             let (object, now) = (self.state.object(id), self.state.characteristics(id));
-            if !object.is_rules() && !now.summary.watches_from.contains(object.zone) {
+            if !object.is_rules()
+                && !now.summary.watches_from.contains(object.zone)
+                && object.counters.is_empty()
+            {
                 continue;
             }
-            for ability in now.abilities.iter() {
+            for ability in self.abilities_and_counter_rules(id).iter() {
                 let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
                 let facts = self.program.facts(def.body);
                 if !matches!(def.kind, AbilityKind::Static)
@@ -233,9 +254,8 @@ impl Engine<'_> {
             Source::Static { object, ability, clauses } => (*object, &*ability, clauses),
         };
         if clauses.is_none() {
-            let Some(def) = ability
-                .def
-                .filter(|_| self.state.characteristics(object).abilities.contains(ability))
+            let Some(def) =
+                ability.def.filter(|_| self.abilities_and_counter_rules(object).contains(ability))
             else {
                 return Ok(Vec::new());
             };

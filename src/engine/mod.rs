@@ -119,6 +119,8 @@ struct Scratch {
     /// Events that happened to entering permanents, and count once those have entered.
     held: Vec<Event>,
     chosen: Vec<Value>,
+    /// What is about to enter the battlefield, and so cannot be chosen as it does (614.13a).
+    arriving: Vec<ObjectId>,
     /// The durations of what is resolving that ended while it was on the stack (611.2b).
     lapsed: Vec<NodeId>,
     /// The targets of what is resolving.

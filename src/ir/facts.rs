@@ -35,6 +35,7 @@ bitflags::bitflags! {
         const NAME_SPELLS = 1 << 17;
 /// Starts an effect that lasts "for as long as".
 const LAST_WHILE = 1 << 18;
+const ASSIGN = 1 << 19;
     }
 }
 
@@ -56,10 +57,10 @@ impl Facts {
             Node::Word(Word::Zone(Zone::Stack)) => Does::NAME_SPELLS,
             Node::Word(Word::Keyword(_)) => Does::READ_ABILITIES,
             Node::Get(Place::Local(_))
-            | Node::Set(Place::Local(_), _)
             | Node::NamedCost(..)
             | Node::Force(_)
             | Node::Abilities(_) => Does::USE_LOCALS,
+            Node::Set(Place::Local(_), _) => Does::USE_LOCALS | Does::ASSIGN,
             Node::GetPattern(_) => {
                 facts.events = EventMask::ALL;
                 Does::USE_LOCALS
@@ -98,7 +99,7 @@ impl Facts {
             }
             Node::Call(function, _) => {
                 let mut body = program.facts(program[*function].body);
-                body.does.remove(Does::USE_LOCALS);
+                body.does.remove(Does::USE_LOCALS | Does::ASSIGN);
                 facts.absorb(body);
                 Does::empty()
             }

@@ -74,11 +74,11 @@ impl<'a> Engine<'a> {
             if object.entering || !object.is_present() {
                 continue;
             }
-            if object.is_rules() || now.summary.watches_from.contains(object.zone) {
-                self.index_abilities(id, &now.abilities, &mut index);
-            }
-            for (counter, ..) in object.counters.iter() {
-                self.index_abilities(id, &self.counter_abilities(counter, false), &mut index);
+            if object.is_rules()
+                || now.summary.watches_from.contains(object.zone)
+                || !object.counters.is_empty()
+            {
+                self.index_abilities(id, &self.abilities_and_counter_rules(id), &mut index);
             }
         }
         for effect in &self.state.effects {
@@ -158,6 +158,11 @@ impl<'a> Engine<'a> {
         Ok(found)
     }
 
+    pub(super) fn may_watch_itself(&self, id: ObjectId) -> bool {
+        self.state.characteristics(id).summary.watches_itself
+            || !self.state.object(id).counters.is_empty()
+    }
+
     pub(super) fn own_listeners(
         &mut self,
         object: ObjectId,
@@ -165,10 +170,10 @@ impl<'a> Engine<'a> {
         class: Class,
         found: &mut Vec<Listener>,
     ) -> Run<()> {
-        if !self.state.characteristics(object).summary.watches_itself {
+        if !self.may_watch_itself(object) {
             return Ok(());
         }
-        let abilities = self.state.characteristics(object).abilities.clone();
+        let abilities = self.abilities_and_counter_rules(object);
         for (at, ability) in abilities.iter().enumerate() {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let events = def.derived.events;

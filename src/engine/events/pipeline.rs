@@ -13,10 +13,16 @@ impl Engine<'_> {
         self.nested(events.len(), |engine| {
             let held_from = engine.scratch.held.len();
             let mut ready = Vec::new();
-            for mut event in events {
+            let outer = engine.scratch.arriving.len();
+            let enters = |event: &&Event| {
+                event.kind == Kind::MOVES && event.get(Field::TO).zone() == Some(Zone::Battlefield)
+            };
+            engine.scratch.arriving.extend(events.iter().filter(enters).filter_map(Event::what));
+            for mut event in engine.in_order_of_replacement(events)? {
                 event.replaced_by.extend_from_slice(&engine.scratch.replaced_by);
                 engine.prepare(event, &mut ready)?;
             }
+            engine.scratch.arriving.truncate(outer);
             for result in engine.results_of_damage(&ready) {
                 engine.prepare(result, &mut ready)?;
             }
@@ -239,6 +245,7 @@ impl Engine<'_> {
         let happened: Vec<Option<Arc<Event>>> = all.map(|event| event.map(Arc::new)).collect();
         self.state.history.extend(happened.iter().flatten().cloned());
         self.refresh()?;
+        happened.iter().flatten().for_each(|event| self.note_sightings(event));
         self.match_after(&happened, &mut matches)?;
         let immediate = self.fire(matches, &happened)?;
         let happened: Vec<_> = happened.into_iter().flatten().collect();
@@ -249,6 +256,16 @@ impl Engine<'_> {
         self.run_immediately(immediate)?;
         self.check_state_triggers()?;
         Ok(happened)
+    }
+
+    fn note_sightings(&self, event: &Event) {
+        let permanents = event.objects().filter(|id| self.state.object(*id).is_permanent());
+        let sighting = |id| Sighting {
+            id,
+            characteristics: self.state.characteristics(id).clone(),
+            controller: self.state.controller(id),
+        };
+        event.seen.get_or_init(|| permanents.map(sighting).collect());
     }
 
     pub(in crate::engine) fn end_effects_until(&mut self, events: &[Arc<Event>]) -> Run<()> {

@@ -48,6 +48,48 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Orders simultaneous events so that players choose in turn order (616.1), and so that each
+    /// says which damage a shield that cannot stop it all meets first (615.7).
+    pub(super) fn in_order_of_replacement(&mut self, mut events: Vec<Event>) -> Run<Vec<Event>> {
+        let watched = self.state.derived.replacements;
+        if events.len() < 2 || !events.iter().any(|event| watched.may_hold(event.kind)) {
+            return Ok(events);
+        }
+        let order = self.state.in_turn_order();
+        events.sort_by_cached_key(|event| {
+            order.iter().position(|player| *player == self.affected_player(event))
+        });
+        let mut shielded = Vec::new();
+        for (at, event) in events.iter().enumerate().filter(|(_, event)| event.kind == Kind::DAMAGE)
+        {
+            let listeners = self.listeners(Kind::DAMAGE, Class::Replacement, None)?;
+            let candidates = self.applicable(listeners, event)?;
+            let runs_out = |candidate: &&Candidate| {
+                candidate.replacement.once
+                    || self.program.does(candidate.def.body, Does::ASSIGN)
+                        && candidate.replacement.condition.is_some()
+            };
+            shielded
+                .extend(candidates.iter().find(runs_out).map(|shield| (shield.listener.key, at)));
+        }
+        shielded.sort();
+        for group in shielded.chunk_by(|a, b| a.0 == b.0) {
+            for first in 0..group.len() - 1 {
+                let waiting = &group[first..];
+                let sources: Vec<_> = waiting
+                    .iter()
+                    .filter_map(|(_, at)| events[*at].get(Field::FROM).object())
+                    .collect();
+                let (options, player) =
+                    (label_by_source(&sources), self.affected_player(&events[waiting[0].1]));
+                let choice = self.ask(player, Question::Replacement, None, options.clone())?;
+                let chosen = options.iter().position(|option| *option == choice).unwrap_or(0);
+                events.swap(waiting[0].1, waiting[chosen].1);
+            }
+        }
+        Ok(events)
+    }
+
     /// What each replacement effect could make of an event next, on forks; `None` if none applies.
     pub(in crate::engine) fn every_replacement_of(
         &mut self,

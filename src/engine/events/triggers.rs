@@ -43,8 +43,7 @@ impl Engine<'_> {
     }
 
     fn may_trigger(&self, event: &Event) -> bool {
-        let own =
-            || event.what().is_some_and(|id| self.state.characteristics(id).summary.watches_itself);
+        let own = || event.what().is_some_and(|id| self.may_watch_itself(id));
         !self.scratch.quiet && (self.state.derived.triggers.may_hold(event.kind) || own())
     }
 

@@ -67,10 +67,13 @@ pub(crate) fn expand(
             }
             AbilityUse::Keyword(keyword, arguments) => (*keyword, arguments),
         };
+        let unquoted = |node: &crate::ir::NodeId| {
+            if let Node::Quote(block) = program[*node] { block } else { *node }
+        };
         let argument = |node: &crate::ir::NodeId| match captures {
-            None => Value::Code(*node),
+            None => Value::Code(unquoted(node)),
             Some(outer) => Value::Closure(Arc::new(Closure {
-                node: *node,
+                node: unquoted(node),
                 locals: outer.locals.clone(),
                 binding: Binding::Holder(outer.home),
             })),

@@ -21,6 +21,15 @@ pub(crate) struct Event {
     pub on_entry: Option<Arc<Bound>>,
     /// The replacement effects that have had their one chance at it (614.5).
     pub replaced_by: Vec<ListenerKey>,
+    /// Its objects as they were just after it, for those who look back on it (608.2i).
+    pub seen: std::sync::OnceLock<Vec<Sighting>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sighting {
+    pub id: ObjectId,
+    pub characteristics: Arc<super::Characteristics>,
+    pub controller: PlayerId,
 }
 
 /// Names one trigger, replacement or rule for as long as it lasts.
@@ -41,6 +50,7 @@ impl Event {
             lineage: 0,
             on_entry: None,
             replaced_by: Vec::new(),
+            seen: std::sync::OnceLock::new(),
         }
     }
 
@@ -76,6 +86,10 @@ impl Event {
             .iter()
             .find(|(held, _)| *held == field)
             .map_or(&Value::Nothing, |entry| &entry.1)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
+        self.fields.iter().filter_map(|(_, value)| value.object())
     }
 
     pub fn what(&self) -> Option<ObjectId> {

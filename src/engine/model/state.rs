@@ -432,6 +432,23 @@ impl State {
         self.stale |= noted || zone == Zone::Battlefield || self.derived.find(id).is_some();
     }
 
+    /// On a fork, makes an object look as it once did.
+    pub fn show_as(&mut self, seen: &super::Sighting) {
+        let (id, now, controller) = (seen.id, seen.characteristics.clone(), seen.controller);
+        let copiable = self.copiable(id).clone();
+        let object = self.object_mut(id);
+        object.controller = controller;
+        if let Some(departure) = &mut object.departure {
+            Arc::make_mut(departure).last_known = now.clone();
+        }
+        let changed = &mut Arc::make_mut(&mut self.derived).changed;
+        changed.retain(|entry| entry.id != id);
+        changed.insert(
+            changed.partition_point(|entry| entry.id < id),
+            super::Changed { id, now, copiable, controller },
+        );
+    }
+
     /// 506.4
     pub fn remove_from_combat(&mut self, id: ObjectId) {
         if self.object(id).attack.is_some() || self.object(id).blocking.is_some() {

@@ -38,7 +38,10 @@ impl Engine<'_> {
                 }
             }
             Choose::Among | Choose::Shuffled => {
-                let candidates = self.select_by_value(&values[2], context, false)?;
+                let mut candidates = self.select_by_value(&values[2], context, false)?;
+                candidates.retain(|one| {
+                    one.object().is_none_or(|id| !self.scratch.arriving.contains(&id))
+                });
                 self.require_enough(candidates.len(), values[1].bounds().0)?;
                 self.show(player, candidates.iter().filter_map(Value::object).collect());
                 self.choose(player, Question::Choose, source, candidates, values[1].bounds())?

@@ -252,6 +252,29 @@ impl Engine<'_> {
         })
     }
 
+    /// Tests a past event with its permanents as they then were (608.2i).
+    fn matches_as_it_was(
+        &mut self,
+        pattern: NodeId,
+        frame: &mut Frame,
+        event: &std::sync::Arc<Event>,
+    ) -> Run<bool> {
+        let mut present = None;
+        for seen in event.seen.get().into_iter().flatten() {
+            let is_same =
+                std::sync::Arc::ptr_eq(self.state.characteristics(seen.id), &seen.characteristics);
+            if !is_same || self.state.controller(seen.id) != seen.controller {
+                present.get_or_insert_with(|| self.state.clone());
+                self.state.show_as(seen);
+            }
+        }
+        let matches = self.test_event(pattern, frame, event);
+        if let Some(present) = present {
+            self.state = present;
+        }
+        matches
+    }
+
     fn past(
         &mut self,
         range: std::ops::Range<usize>,
@@ -264,9 +287,9 @@ impl Engine<'_> {
         for at in range {
             let event = &self.state.history[at];
             if watched.is_empty() || watched.may_hold(event.kind) {
-                let event = Value::Event(event.clone());
-                if self.test(pattern, frame, &event)? {
-                    found.push(event);
+                let event = event.clone();
+                if self.matches_as_it_was(pattern, frame, &event)? {
+                    found.push(Value::Event(event));
                 }
             }
         }
