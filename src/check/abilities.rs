@@ -27,7 +27,7 @@ fn shape(word: &str) -> Shape {
     let (usage, head, flags, clauses): (_, _, &[&str], &[&str]) = match word {
         "spell" => ("spell { … }", 0..=0, &[], &["only"]),
         "activated" => {
-            ("activated COST, COST from ZONE only CONDITION { … }", 1..=MANY, &[], PLAIN)
+            ("activated COST, COST from ZONE only CONDITION { … }", 1..=MANY, &["anyone"], PLAIN)
         }
         "special" => {
             ("special COST from ZONE only CONDITION { … }", 1..=MANY, &["face_down"], PLAIN)
@@ -99,7 +99,9 @@ fn malformation(ability: &Ability) -> Option<Diagnostic> {
 impl<'a> Checker<'a> {
     pub(super) fn ability(&mut self, ability: &'a Ability) -> AbilityId {
         self.with_own_code(ability.body.as_ref(), |this| match malformation(ability) {
-            None => this.ability_parts(ability),
+            None => {
+                AbilityDef { for_anyone: ability.has_flag("anyone"), ..this.ability_parts(ability) }
+            }
             Some(error) => {
                 this.report(error);
                 AbilityDef::new(
@@ -223,8 +225,15 @@ impl<'a> Checker<'a> {
             "attaches_to" => {
                 let filter = self.infer(&head[0]);
                 let (filter, local) = (self.target_filter(filter).0, self.fresh_local(span));
-                let slot =
-                    Slot { local, count: None, filter, divide: None, guard: None, mode: None };
+                let slot = Slot {
+                    local,
+                    count: None,
+                    filter,
+                    divide: None,
+                    guard: None,
+                    chooser: None,
+                    mode: None,
+                };
                 self.scope.code.slots.push(slot);
                 return AbilityKind::AttachesTo;
             }

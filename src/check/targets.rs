@@ -30,18 +30,20 @@ impl<'a> Checker<'a> {
                 ));
             }
         }
-        let (mut positional, mut divide) = (Vec::new(), None);
+        let (mut positional, mut divide, mut chooser) = (Vec::new(), None, None);
         for Given { label, value } in self.arguments(call) {
             self.want_of_target(value.span);
             match label {
                 _ if value.is_poison() => return value,
                 None => positional.push(value),
                 Some(("divide", _)) => divide = Some(value),
+                Some(("chosen_by", _)) => chooser = Some(value),
                 Some((label, at)) => {
                     let message = format!("`target` has no parameter `{label}`");
                     let error =
                         Diagnostic::error("unknown-parameter", at, message).with_help(USAGE);
-                    return self.refuse(error.with_suggestion(suggest(label, ["divide"])));
+                    return self
+                        .refuse(error.with_suggestion(suggest(label, ["divide", "chosen_by"])));
                 }
             }
         }
@@ -59,6 +61,7 @@ impl<'a> Checker<'a> {
         let count = count.map(|count| self.announced(count, &Ty::Count));
         let (filter, subject) = self.target_filter(filter);
         let divide = divide.map(|amount| self.announced(amount, &Ty::Int));
+        let chooser = chooser.map(|who| self.announced(who, &Ty::filter(Ty::Player)));
         let guard = self
             .scope
             .code
@@ -67,7 +70,7 @@ impl<'a> Checker<'a> {
             .into_iter()
             .reduce(|all, guard| self.add(Node::Binary(Operator::And, all, guard), span));
         let (local, mode) = (self.fresh_local(span), self.scope.code.mode);
-        self.scope.code.slots.push(Slot { local, count, filter, divide, guard, mode });
+        self.scope.code.slots.push(Slot { local, count, filter, divide, guard, chooser, mode });
         let ty = if is_single { subject } else { Ty::list(subject) };
         self.value(Node::Get(Place::Local(local)), ty, span)
     }

@@ -25,6 +25,8 @@ pub(crate) struct AbilityDef {
     pub only: Option<NodeId>,
     /// `from ZONE`. When empty, `Program::add_ability` derives them (113.6).
     pub zones: Set<Zone>,
+    /// Any player may activate it (602.2).
+    pub for_anyone: bool,
     pub span: Span,
     /// Filled in by `Program::add_ability`.
     pub derived: Derived,
@@ -126,6 +128,8 @@ pub(crate) struct Slot {
     pub divide: Option<NodeId>,
     /// The slot exists only if this holds on casting (601.2c).
     pub guard: Option<NodeId>,
+    /// Who picks the targets, if not the controller; of several players, the one that the controller picks (601.7).
+    pub chooser: Option<NodeId>,
     pub mode: Option<u16>,
 }
 
@@ -173,6 +177,7 @@ impl AbilityDef {
             modal: None,
             only: None,
             zones: Set::default(),
+            for_anyone: false,
             span,
             derived: Derived::default(),
         }

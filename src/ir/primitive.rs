@@ -81,6 +81,7 @@ primitives! {
         PreventDamage "prevent_damage" 1, Cancel "cancel_event" 0, EnterAsCopy "enter_as_copy" 1,
         TurnFaceDown "turn_face_down" 3, SetTrait "set_trait" 2, SetProtector "set_protector" 2,
         Run "run" 1,
+        CopyCard "copy_card" 2, JoinBlock "join_block" 2,
     }
     /// A continuous effect on characteristics or control (613).
     Change {

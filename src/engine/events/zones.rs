@@ -151,7 +151,9 @@ impl Engine<'_> {
             _ => 0,
         };
         let printed = match (before.kind, before.card) {
-            (ObjectKind::Card, Some(card)) => self.catalog.printed(card, face, to),
+            (ObjectKind::Card | ObjectKind::SpellCopy, Some(card)) => {
+                self.catalog.printed(card, face, to)
+            }
             _ => &before.printed,
         };
         // 707.10f
@@ -228,7 +230,8 @@ impl Engine<'_> {
             (object.entering, object.timestamp) = (false, stamp);
         }
         self.state.place(new, position);
-        let vanishes = kind != ObjectKind::Card && to != Zone::Battlefield;
+        let stays = to == Zone::Battlefield || to == Zone::Stack && kind == ObjectKind::SpellCopy;
+        let vanishes = kind != ObjectKind::Card && !stays;
         if vanishes || matches!(to, Zone::Graveyard | Zone::Exile) && self.state.is_commander(new) {
             self.state.notes_mut().strays.push(new);
         }

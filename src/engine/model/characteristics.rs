@@ -144,6 +144,8 @@ pub(crate) struct Summary {
     pub watches_from: Set<Zone>,
     /// Where it has an ability to activate.
     pub activates_from: Set<Zone>,
+    /// Any player may activate one of them.
+    pub open_to_anyone: bool,
     /// Where its own abilities let it be cast from.
     pub casts_from: Set<Zone>,
     /// It has an ability that can change how it is cast, or what that costs.
@@ -218,7 +220,10 @@ impl Summary {
         for def in abilities.iter().filter_map(|ability| ability.def).map(|def| &program[def]) {
             match &def.kind {
                 AbilityKind::Traits(traits) => summary.traits |= *traits,
-                AbilityKind::Activated { .. } => summary.activates_from |= def.zones,
+                AbilityKind::Activated { .. } => {
+                    summary.activates_from |= def.zones;
+                    summary.open_to_anyone |= def.for_anyone;
+                }
                 AbilityKind::CastOption { role, .. } => {
                     use crate::ir::CostRole::{Alternative, Castable};
                     summary.casts_oddly = true;

@@ -36,9 +36,10 @@ impl Engine<'_> {
         let mut objects = Vec::new();
         for zone in zones {
             for id in self.state.zone(zone, player).iter().copied() {
-                let has_any = self.state.characteristics(id).summary.activates_from.contains(zone);
+                let summary = self.state.characteristics(id).summary;
+                let has_any = summary.activates_from.contains(zone);
                 if (has_any || self.state.object(id).face_down.is_some())
-                    && self.state.controller(id) == player
+                    && (self.state.controller(id) == player || summary.open_to_anyone)
                 {
                     objects.push(id);
                 }
@@ -61,7 +62,7 @@ impl Engine<'_> {
         if !object.is_present() || !self.works(id, def) {
             return Some("the ability does not work where its card is");
         }
-        if self.state.controller(id) != player {
+        if self.state.controller(id) != player && !def.for_anyone {
             return Some("that player does not control it");
         }
         if let AbilityKind::Activated { manner: Manner::Loyalty, .. } = def.kind {
@@ -102,6 +103,7 @@ impl Engine<'_> {
             return illegal(reason);
         }
         let mut frame = self.frame_of(source, ability);
+        (frame.context.you, frame.context.actor) = (player, player); // 602.2a
         if !self.holds_if_any(def.only, &mut frame)?
             || self.scratch.activating.contains(&(source, index))
         {

@@ -153,13 +153,25 @@ impl<'a> Engine<'a> {
             let later = slots[at + 1..]
                 .iter()
                 .any(|(.., later)| self.program.does(later.filter, Does::USE_LOCALS));
+            let you = frame.context.you;
+            let chooser = match slot.chooser {
+                Some(players) => {
+                    let players = self.select(players, &mut frame)?;
+                    self.choose_one(you, Some(id), players)?.player()
+                }
+                None => None,
+            };
             let asking = Asking {
                 matters: priced || later,
-                ..Asking::new(frame.context.you, Question::Targets, Some(id))
+                ..Asking::new(chooser.unwrap_or(you), Question::Targets, Some(id))
             };
             let chosen: Value =
                 self.pick_several(asking, candidates, (least, most))?.into_iter().collect();
-            let shares = self.divide(asking, total.map(|total| total as i64), &chosen)?;
+            let shares = self.divide(
+                Asking { player: you, ..asking },
+                total.map(|total| total as i64),
+                &chosen,
+            )?;
             entry.targets.extend(chosen.things().zip(shares).map(|(thing, share)| Target {
                 instance,
                 slot: index,

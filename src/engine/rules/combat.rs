@@ -156,6 +156,28 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// 509.4
+    pub(in crate::engine) fn join_block(&mut self, id: ObjectId, attacker: ObjectId) -> Run<()> {
+        let defends = |attack: &Attack| attack.defender == self.state.controller(id);
+        let Some(attack) = self.state.object(attacker).attack.filter(defends) else {
+            return Ok(());
+        };
+        if !self.state.characteristics(id).is(CardType::Creature) {
+            return Ok(());
+        }
+        self.set_blocking(id, attacker);
+        self.state.object_mut(attacker).attack = Some(Attack { blocked: Some(true), ..attack });
+        // 509.3c
+        let blocked = Event::of(EventKind::BECOMES_BLOCKED, attacker).with(Field::BLOCKERS, 1_i64);
+        self.notify((attack.blocked != Some(true)).then_some(blocked).into_iter().collect())
+    }
+
+    fn set_blocking(&mut self, id: ObjectId, attacker: ObjectId) {
+        self.state.object_mut(id).blocking.get_or_insert_default().push(attacker);
+        let blockers = &mut self.state.turn_mut().blockers;
+        blockers.extend((!blockers.contains(&id)).then_some(id));
+    }
+
     pub(super) fn declare_blockers(&mut self) -> Run<()> {
         let mut events = Vec::new();
         for player in self.state.in_turn_order() {
@@ -179,18 +201,12 @@ impl Engine<'_> {
             let mut declaration = Declaration::new(self, EventKind::BLOCKS, player, candidates)?;
             let blocks = declaration.ask(self)?;
             events.extend(declaration.pay(self, &blocks)?);
-            for (id, target) in blocks
-                .into_iter()
-                .filter(|(id, _)| self.state.object(*id).is_permanent())
-                .collect::<Vec<_>>()
-            {
-                self.state
-                    .object_mut(id)
-                    .blocking
-                    .get_or_insert_default()
-                    .extend(Value::from(target).object());
-                let blockers = &mut self.state.turn_mut().blockers;
-                blockers.extend((!blockers.contains(&id)).then_some(id));
+            for (id, target) in blocks {
+                if let Thing::Object(attacker) = target
+                    && self.state.object(id).is_permanent()
+                {
+                    self.set_blocking(id, attacker);
+                }
             }
         }
         for attacker in self.state.attackers() {

@@ -48,6 +48,27 @@ impl Engine<'_> {
         Ok(copies.into_iter().collect())
     }
 
+    /// 707.12
+    pub(in crate::engine) fn copy_card(
+        &mut self,
+        player: PlayerId,
+        original: ObjectId,
+    ) -> Option<ObjectId> {
+        let Object { card, zone, .. } = *self.state.object(original);
+        if matches!(zone, Zone::Battlefield | Zone::Stack) {
+            return None;
+        }
+        let printed = self.state.copiable(original).clone();
+        let copy = self.state.add_object(Object {
+            card,
+            known_to: u8::MAX,
+            ..Object::new(Kind::SpellCopy, printed, player, zone)
+        });
+        self.state.place(copy, None);
+        self.state.notes_mut().strays.push(copy); // 704.5e
+        Some(copy)
+    }
+
     /// A copy's targets become targets only once they can no longer be chosen anew (707.10c).
     pub(super) fn announce_copies(&mut self) -> Run<()> {
         if self.state.notes.unannounced.is_empty() {

@@ -72,7 +72,8 @@ impl Engine<'_> {
         told: Option<&Instruction>,
     ) -> Run<Vec<Offer>> {
         let transformed = told.is_some_and(|told| told.transformed);
-        if transformed && !self.is_double_faced(card) || self.state.object(card).kind != Kind::Card
+        if transformed && !self.is_double_faced(card)
+            || !matches!(self.state.object(card).kind, Kind::Card | Kind::SpellCopy)
         {
             return Ok(Vec::new());
         }

@@ -83,6 +83,13 @@ impl Engine<'_> {
                     self.redirect(context.actor, spell, to)?;
                 }
             }
+            Act::JoinBlock => {
+                for attacker in self.present_in(Zone::Battlefield, &values[1], context) {
+                    for blocker in self.present_in(Zone::Battlefield, first, context) {
+                        self.join_block(blocker, attacker)?;
+                    }
+                }
+            }
             Act::JoinAttack => {
                 for creature in self.present_in(Zone::Battlefield, first, context) {
                     self.join_attack(creature, values[1].thing())?;
@@ -173,6 +180,7 @@ impl Engine<'_> {
             }
             (Act::Play, Some(card)) => return self.play_for_effect(player, card),
             (Act::Cast | Act::Play, None) => self.impossible("the card is no longer there")?,
+            (Act::CopyCard, Some(card)) => return Ok(self.copy_card(player, card).into()),
             (Act::Retarget, _) => {
                 for spell in self.present_in(Zone::Stack, first, context) {
                     self.retarget(player, spell, values[1].is_true())?;
