@@ -20,6 +20,7 @@ open! {
         HAND_SIZE "hand_size", LAND_PLAYS "land_plays", BLOCK_LIMIT "block_limit",
         ASSIGNS_DAMAGE "assigns_damage", CASTS_AS_INSTANT "casts_as_instant",
         SPENDS_AS_ANY_COLOR "spends_as_any_color", LOSES_MANA "loses_mana",
+        MUTATES "mutates",
     }
 }
 

@@ -93,7 +93,7 @@ primitives! {
     /// A continuous effect on the rules (613.11).
     Rule {
         Forbid "forbid" 1, Allow "allow" 2, Offer "offer" 2, Require "require" 1,
-        CostMore "cost_more" 2, CostLess "cost_less" 2, CostAtLeast "cost_at_least" 2,
+        CostMore "cost_more" 2, CostLess "cost_less" 2, CostAtLeast "cost_at_least" 2, Splice "lend_text" 2,
     }
 }
 

@@ -96,6 +96,7 @@ closed! {
         ResolvesWithoutTarget "resolves_without_target",
         AttachesAsCreature "attaches_as_creature",
         PhasesEachUntap "phases_each_untap",
+        MergesWithTarget "merges_with_target",
     }
 }
 

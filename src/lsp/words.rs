@@ -114,6 +114,7 @@ const OTHERS: &[Entry] = &[
     ("repeatable", "", "May be paid or chosen more than once."),
     ("unchosen", "", "Only a mode that has not been chosen before."),
     ("face_down", "", "Offered only while the permanent is face down."),
+    ("anyone", "", "Any player may activate this ability."),
     ("colored", "", "Each object may also pay for mana of its colour."),
 ];
 

@@ -150,7 +150,8 @@ impl Engine<'_> {
             Zone::Battlefield | Zone::Stack => event.face,
             _ => 0,
         };
-        let printed = match (before.kind, before.card) {
+        let own_kind = before.merged.as_ref().map_or(before.kind, |merged| merged.own_kind);
+        let printed = match (own_kind, before.card) {
             (ObjectKind::Card | ObjectKind::SpellCopy, Some(card)) => {
                 self.catalog.printed(card, face, to)
             }
@@ -160,7 +161,7 @@ impl Engine<'_> {
         let kind = if keeps_face && before.kind == ObjectKind::SpellCopy {
             ObjectKind::Token
         } else {
-            before.kind
+            own_kind
         };
         let mut object = Object {
             identity: before.identity,
@@ -229,18 +230,44 @@ impl Engine<'_> {
             let object = self.state.object_mut(new);
             (object.entering, object.timestamp) = (false, stamp);
         }
-        self.state.place(new, position);
-        let stays = to == Zone::Battlefield || to == Zone::Stack && kind == ObjectKind::SpellCopy;
-        let vanishes = kind != ObjectKind::Card && !stays;
-        if vanishes || matches!(to, Zone::Graveyard | Zone::Exile) && self.state.is_commander(new) {
-            self.state.notes_mut().strays.push(new);
+        self.settle_into_zone(new, position);
+        let mut parts = vec![new];
+        // Each component of a merged permanent goes along (730.3).
+        for part in self
+            .state
+            .object(old)
+            .merged
+            .iter()
+            .flat_map(|merged| merged.others.clone())
+            .collect::<Vec<_>>()
+        {
+            let card = self.state.add_object(self.reincarnate(part, to, event));
+            if let Some(departure) = &mut self.state.object_mut(part).departure {
+                std::sync::Arc::make_mut(departure).successor = Some(card);
+            }
+            self.settle_into_zone(card, position);
+            follow_ups.push(self.arrival(card, event));
+            parts.push(card);
         }
-        event.set(Field::NOW, new);
+        event.set(Field::NOW, Value::from_iter(parts));
+
         follow_ups.push(self.arrival(new, event));
         if let Some(host) = self.state.object(new).host {
             follow_ups.push(Event::of(Kind::ATTACHES, new).with(Field::TO, host));
         }
         true
+    }
+
+    fn settle_into_zone(&mut self, id: ObjectId, position: Option<usize>) {
+        self.state.place(id, position);
+        let Object { kind, zone, .. } = *self.state.object(id);
+        let stays =
+            zone == Zone::Battlefield || zone == Zone::Stack && kind == ObjectKind::SpellCopy;
+        let may_go_home =
+            matches!(zone, Zone::Graveyard | Zone::Exile) && self.state.is_commander(id);
+        if kind != ObjectKind::Card && !stays || may_go_home {
+            self.state.notes_mut().strays.push(id);
+        }
     }
 
     pub(in crate::engine) fn shuffle_library(&mut self, player: PlayerId) {

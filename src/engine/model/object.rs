@@ -27,6 +27,7 @@ pub(crate) struct Object {
     pub printed: Arc<Characteristics>,
     /// What it entered as a copy of (707.5).
     pub copied: Option<Arc<Characteristics>>,
+    pub merged: Option<Arc<Merged>>,
     pub face_down: Option<Arc<FaceDown>>,
     pub zone: Zone,
     pub owner: PlayerId,
@@ -59,6 +60,17 @@ pub(crate) struct Object {
     pub cast: Option<Arc<Cast>>,
     pub stack: Option<Arc<StackEntry>>,
     pub departure: Option<Arc<Departure>>,
+}
+
+/// What a permanent is made of, once spells have merged with it (730).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Merged {
+    /// The top component's, with the abilities of all (702.140e).
+    pub characteristics: Arc<Characteristics>,
+    /// The spells, as they last were.
+    pub others: Vec<ObjectId>,
+    /// What its first component is. The permanent is what the top one is (730.2d).
+    pub own_kind: Kind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,6 +119,8 @@ pub(crate) struct StackEntry {
     pub targets: Vec<Target>,
     /// The "for as long as" conditions that have been false while it waited (611.2b).
     pub lapsed: Vec<crate::ir::NodeId>,
+    /// Instructions that other cards have added (702.47b). Their targets count on from the modes'.
+    pub added: Vec<AbilityId>,
 }
 
 impl StackEntry {
@@ -117,6 +131,7 @@ impl StackEntry {
             modes: SmallVec::new(),
             targets: Vec::new(),
             lapsed: Vec::new(),
+            added: Vec::new(),
         }
     }
 }
@@ -195,6 +210,7 @@ impl Object {
             face: 0,
             printed,
             copied: None,
+            merged: None,
             face_down: None,
             zone,
             owner,
@@ -233,9 +249,10 @@ impl Object {
 
     /// Its characteristics before any continuous effect.
     pub fn base(&self) -> &Arc<Characteristics> {
-        match &self.face_down {
-            Some(down) => &down.characteristics,
-            None => self.copied.as_ref().unwrap_or(&self.printed),
+        match (&self.face_down, &self.merged) {
+            (Some(down), _) => &down.characteristics,
+            (None, Some(merged)) => &merged.characteristics,
+            (None, None) => self.copied.as_ref().unwrap_or(&self.printed),
         }
     }
 

@@ -324,6 +324,11 @@ impl State {
     pub fn is_commander(&self, id: ObjectId) -> bool {
         let object = self.object(id);
         self.player(object.owner).commanders.iter().any(|(card, _)| *card == object.identity)
+            || object
+                .merged
+                .iter()
+                .flat_map(|merged| &merged.others)
+                .any(|part| self.is_commander(*part))
     }
 
     pub fn is_playing(&self, player: PlayerId) -> bool {

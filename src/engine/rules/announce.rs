@@ -115,7 +115,11 @@ impl<'a> Engine<'a> {
                 .filter(move |(_, slot)| slot.mode == mode)
                 .map(move |(at, slot)| (instance, at as u16, slot))
         };
-        [(None, None)].into_iter().chain(modes).flat_map(of_mode).collect()
+        let program = self.program;
+        let added = (entry.modes.len() as u16..).zip(&entry.added).flat_map(|(instance, def)| {
+            (0..).zip(&program[*def].slots).map(move |(at, slot)| (Some(instance), at, slot))
+        });
+        [(None, None)].into_iter().chain(modes).flat_map(of_mode).chain(added).collect()
     }
 
     /// Chooses the targets, and finishes the object's stack entry.

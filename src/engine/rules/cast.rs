@@ -59,6 +59,7 @@ impl Engine<'_> {
         self.choose_optional_costs(player, spell, &mut costs)?;
         let mut entry = self.entry_of_spell(spell);
         costs.extend(self.choose_modes(spell, &mut entry)?);
+        self.choose_added_text(&event, &mut entry, &mut costs)?;
         if !entry.modes.is_empty() {
             // A cost may count the modes.
             self.state.object_mut(spell).stack = Some(Arc::new(entry.clone()));
@@ -277,12 +278,51 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// 702.47a, 702.47b
+    fn choose_added_text(
+        &mut self,
+        casting: &Event,
+        entry: &mut StackEntry,
+        costs: &mut Vec<Bound>,
+    ) -> Run<()> {
+        let mut lenders = Vec::new();
+        for (index, rule) in (0..).zip(self.rules_for(crate::ir::Rule::Splice, casting)?) {
+            let Context { this, keywords, .. } = rule.frame.context;
+            let mut defs =
+                self.state.characteristics(this).abilities.iter().filter_map(|ability| ability.def);
+            let text = defs.find(|def| {
+                self.program[*def].kind == AbilityKind::Spell && self.program[*def].modal.is_none()
+            });
+            lenders.extend(text.map(|text| {
+                (Choice::Way(Way { index, face: 0, keywords, special: true }), text, rule)
+            }));
+        }
+        while !lenders.is_empty() {
+            let options = [Choice::No]
+                .into_iter()
+                .chain(lenders.iter().map(|(way, ..)| way.clone()))
+                .collect();
+            let choice =
+                self.ask(entry.frame.context.you, Question::OptionalCost, casting.what(), options)?;
+            let Some(at) = lenders.iter().position(|(way, ..)| *way == choice) else { break };
+            let (_, text, rule) = lenders.remove(at);
+            let Context { this, you, .. } = rule.frame.context;
+            self.perform(vec![Event::of(EventKind::REVEALS, this).with(Field::WHO, you)])?;
+            entry.added.push(text);
+            costs.push(Bound { node: rule.arguments[1], frame: rule.frame });
+        }
+        Ok(())
+    }
+
     /// An instant's or a sorcery's instructions, or an Aura's target (303.4a).
     fn entry_of_spell(&self, spell: ObjectId) -> StackEntry {
         let now = self.state.characteristics(spell);
         let is_it = |ability: &&Ability| match ability.def.map(|def| &self.program[def].kind) {
             Some(AbilityKind::Spell) => !now.is_permanent_type(),
-            Some(AbilityKind::AttachesTo) => now.subtypes.contains(&Subtype::AURA),
+            Some(AbilityKind::AttachesTo) => {
+                now.subtypes.contains(&Subtype::AURA)
+                    || self.state.has_trait(spell, Trait::MergesWithTarget)
+            }
             _ => false,
         };
         let none = Ability {

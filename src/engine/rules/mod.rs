@@ -9,6 +9,7 @@ mod combat_damage;
 mod copy;
 mod cost;
 mod declaration;
+mod merge;
 mod players;
 mod priority;
 mod resolve;

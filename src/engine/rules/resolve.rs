@@ -28,6 +28,12 @@ impl Engine<'_> {
             && self.state.characteristics(id).is_permanent_type();
         let mut leaving =
             Event::moving(id, Zone::Graveyard, if failed { Cause::RULE } else { Cause::RESOLVING });
+        let host = entry.targets.first().and_then(|target| Value::from(target.thing).object());
+        if let Some(host) =
+            host.filter(|_| is_permanent && self.state.has_trait(id, Trait::MergesWithTarget))
+        {
+            return self.merge(id, host);
+        }
         if !failed && is_permanent {
             // 608.3c
             self.state.object_mut(id).host = entry.targets.first().map(|target| target.thing);
@@ -102,6 +108,10 @@ impl Engine<'_> {
                         engine.fill_slots(id, &mut entry, Some(instance as u16))?;
                         engine.eval(modal.modes[usize::from(mode)].body, &mut entry.frame)?;
                     }
+                }
+                for (instance, added) in (entry.modes.len() as u16..).zip(entry.added.clone()) {
+                    engine.fill_slots(id, &mut entry, Some(instance))?;
+                    engine.eval(engine.program[added].body, &mut entry.frame)?;
                 }
                 Ok(())
             },
