@@ -10,10 +10,11 @@ mod ir;
 #[cfg(feature = "cli")]
 mod lsp;
 mod scenario;
+mod sim;
 mod syntax;
 mod text;
 
-pub use agent::{AGENT_NAMES, Agent, RandomAgent, agent_by_name};
+pub use agent::{AGENT_NAMES, Agent, GreedyAgent, RandomAgent, agent_by_name};
 pub use deck::{DeckEntry, Decklist};
 pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
 pub use fmt::format_script;
@@ -25,4 +26,5 @@ pub use ir::{Color, Mana, Step, Zone};
 #[cfg(feature = "cli")]
 pub use lsp::serve_lsp;
 pub use scenario::{Report, Scenario, ScenarioFile, Verdict};
+pub use sim::{GameRecord, Simulation, Summary};
 pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};

@@ -122,3 +122,64 @@ fn a_closed_pipe_is_no_panic() {
     let output = command(&folder, "test .").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(1), &b""[..]));
 }
+
+#[test]
+fn sim_gives_one_digest_for_one_seed() {
+    let folder = folder(&[("ox.card", OX), ("deck.txt", "12 Wastes\n12 Moss Ox")]);
+    let sim = |flags: &str| {
+        let call = "sim deck.txt deck.txt --no-samples --cards ox.card --games 12 --format json";
+        let (status, out, err) = run(&folder, &format!("{call} {flags}"));
+        assert_eq!((status, &*err), (0, ""));
+        serde_json::from_str::<Value>(&out).unwrap()
+    };
+    let (one, three) =
+        (sim("--agent random,greedy --threads 1"), sim("--agent random,greedy --threads 3"));
+    for key in ["games", "wins", "draws", "errors", "turns", "decisions", "digest"] {
+        assert!(!one[key].is_null() && one[key] == three[key], "{key}: {one} and {three}");
+    }
+    assert!(one["games"] == 12 && one["seconds"].is_f64(), "{one}");
+    assert!(one["wins"][0].as_u64() < one["wins"][1].as_u64(), "{one}");
+    assert_ne!(sim("--agent random,greedy --seed 1")["digest"], one["digest"]);
+    assert_eq!(sim("--threads 2")["agents"], serde_json::json!(["greedy", "greedy"]));
+    let (_, out, _) = run(&folder, "sim deck.txt deck.txt deck.txt --cards ox.card --games 3");
+    assert!(out.contains("\nC     deck.txt  greedy") && out.contains("#\n"), "{out}");
+}
+
+#[test]
+fn sim_names_the_command_that_replays_a_failed_game() {
+    let flood = "card \"Flood\" { cost {0}; type Sorcery; spell { create(20000, Treasure) } }";
+    let folder = folder(&[
+        ("flood.card", flood),
+        ("deck.txt", "30 Wastes\n1 Flood"),
+        ("few.txt", "9 Wastes"),
+    ]);
+    let call = "sim deck.txt few.txt --no-samples --cards flood.card --agent random --seed 4";
+    let (status, out, err) = run(&folder, &format!("{call} --games 20 --format json"));
+    let found: Value = serde_json::from_str(&out).expect(&err);
+    assert!(status == 1 && found["games"] == 20 && found["wins"][0].as_u64() > Some(0), "{out}");
+    let (failure, lines) = (&found["failures"][0], Vec::from_iter(err.lines()));
+    let replay = failure["replay"].as_str().unwrap();
+    assert!(lines[0].contains("in Flood (flood.card:1:") && lines[1].ends_with(replay), "{err}");
+    let (status, out, again) = run(&folder, &replay[replay.rfind(" sim ").unwrap() + 1..]);
+    assert_eq!((status, again.lines().next()), (1, Some(lines[0])));
+    assert!(out.contains("Turn ") && out.contains("1 game, 0 draws, 1 error"), "{out}");
+}
+
+#[test]
+fn sim_refuses_what_it_cannot_play() {
+    let folder =
+        folder(&[("a.txt", "4 Wastez\n4 Moss Elk"), ("b.txt", "4 Bog Yak"), ("c.txt", "9 Wastes")]);
+    for (arguments, causes) in [
+        ("a.txt b.txt", &["`Wastez`", "did you mean `Wastes`", "`Moss Elk`", "`Bog Yak`"][..]),
+        ("c.txt", &["two to eight players, not 1"]),
+        ("c.txt absent.txt", &["cannot read absent.txt"]),
+        ("c.txt c.txt --agent random,random,random", &["3 agents for 2 decks"]),
+        ("c.txt c.txt --agent clever", &["clever", "greedy, random"]),
+        ("c.txt c.txt --games 0", &["--games"]),
+        ("c.txt c.txt --trace", &["--game <N>"]),
+    ] {
+        let (status, out, err) = run(&folder, &format!("sim --no-samples {arguments}"));
+        assert_eq!((status, &*out), (2, ""), "{arguments}");
+        assert!(causes.iter().all(|cause| err.contains(cause)), "{arguments}: {err}");
+    }
+}

@@ -1,7 +1,9 @@
 //! Players that are programs.
 
+mod greedy;
 mod random;
 
+pub use greedy::GreedyAgent;
 pub use random::RandomAgent;
 
 use crate::host::Game;
@@ -26,11 +28,12 @@ pub trait Agent: Send {
 }
 
 /// The names that [`agent_by_name`] knows. The first is the default.
-pub const AGENT_NAMES: &[&str] = &["random"];
+pub const AGENT_NAMES: &[&str] = &["greedy", "random"];
 
 /// A built-in agent, by one of [`AGENT_NAMES`]. One seed gives one way of playing.
 pub fn agent_by_name(name: &str, seed: u64) -> Option<Box<dyn Agent>> {
     match name {
+        "greedy" => Some(Box::new(GreedyAgent::new(seed))),
         "random" => Some(Box::new(RandomAgent::new(seed))),
         _ => None,
     }

@@ -23,6 +23,12 @@ pub struct Loaded {
 }
 
 impl Cards {
+    /// The arguments that would load the same cards again.
+    pub fn arguments(&self) -> Vec<String> {
+        let paths = self.paths.iter().map(|path| format!("--cards={}", path.display()));
+        paths.chain(self.no_samples.then(|| "--no-samples".to_owned())).collect()
+    }
+
     /// Loads a command's own scripts first, and then what the flags say.
     pub fn load(&self, scripts: &[PathBuf]) -> Result<Loaded, ReadError> {
         let mut builder = Library::builder().samples(!self.no_samples);

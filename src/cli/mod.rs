@@ -7,6 +7,7 @@ mod fmt;
 mod lsp;
 mod new;
 mod output;
+mod sim;
 mod test;
 
 use clap::{Parser, Subcommand};
@@ -29,6 +30,7 @@ enum Command {
     New(new::New),
     Completions(completions::Completions),
     Lsp(lsp::Lsp),
+    Sim(sim::Sim),
 }
 
 /// Whether all was well, or why the command could not do its work.
@@ -42,6 +44,7 @@ pub fn run() -> ExitCode {
         Command::New(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Lsp(command) => command.run(),
+        Command::Sim(command) => command.run(),
     };
     match finished {
         Ok(true) => ExitCode::SUCCESS,

@@ -9,6 +9,8 @@ mod resolve;
 mod tests;
 mod xml;
 
+pub(crate) use resolve::Resolved;
+
 use crate::text::{Diagnostic, Diagnostics, FileId, Location, Sources, Span, decode, fold_name};
 
 const MOST_COPIES: u32 = 1_000;

@@ -133,6 +133,7 @@ impl<'a> Engine<'a> {
         match result {
             Err(Stop::Illegal(_)) => {
                 (self.state, self.scratch) = (state, scratch);
+                self.state.notes_mut().undone += 1;
                 Ok(None)
             }
             other => other.map(Some),

@@ -143,6 +143,11 @@ impl Game {
         &self.0.now
     }
 
+    /// What the open decision is replayed from.
+    pub(super) fn resumption(&self) -> (&State, &[Reply], Asks) {
+        (&self.0.checkpoint, &self.0.replies, self.0.asks)
+    }
+
     /// Changes the position while a player has priority, and asks again.
     pub(crate) fn edit(&mut self, change: impl FnOnce(&mut State)) -> Result<(), PlayError> {
         if self.decision().ok_or(PlayError::GameOver)?.question != Question::Priority {

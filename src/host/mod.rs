@@ -2,6 +2,7 @@
 
 mod describe;
 mod files;
+mod fork;
 mod game;
 mod library;
 mod log;
@@ -12,6 +13,7 @@ mod view;
 
 pub(crate) use describe::is_ability;
 pub use files::{ReadError, find_files};
+pub(crate) use fork::{AtPriority, Fork};
 pub use game::{Game, Outcome, PlayError};
 pub use library::{Library, LibraryBuilder};
 pub use set::set_files;

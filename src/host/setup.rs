@@ -1,9 +1,9 @@
 //! Starts a whole game from decklists.
 
 use super::{Game, Library, PlayError};
-use crate::deck::Decklist;
+use crate::deck::{Decklist, Resolved};
 use crate::engine::{Asks, Placement, PlayerId, Position, Seat};
-use crate::ir::Zone;
+use crate::ir::{CardId, Zone};
 use crate::text::Diagnostics;
 use std::fmt;
 
@@ -82,6 +82,23 @@ impl fmt::Display for SetupError {
 
 impl std::error::Error for SetupError {}
 
+impl Library {
+    /// Whether a deck can be played with these cards.
+    ///
+    /// # Errors
+    ///
+    /// Every name that the library lacks, each with the nearest that it has.
+    pub fn check_deck(&self, deck: &Decklist) -> Result<(), Diagnostics> {
+        self.resolve_deck(deck).map(drop)
+    }
+
+    fn resolve_deck(&self, deck: &Decklist) -> Result<Resolved<CardId>, Diagnostics> {
+        let find = |name: &str| self.catalog().find_card(name);
+        // Listing every name is slow, and only suggestions need it.
+        deck.resolve(find, &[]).or_else(|_| deck.resolve(find, &self.card_names()))
+    }
+}
+
 impl Game {
     /// Shuffles, deals, and runs to the first decision. If any deck has a commander, everyone
     /// starts at 40 life (903.7).
@@ -97,12 +114,9 @@ impl Game {
         if let Some(seat) = first.filter(|seat| *seat >= seats.len()) {
             return Err(SetupError::NoSuchSeat(seat));
         }
-        let names = library.card_names();
         let mut placements = Vec::new();
         for (owner, (_, deck)) in (0..).map(PlayerId).zip(seats) {
-            let deck = deck
-                .resolve(|name| library.catalog().find_card(name), &names)
-                .map_err(SetupError::UnknownCards)?;
+            let deck = library.resolve_deck(deck).map_err(SetupError::UnknownCards)?;
             for (zone, cards) in [
                 (Zone::Library, deck.main),
                 (Zone::Outside, deck.sideboard),

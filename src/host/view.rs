@@ -59,6 +59,12 @@ impl Game {
         self.state().turn.active
     }
 
+    /// How many actions were begun and then undone as illegal (733). Only options that can be
+    /// completed are offered, so any number but 0 shows a fault in the interpreter.
+    pub fn undone_actions(&self) -> u32 {
+        self.state().notes.undone
+    }
+
     pub(crate) fn view(&self, id: ObjectId) -> ObjectView<'_> {
         ObjectView { game: self, id }
     }
@@ -121,6 +127,11 @@ impl<'a> ObjectView<'a> {
     /// The id that decisions use.
     pub fn id(self) -> ObjectId {
         self.id
+    }
+
+    /// If it is a card, the id that it began the game with, which it keeps from zone to zone.
+    pub fn card(self) -> Option<ObjectId> {
+        (self.object().kind == Kind::Card).then_some(self.object().identity)
     }
 
     /// Its name, if it has one. An ability bears its source's.

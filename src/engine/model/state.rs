@@ -120,6 +120,8 @@ pub(crate) struct Notes {
     /// Copies on the stack whose targets may still be chosen anew.
     pub unannounced: Vec<ObjectId>,
     pub loop_watch: LoopWatch,
+    /// How many actions were begun, and then undone as illegal (733).
+    pub undone: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

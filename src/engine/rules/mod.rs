@@ -10,6 +10,7 @@ mod copy;
 mod cost;
 mod declaration;
 mod merge;
+mod outlook;
 mod players;
 mod priority;
 mod resolve;

@@ -1,0 +1,49 @@
+//! What the rules would allow, for a player who is planning ahead. A fault reads as "no".
+
+use crate::engine::*;
+use crate::ir::{CardType, Color, EventKind, Set};
+
+impl Engine<'_> {
+    /// Brings the layers up to date after a host has edited the state.
+    pub(crate) fn catch_up(&mut self) -> Run<()> {
+        self.state.stale = true;
+        self.refresh()
+    }
+
+    /// Whether no restriction keeps it from attacking in company (508.1c).
+    pub(crate) fn could_attack(&mut self, creature: ObjectId, defender: PlayerId) -> bool {
+        self.permits(EventKind::ATTACKS, |engine| {
+            engine.combat_event(EventKind::ATTACKS, creature, Thing::Player(defender), 2, 2)
+        })
+    }
+
+    /// Whether no restriction keeps it from being one of so many blockers (509.1b).
+    pub(crate) fn could_block(&mut self, blocker: ObjectId, attacker: ObjectId, of: usize) -> bool {
+        self.permits(EventKind::BLOCKS, |engine| {
+            engine.combat_event(EventKind::BLOCKS, blocker, Thing::Object(attacker), of, of)
+        })
+    }
+
+    pub(crate) fn could_be_destroyed(&mut self, permanent: ObjectId) -> bool {
+        self.permits(EventKind::DESTROYED, |_| Event::of(EventKind::DESTROYED, permanent))
+    }
+
+    /// Whether something lets a player play a card from where it is, timing and costs aside.
+    pub(crate) fn could_play(&mut self, player: PlayerId, card: ObjectId) -> bool {
+        if self.state.characteristics(card).is(CardType::Land) {
+            let event = self.playing(EventKind::PLAYS, player, card);
+            return self.is_allowed(&event).unwrap_or(false);
+        }
+        self.offers(player, card, None).is_ok_and(|offers| !offers.is_empty())
+    }
+
+    /// The types of mana that any of these could produce (106.7).
+    pub(crate) fn mana_types_of(&mut self, sources: &[ObjectId]) -> Set<Color> {
+        self.could_produce_among(sources).unwrap_or_default()
+    }
+
+    fn permits(&mut self, kind: EventKind, event: impl FnOnce(&Self) -> Event) -> bool {
+        !self.state.derived.rules.may_hold(kind)
+            || self.is_forbidden(&event(self)).is_ok_and(|forbidden| !forbidden)
+    }
+}

@@ -1,0 +1,116 @@
+//! Plays seeded games between agents, and sums them up.
+
+mod summary;
+
+pub use summary::Summary;
+
+use crate::agent::Agent;
+use crate::deck::Decklist;
+use crate::host::{Game, Library, Outcome, Setup};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// A game with more decisions than this has failed. Real ones have a few thousand at most.
+const MOST_DECISIONS: u64 = 200_000;
+
+type MakeAgent = Box<dyn Fn(u64) -> Box<dyn Agent> + Send + Sync>;
+
+/// A series of games. Each depends only on the seed and its number, so threads can share them out.
+///
+/// ```
+/// use cardscript::{Decklist, GreedyAgent, Library, RandomAgent, Simulation, Summary};
+///
+/// let library = Library::builder().samples(false).build()?;
+/// let deck = Decklist::parse("deck.txt", b"10 Wastes")?;
+/// let simulation = Simulation::new(&library, 7)
+///     .seat("Ann", deck.clone(), |seed| Box::new(GreedyAgent::new(seed)))
+///     .seat("Bo", deck, |seed| Box::new(RandomAgent::new(seed)));
+/// let summary: Summary = (1..=4).map(|number| simulation.play(number)).collect();
+/// assert_eq!(summary.wins(0) + summary.wins(1), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Simulation {
+    library: Library,
+    setup: Setup,
+    agents: Vec<MakeAgent>,
+    seed: u64,
+}
+
+/// One game of a simulation.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct GameRecord {
+    /// Which game it is.
+    pub number: u64,
+    /// How it ended, or why it failed.
+    pub result: Result<Outcome, String>,
+    /// How many decisions the agents made.
+    pub decisions: u64,
+    /// The game as it ended or failed, if it began.
+    pub game: Option<Game>,
+}
+
+impl Simulation {
+    /// No players yet.
+    pub fn new(library: &Library, seed: u64) -> Simulation {
+        Simulation { library: library.clone(), setup: Setup::new(), agents: Vec::new(), seed }
+    }
+
+    /// Adds the next player in turn order. Each game makes them a new agent, from a seed.
+    pub fn seat(
+        mut self,
+        name: impl Into<String>,
+        deck: Decklist,
+        agent: impl Fn(u64) -> Box<dyn Agent> + Send + Sync + 'static,
+    ) -> Simulation {
+        self.setup = self.setup.seat(name, deck);
+        self.agents.push(Box::new(agent));
+        self
+    }
+
+    /// Plays one game. The first seat plays first in game 1, the second in game 2, and so on round.
+    /// An error, a panic or a game that does not end is recorded as a failure.
+    pub fn play(&self, number: u64) -> GameRecord {
+        let (mut game, mut decisions) = (None, 0);
+        let played = catch_unwind(AssertUnwindSafe(|| self.run(number, &mut game, &mut decisions)));
+        let result = played.unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+            Err(format!("a panic: {}", text.unwrap_or("no message")))
+        });
+        GameRecord { number, result, decisions, game }
+    }
+
+    fn run(&self, number: u64, game: &mut Option<Game>, made: &mut u64) -> Result<Outcome, String> {
+        let seed = hash([self.seed, number]);
+        let first = number.wrapping_sub(1) % self.agents.len().max(1) as u64;
+        let setup = self.setup.clone().seed(seed).first(first as usize);
+        let game = game.insert(Game::new(&self.library, &setup).map_err(|e| e.to_string())?);
+        let mut agents: Vec<_> =
+            (0..).zip(&self.agents).map(|(seat, make)| make(hash([seed, seat]))).collect();
+        while let Some(decision) = game.decision() {
+            if *made >= MOST_DECISIONS {
+                return Err(format!("the game had not ended after {MOST_DECISIONS} decisions"));
+            }
+            let option = agents[decision.player.seat()].choose(game);
+            if let Err(error) = game.answer(option) {
+                let choice = game.decision().and_then(|open| open.options.get(option));
+                let answer = choice.map_or(format!("option {option}"), |c| game.describe(c));
+                let prompt = game.prompt().unwrap_or_default();
+                return Err(format!("{error} (after `{answer}` at `{prompt}`)"));
+            }
+            *made += 1;
+        }
+        game.outcome().ok_or_else(|| "the game stopped without an outcome".to_owned())
+    }
+}
+
+/// SplitMix64 over each word in turn. It is our own, so that no update can change a digest.
+fn hash(words: impl IntoIterator<Item = u64>) -> u64 {
+    words.into_iter().fold(0, |state: u64, word| {
+        let mut mixed = (state ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    })
+}
