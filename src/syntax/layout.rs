@@ -143,7 +143,7 @@ pub(crate) fn continues(line: &str) -> bool {
     let word = first_word(line);
     let clause = matches!(word, "from" | "only" | "says")
         && line[word.len()..]
-            .trim_start_matches(' ')
+            .trim_start_matches(|c| is_blank(c) && !"\n\r".contains(c))
             .starts_with(|c| is_letter(c) || "\"“".contains(c));
     clause
         || matches!(word, "else" | "or" | "and")
@@ -186,7 +186,8 @@ impl<'t> Scanner<'t> {
                 self.blank(comment.len());
                 breaks = 0;
             } else if is_blank(letter) || letter == ';' {
-                breaks += usize::from(letter == '\n');
+                let is_lone_return = letter == '\r' && !self.rest().starts_with("\r\n");
+                breaks += usize::from(letter == '\n' || is_lone_return);
                 if breaks > 1 {
                     doc.clear();
                 }
