@@ -34,7 +34,7 @@ open! {
         BY_EFFECT "by_effect", TOTAL "total", NO_REGENERATION "no_regeneration", MANA "mana",
         ONLY "only", FOR_MANA "for_mana", ABILITY "ability", DEFENDER "defender",
         ATTACKER "attacker", BLOCKERS "blockers", STEP "step", OWNER "owner", WON "won",
-        TITLE "title", CAUSE "cause", FAILED "failed", NTH_IN_TURN "nth_in_turn",
+        TITLE "title", CAUSE "cause", FAILED "failed", LOST_TARGETS "lost_targets", NTH_IN_TURN "nth_in_turn",
     }
 }
 

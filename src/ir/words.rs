@@ -133,7 +133,7 @@ impl Step {
 
 /// A set of members of a closed vocabulary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Set<T>(u16, PhantomData<T>);
+pub(crate) struct Set<T>(u32, PhantomData<T>);
 
 impl<T> Default for Set<T> {
     fn default() -> Self {

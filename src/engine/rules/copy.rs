@@ -110,9 +110,14 @@ impl Engine<'_> {
         let Some(mut entry) = self.state.object(id).stack.as_deref().cloned() else {
             return Ok(());
         };
+        let were_legal = self.targets_still_legal(id, &entry)?;
         for at in 0..entry.targets.len() {
             let mut candidates = self.replacements_for(id, &entry, at)?;
-            if !must_change || candidates.is_empty() {
+            // A target cannot be kept once a change to an earlier one has made it illegal (115.7e).
+            let old = entry.targets[at];
+            let is_spoilt =
+                were_legal.contains(&old) && !self.targets_still_legal(id, &entry)?.contains(&old);
+            if !must_change && !is_spoilt || candidates.is_empty() {
                 candidates.insert(0, entry.targets[at].thing.into()); // 115.7a, 115.7d
             }
             let chosen = self.pick_several(
@@ -137,8 +142,14 @@ impl Engine<'_> {
             self.state.object(id).stack.as_deref().filter(|_| self.state.object(id).is_present());
         let Some(mut entry) = present.cloned() else { return Ok(()) };
         let mut changeable = Vec::new();
+        let were_legal = self.targets_still_legal(id, &entry)?;
         for at in 0..entry.targets.len() {
-            if self.replacements_for(id, &entry, at)?.contains(&to.into()) {
+            let mut changed = entry.clone();
+            changed.targets[at].thing = to;
+            let are_legal = self.targets_still_legal(id, &changed)?;
+            let spoils_another =
+                were_legal.iter().any(|old| *old != entry.targets[at] && !are_legal.contains(old));
+            if !spoils_another && self.replacements_for(id, &entry, at)?.contains(&to.into()) {
                 changeable.push(at);
             }
         }

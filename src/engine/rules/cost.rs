@@ -8,11 +8,16 @@ use crate::ir::{
 };
 use std::rc::Rc;
 
+/// No card has more of one hybrid symbol; any further ones are left to the payment.
+const MOST_SYMBOLS_READ: u32 = 8;
+
 /// A cost whose alternatives have been chosen.
 #[derive(Clone)]
 pub(super) struct Bill {
     payer: PlayerId,
     pub mana: Mana,
+    /// For Phyrexian symbols that are known to be paid with life.
+    life: i64,
     parts: Vec<Part>,
     /// Permanents that can each be tapped for {1}, and how many may be.
     tappable: Vec<(Vec<ObjectId>, u32)>,
@@ -34,7 +39,7 @@ pub(super) struct Receipt {
 
 impl Bill {
     pub fn new(payer: PlayerId) -> Bill {
-        Bill { payer, mana: Mana::default(), parts: Vec::new(), tappable: Vec::new() }
+        Bill { payer, life: 0, mana: Mana::default(), parts: Vec::new(), tappable: Vec::new() }
     }
 
     pub fn has_x(&self) -> bool {
@@ -45,16 +50,45 @@ impl Bill {
         self.mana = self.mana.with_x(u32::try_from(x).unwrap_or(u32::MAX));
     }
 
-    /// 118.7
+    /// The same cost, with each way of choosing what its hybrid and Phyrexian symbols stand for.
+    fn readings(&self) -> Vec<Bill> {
+        let mut readings = vec![self.clone()];
+        for (symbol, count) in self.mana.symbols() {
+            let colors = symbol.types().iter().map(|color| (Some(Symbol::Plain(color)), 1, 0));
+            // Each as a symbol, how many of it, and an amount of life.
+            let halves: Vec<(Option<Symbol>, u32, i64)> = match symbol {
+                Symbol::Hybrid(..) => colors.collect(),
+                Symbol::TwoOr(_) => colors.chain([(Some(Symbol::Generic), 2, 0)]).collect(),
+                Symbol::Phyrexian(..) => colors.chain([(None, 0, 2)]).collect(),
+                _ => continue,
+            };
+            for _ in 0..count.min(MOST_SYMBOLS_READ) {
+                let mut next: Vec<Bill> = Vec::new();
+                for (mut reading, (half, amount, life)) in
+                    readings.iter().flat_map(|r| halves.iter().map(|half| (r.clone(), *half)))
+                {
+                    reading.mana.take(symbol, 1);
+                    half.into_iter().for_each(|half| reading.mana.add(half, amount));
+                    reading.life += life;
+                    if !next
+                        .iter()
+                        .any(|other| (&other.mana, other.life) == (&reading.mana, reading.life))
+                    {
+                        next.push(reading);
+                    }
+                }
+                readings = next;
+            }
+        }
+        readings
+    }
+
+    /// What a coloured reduction cannot take from its colour, it takes from generic mana (118.7).
     fn reduce(&mut self, by: &Mana) {
         for (symbol, count) in by.symbols() {
-            let exact = self.mana.take(symbol, count);
-            let mut left = count - exact;
-            let hybrids: Vec<Symbol> = self.mana.symbols().map(|(held, _)| held).collect();
-            for held in
-                hybrids.into_iter().filter(|held| !(held.types() & symbol.types()).is_empty())
-            {
-                left -= self.mana.take(held, left);
+            let mut left = count - self.mana.take(symbol, count);
+            for color in symbol.types().iter() {
+                left -= self.mana.take(Symbol::Plain(color), left);
             }
             self.mana.take(Symbol::Generic, left);
         }
@@ -147,15 +181,35 @@ impl Engine<'_> {
         for mut rule in self.rules_for(Rule::CostMore, purpose)? {
             self.add_cost_node(bill, rule.arguments[1], &mut rule.frame)?;
         }
+        let (mut reduction, mut least) = (Mana::default(), 0);
         for mut rule in self.rules_for(Rule::CostLess, purpose)? {
-            bill.reduce(&self.eval(rule.arguments[1], &mut rule.frame)?.mana().unwrap_or_default());
+            reduction.add_all(
+                &self.eval(rule.arguments[1], &mut rule.frame)?.mana().unwrap_or_default(),
+            );
         }
         for mut rule in self.rules_for(Rule::CostAtLeast, purpose)? {
-            let short = self
-                .eval(rule.arguments[1], &mut rule.frame)?
-                .int()
-                .saturating_sub(bill.mana.value());
-            bill.mana.add(Symbol::Generic, u32::try_from(short).unwrap_or(0));
+            least = least.max(self.eval(rule.arguments[1], &mut rule.frame)?.int());
+        }
+        if reduction.is_empty() && least == 0 {
+            return Ok(());
+        }
+        // How hybrid and Phyrexian symbols are paid is settled first (601.2b), so each way is tried.
+        let mut readings = bill.readings();
+        for reading in &mut readings {
+            reading.reduce(&reduction);
+            let short = least.saturating_sub(reading.mana.value());
+            reading.mana.add(Symbol::Generic, u32::try_from(short).unwrap_or(0));
+        }
+        readings.sort_by_key(|reading| (reading.life, reading.mana.value()));
+        let last = readings.len() - 1;
+        for (at, reading) in readings.into_iter().enumerate() {
+            let pay = |engine: &mut Self| {
+                engine.pay_bill(reading.clone(), Some(purpose.clone())).map(|_| Value::Nothing)
+            };
+            if at == last || self.can(&pay)? {
+                *bill = reading;
+                break;
+            }
         }
         Ok(())
     }
@@ -177,6 +231,15 @@ impl Engine<'_> {
                 for (permanents, most) in bill.tappable {
                     engine.add_tappable(&permanents, most, &mut charge);
                 }
+                let life =
+                    Event::by(EventKind::LOSES_LIFE, bill.payer).with(Field::AMOUNT, bill.life);
+                if bill.life > 0
+                    && (bill.life > engine.state.player(bill.payer).life
+                        || engine.is_forbidden(&life)?)
+                {
+                    return unaffordable("there is not enough life");
+                }
+                charge.life = bill.life;
                 let has_choices =
                     bill.parts.iter().any(|part| engine.program.does(part.code.node, Does::CHOOSE));
                 if has_choices && engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
@@ -193,6 +256,7 @@ impl Engine<'_> {
                 engine.commit_attempt()?;
                 engine.choose_stand_ins(&mut charge)?;
                 receipt.spent = engine.pay_mana(&charge)?;
+                engine.perform(Vec::from_iter((bill.life > 0).then_some(life)))?;
                 ready.sort_by_key(|(events, _)| {
                     events.as_ref().is_none_or(|all| all.iter().any(|e| e.kind == EventKind::MOVES))
                 });

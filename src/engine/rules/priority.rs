@@ -243,11 +243,10 @@ impl Engine<'_> {
                     (a.ability, a.frame.context.this, &a.frame.locals)
                         == (b.ability, b.frame.context.this, &b.frame.locals)
                 };
-                let matters =
-                    self.asks.forced || left.iter().any(|(_, other)| !are_alike(left[0].1, other));
+                let matters = left.iter().any(|(_, other)| !are_alike(left[0].1, other));
                 let options =
                     |_: &mut Self| Ok(left.iter().map(|(choice, _)| choice.clone()).collect());
-                let choice = if count > 1 && matters {
+                let choice = if self.asks.forced || count > 1 && matters {
                     Some(self.ask_lazily(asking, options)?)
                 } else {
                     None

@@ -18,12 +18,15 @@ impl Engine<'_> {
         };
         let had_targets = !entry.targets.is_empty();
         entry.targets = self.targets_still_legal(id, &entry)?;
-        let lost_targets = had_targets
-            && entry.targets.is_empty()
-            && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
+        let lost_targets = had_targets && entry.targets.is_empty();
         // 603.4, 608.2b
-        let failed = !self.holds_if_any(condition, &mut entry.frame)? || lost_targets;
-        self.notify(vec![Event::of(EventKind::RESOLVES, id).with(Field::FAILED, failed)])?;
+        let failed = !self.holds_if_any(condition, &mut entry.frame)?
+            || lost_targets && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
+        self.notify(vec![
+            Event::of(EventKind::RESOLVES, id)
+                .with(Field::FAILED, failed)
+                .with(Field::LOST_TARGETS, lost_targets),
+        ])?;
         let is_permanent = self.state.object(id).kind != Kind::Ability
             && self.state.characteristics(id).is_permanent_type();
         let mut leaving =
@@ -62,7 +65,11 @@ impl Engine<'_> {
     }
 
     /// 608.2b
-    fn targets_still_legal(&mut self, id: ObjectId, entry: &StackEntry) -> Run<Vec<Target>> {
+    pub(super) fn targets_still_legal(
+        &mut self,
+        id: ObjectId,
+        entry: &StackEntry,
+    ) -> Run<Vec<Target>> {
         let mut frame = entry.frame.clone();
         let mut legal = Vec::new();
         for (instance, index, slot) in self.slots_of(entry) {

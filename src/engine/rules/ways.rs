@@ -185,7 +185,9 @@ impl Engine<'_> {
             Ok(if !told && !engine.is_in_hand_of(card, player) && !engine.is_allowed(&event)? {
                 Some("nothing allows it to be played from there")
             } else {
-                engine.is_forbidden(&event)?.then_some("an effect forbids playing it")
+                let entry = Event::moving(card, Zone::Battlefield, crate::ir::Cause::PLAYING);
+                (engine.is_forbidden(&event)? || engine.is_forbidden(&entry)?)
+                    .then_some("an effect forbids playing it")
             })
         })
     }
