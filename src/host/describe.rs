@@ -11,7 +11,7 @@ impl Game {
     /// The open decision as a question, such as `A: choose targets for Shock`.
     pub fn prompt(&self) -> Option<String> {
         let decision = self.decision()?;
-        let name = |thing| self.name_of(thing, None);
+        let name = |thing| self.name_of(thing, Some(decision.player));
         let mut text = match decision.question {
             Question::Priority => "act or pass".to_owned(),
             Question::Way => "choose a way to cast".to_owned(),

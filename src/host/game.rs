@@ -1,6 +1,7 @@
 //! A game that stops at each decision and waits for its host.
 
 use super::Library;
+use super::trail::{Move, Trail};
 use crate::engine::{
     Asks, Choice, Decision, Engine, Flow, Lump, ObjectId, PlayerId, Position, Question, Reply, Run,
     State, Status, Stop,
@@ -25,6 +26,7 @@ struct Suspended {
     /// The state at the open decision.
     now: State,
     decision: Option<Decision>,
+    trail: Option<Trail>,
 }
 
 /// How a game ended.
@@ -90,6 +92,7 @@ impl Game {
             replies: Vec::new(),
             now: engine.state.clone(),
             decision: None,
+            trail: None,
         }));
         game.run(engine.state, Vec::new())?;
         Ok(game)
@@ -116,7 +119,8 @@ impl Game {
                 options.len()
             ))
         })?;
-        self.reply(if options.len() == 1 { Reply::Forced(choice) } else { Reply::Choice(choice) })
+        let reply = if options.len() == 1 { Reply::Forced(choice) } else { Reply::Choice(choice) };
+        self.noting(Move::Answer(option), |game| game.reply(reply))
     }
 
     /// A player concedes (104.3a). In the middle of a spell, an ability or a declaration in a game
@@ -126,7 +130,7 @@ impl Game {
         if player.seat() >= self.0.names.len() || !self.state().is_playing(player) {
             return Err(PlayError::Illegal("that player is not in the game".to_owned()));
         }
-        self.reply(Reply::Concede(player))
+        self.noting(Move::Concede(player), |game| game.reply(Reply::Concede(player)))
     }
 
     /// The cards that the game is played with.
@@ -150,16 +154,20 @@ impl Game {
 
     /// Changes the position while a player has priority, and asks again.
     pub(crate) fn edit(&mut self, change: impl FnOnce(&mut State)) -> Result<(), PlayError> {
+        self.edit_as(Move::Edit, change)
+    }
+
+    fn edit_as(&mut self, made: Move, change: impl FnOnce(&mut State)) -> Result<(), PlayError> {
         if self.decision().ok_or(PlayError::GameOver)?.question != Question::Priority {
             return Err(PlayError::Illegal("nobody has priority now".to_owned()));
         }
         let mut state = self.0.checkpoint.clone();
         change(&mut state);
-        self.run(state, Vec::new())
+        self.noting(made, |game| game.run(state, Vec::new()))
     }
 
     pub(crate) fn add_mana(&mut self, player: PlayerId, mana: &Mana) -> Result<(), PlayError> {
-        self.edit(|state| {
+        self.edit_as(Move::Mana(player, mana.clone()), |state| {
             for (symbol, count) in mana.symbols() {
                 if let Symbol::Plain(color) = symbol {
                     state.player_mut(player).add_mana(Lump {
@@ -171,6 +179,42 @@ impl Game {
                 }
             }
         })
+    }
+
+    /// A step is replayed from its start, so it must ask the same questions throughout.
+    pub(crate) fn can_switch_payment(&self) -> bool {
+        self.0.replies.is_empty()
+            || self.decision().is_some_and(|open| open.question == Question::Mulligan)
+    }
+
+    /// Says whether players are asked which mana abilities pay their costs.
+    pub(crate) fn switch_payment(&mut self, manual: bool) -> Result<(), PlayError> {
+        self.decision().ok_or(PlayError::GameOver)?;
+        self.noting(Move::Payment(manual), |game| {
+            Arc::make_mut(&mut game.0).asks.payment = manual;
+            Ok(())
+        })
+    }
+
+    /// Whether the two would go on alike.
+    pub(crate) fn is_same_as(&self, other: &Game) -> bool {
+        let (one, other) = (&*self.0, &*other.0);
+        (&one.decision, &one.replies, one.asks) == (&other.decision, &other.replies, other.asks)
+            && one.now == other.now
+    }
+
+    /// A fork that keeps no trail and, where it can, asks only what [`Game::new`] would.
+    pub(crate) fn plain(&self) -> Game {
+        let asks = if self.0.replies.is_empty() { Asks::default() } else { self.0.asks };
+        Game(Arc::new(Suspended { asks, trail: None, ..Suspended::clone(&self.0) }))
+    }
+
+    pub(super) fn trail(&self) -> Option<&Trail> {
+        self.0.trail.as_ref()
+    }
+
+    pub(super) fn trail_mut(&mut self) -> &mut Option<Trail> {
+        &mut Arc::make_mut(&mut self.0).trail
     }
 
     /// Hands a player priority out of turn, to see what they could do. Any open question is dropped.
@@ -226,7 +270,9 @@ impl Game {
         let (now, replies) = (engine.state.clone(), std::mem::take(&mut engine.replies));
         drop(engine);
         let (library, names, asks) = (library.clone(), names.clone(), *asks);
-        self.0 = Arc::new(Suspended { library, names, asks, checkpoint, replies, now, decision });
+        let trail = self.0.trail.clone();
+        self.0 =
+            Arc::new(Suspended { library, names, asks, checkpoint, replies, now, decision, trail });
         Ok(())
     }
 }

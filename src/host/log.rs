@@ -13,6 +13,15 @@ impl Game {
     /// What has happened so far, a line for each event, under headings for turns and steps.
     /// Cards that `viewer` may not know go unnamed; with no viewer, nothing is hidden.
     pub fn log(&self, viewer: Option<PlayerId>) -> String {
+        self.log_from(0, viewer)
+    }
+
+    /// The part of the log that came after an earlier moment of the same game.
+    pub fn log_since(&self, earlier: &Game, viewer: Option<PlayerId>) -> String {
+        self.log_from(earlier.state().history.len(), viewer)
+    }
+
+    fn log_from(&self, first: usize, viewer: Option<PlayerId>) -> String {
         let events: Vec<&Event> = self.state().history.iter().map(|event| &**event).collect();
         let mut teller = Teller::new(self, viewer, &events);
         let turns = events.iter().filter(|event| event.kind == EventKind::TURN_BEGINS).count();
@@ -24,7 +33,7 @@ impl Game {
                 EventKind::BEGINS => heading = Some(*event),
                 _ => {}
             }
-            let Some(line) = teller.tell(at) else { continue };
+            let Some(line) = teller.tell(at).filter(|_| at >= first) else { continue };
             if let Some(begins) = heading.take() {
                 if std::mem::replace(&mut headed_turn, turn) != turn {
                     text += &format!("Turn {turn} ({})\n", teller.name(begins, Field::WHO));

@@ -9,6 +9,7 @@ mod log;
 mod set;
 mod setup;
 mod text_file;
+mod trail;
 mod view;
 
 pub(crate) use describe::is_ability;
@@ -19,6 +20,7 @@ pub use library::{Library, LibraryBuilder};
 pub use set::set_files;
 pub use setup::{Setup, SetupError};
 pub use text_file::TextFile;
+pub(crate) use trail::Move;
 pub use view::{ObjectView, PlayerView};
 
 #[cfg(test)]

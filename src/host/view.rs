@@ -214,6 +214,18 @@ impl<'a> ObjectView<'a> {
         self.object().tapped
     }
 
+    /// Its place by age, from 1, among the objects of its name that its controller has in its
+    /// zone, and how many of those there are. A scenario writes the place after an `@`.
+    pub fn rank_among_namesakes(self) -> (usize, usize) {
+        let zone = self.game.state().zone(self.zone(), self.owner());
+        let namesakes = zone
+            .iter()
+            .map(|id| self.game.view(*id))
+            .filter(|other| other.controller() == self.controller() && other.name() == self.name());
+        namesakes
+            .fold((0, 0), |(rank, all), other| (rank + usize::from(other.id <= self.id), all + 1))
+    }
+
     /// Whether it is face down.
     pub fn is_face_down(self) -> bool {
         self.object().face_down.is_some()

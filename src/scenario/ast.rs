@@ -49,14 +49,15 @@ pub(crate) enum Thing {
     /// A player or a label.
     Bare(Name),
     /// `"Name"` or `B's "Name"`. In an answer it may also be a type or a card name.
-    Named { player: Option<Name>, name: Name },
+    /// `nth` is the number after an `@`, from 1.
+    Named { player: Option<Name>, name: Name, nth: Option<u32> },
 }
 
 impl Thing {
     pub fn span(&self) -> Span {
         match self {
-            Thing::Bare(name) | Thing::Named { player: None, name } => name.span,
-            Thing::Named { player: Some(player), name } => player.span.to(name.span),
+            Thing::Bare(name) | Thing::Named { player: None, name, .. } => name.span,
+            Thing::Named { player: Some(player), name, .. } => player.span.to(name.span),
         }
     }
 }
@@ -108,6 +109,15 @@ pub(crate) enum Play {
     Keep(Name),
     /// Pass priority once.
     Pass(Name),
+    /// Take one option of the open decision, counted from 1, and do nothing else.
+    Pick {
+        player: Name,
+        option: u32,
+    },
+    /// Whether players are asked which mana abilities pay their costs.
+    Payment {
+        manual: bool,
+    },
     Resolve(Option<u32>),
     GoTo {
         turn: Option<u32>,
@@ -288,6 +298,7 @@ words!(Zone {
     Exile = "exile",
     Library = "library",
     Command = "command",
+    Sideboard = "sideboard",
     Stack = "stack"
 });
 

@@ -5,7 +5,7 @@ use crate::text::{Diagnostic, Span, suggest};
 use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-const FIRST_WORDS: [&str; 10] = [
+const FIRST_WORDS: [&str; 11] = [
     "players",
     "start",
     "seed",
@@ -13,6 +13,7 @@ const FIRST_WORDS: [&str; 10] = [
     "deal",
     "resolve",
     "go",
+    "payment",
     "expect",
     "meanwhile",
     "scenario",

@@ -15,6 +15,6 @@ mod tests;
 pub(crate) use file::parse_file;
 #[cfg(feature = "cli")]
 pub(crate) use next::{Next, what_can_follow};
-#[cfg(test)]
 pub(crate) use parse::parse_line;
 pub use report::{Report, Scenario, ScenarioFile, Verdict};
+pub use run::{Offer, Playthrough};

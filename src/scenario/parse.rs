@@ -146,19 +146,18 @@ impl<'a> Parts<'a> {
         symbols.filter_map(|symbol| Mana::from_word(&symbol.as_str().to_uppercase())).collect()
     }
 
-    fn thing(&mut self) -> Thing {
+    fn thing(&mut self) -> Parsed<Thing> {
         let mut parts = self.enter();
-        match parts.peek() {
-            Some(Rule::label) => Thing::Bare(parts.name()),
-            Some(Rule::owner) => {
-                Thing::Named { player: Some(parts.enter().name()), name: parts.name() }
-            }
-            _ => Thing::Named { player: None, name: parts.name() },
-        }
+        let player = match parts.peek() {
+            Some(Rule::label) => return Ok(Thing::Bare(parts.name())),
+            Some(Rule::owner) => Some(parts.enter().name()),
+            _ => None,
+        };
+        Ok(Thing::Named { player, name: parts.name(), nth: parts.if_number(Self::ordinal)? })
     }
 
     fn things(&mut self) -> Parsed<Vec<Thing>> {
-        self.list(|parts| Ok(parts.thing()))
+        self.list(Self::thing)
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
@@ -180,6 +179,9 @@ impl<'a> Parts<'a> {
                 parts.eat(Rule::kw_turn);
                 let turn = parts.if_number(Self::ordinal)?;
                 Statement::Play(Play::GoTo { turn, step: parts.word(Step::from_word) })
+            }
+            Some(Rule::payment) => {
+                Statement::Play(Play::Payment { manual: parts.eat(Rule::kw_manual) })
             }
             Some(Rule::meanwhile) => Statement::Meanwhile(parts.check()?),
             _ => match parts.check()? {
@@ -226,6 +228,7 @@ impl<'a> Parts<'a> {
             Rule::kw_mulligans => Statement::Play(Play::Mulligan(player)),
             Rule::kw_keeps => Statement::Play(Play::Keep(player)),
             Rule::kw_passes => Statement::Play(Play::Pass(player)),
+            Rule::kw_picks => Statement::Play(Play::Pick { player, option: self.ordinal()? }),
             verb => Statement::Play(Play::Act { player, action: self.action(verb)? }),
         })
     }
@@ -238,7 +241,7 @@ impl<'a> Parts<'a> {
                 Rule::kw_as => item.label.replace(self.name()).is_some(),
                 Rule::kw_tapped => std::mem::replace(&mut item.tapped, true),
                 Rule::kw_new => std::mem::replace(&mut item.new, true),
-                Rule::kw_on => item.on.replace(self.thing()).is_some(),
+                Rule::kw_on => item.on.replace(self.thing()?).is_some(),
                 _ => {
                     item.counters.push((self.count()?, self.name()));
                     false
@@ -257,7 +260,7 @@ impl<'a> Parts<'a> {
 
     fn action(&mut self, verb: Rule) -> Parsed<Action> {
         self.eat(Rule::kw_up);
-        let object = self.thing();
+        let object = self.thing()?;
         self.eat(Rule::kw_with);
         Ok(match verb {
             Rule::kw_play | Rule::kw_plays => Action::PlayLand(object),
@@ -306,13 +309,13 @@ impl<'a> Parts<'a> {
             Rule::kw_chooses => Answer::Choose(self.list(Self::choice)?),
             Rule::kw_orders => Answer::Order(self.list(|parts| {
                 let mut source = parts.enter();
-                Ok((source.thing(), source.if_number(Self::ordinal)?))
+                Ok((source.thing()?, source.if_number(Self::ordinal)?))
             })?),
             Rule::kw_assigns => Answer::Assign(self.list(|parts| {
                 let mut share = parts.enter();
                 let amount = share.count()?;
                 share.eat(Rule::kw_to);
-                Ok((amount, share.thing()))
+                Ok((amount, share.thing()?))
             })?),
             Rule::kw_flips => Answer::Flip { heads: self.eat(Rule::kw_heads) },
             Rule::kw_rolls => Answer::Roll(self.ordinal()?),
@@ -324,7 +327,7 @@ impl<'a> Parts<'a> {
         Ok(match self.peek() {
             Some(Rule::mana) => Choice::Mana(self.mana()),
             Some(Rule::number) => Choice::Number(self.integer()?),
-            Some(Rule::thing) => Choice::Thing(self.thing()),
+            Some(Rule::thing) => Choice::Thing(self.thing()?),
             _ => match self.take().as_rule() {
                 Rule::kw_yes => Choice::Yes,
                 Rule::kw_no => Choice::No,
@@ -382,7 +385,7 @@ impl<'a> Parts<'a> {
     }
 
     fn object_check(&mut self) -> Parsed<Check> {
-        let object = self.thing();
+        let object = self.thing()?;
         Ok(match self.take().as_rule() {
             Rule::kw_counters => {
                 Check::Counters { holder: object, count: self.count()?, kind: self.name() }
@@ -398,7 +401,7 @@ impl<'a> Parts<'a> {
             Rule::kw_has => Check::Has { object, keyword: self.name(), expected: true },
             Rule::kw_lacks => Check::Has { object, keyword: self.name(), expected: false },
             Rule::kw_damage => Check::Damage { object, damage: self.count()? },
-            Rule::kw_on => Check::On { object, host: self.thing() },
+            Rule::kw_on => Check::On { object, host: self.thing()? },
             _ => {
                 self.eat(Rule::kw_produce);
                 Check::CouldProduce { object, mana: self.mana() }

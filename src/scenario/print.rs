@@ -90,8 +90,11 @@ impl Display for Thing {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match self {
             Thing::Bare(name) => name.fmt(f),
-            Thing::Named { player: None, name } => quoted(name).fmt(f),
-            Thing::Named { player: Some(player), name } => write!(f, "{player}'s {}", quoted(name)),
+            Thing::Named { player, name, nth } => {
+                player.iter().try_for_each(|player| write!(f, "{player}'s "))?;
+                quoted(name).fmt(f)?;
+                nth.iter().try_for_each(|nth| write!(f, "@{nth}"))
+            }
         }
     }
 }
@@ -147,6 +150,9 @@ impl Display for Play {
             Play::Mulligan(player) => write!(f, "{player} mulligans"),
             Play::Keep(player) => write!(f, "{player} keeps"),
             Play::Pass(player) => write!(f, "{player} passes"),
+            Play::Pick { player, option } => write!(f, "{player} picks {option}"),
+            Play::Payment { manual: true } => f.write_str("payment manual"),
+            Play::Payment { manual: false } => f.write_str("payment auto"),
             Play::Resolve(None) => f.write_str("resolve"),
             Play::Resolve(Some(count)) => write!(f, "resolve {count}"),
             Play::GoTo { turn: None, step } => write!(f, "go to {step}"),

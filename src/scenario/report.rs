@@ -30,8 +30,8 @@ pub struct ScenarioFile {
 /// One scenario of a file.
 #[derive(Clone, Copy, Debug)]
 pub struct Scenario<'a> {
-    sources: &'a Sources,
-    parsed: &'a ast::Scenario,
+    pub(super) sources: &'a Sources,
+    pub(super) parsed: &'a ast::Scenario,
 }
 
 /// How a scenario went.

@@ -2,6 +2,7 @@
 
 use super::driver::{Driver, has_priority, offered};
 use super::failure::Tried;
+use super::goal::Goal;
 use super::names;
 use crate::engine::{Choice, Event, PlayerId, Question};
 use crate::host::Game;
@@ -60,8 +61,16 @@ impl Driver<'_> {
                 self.settle()
             }
             Play::Resolve(count) => self.resolve(count.map(|count| count as usize)),
-            Play::GoTo { turn: Some(turn), step } => self.go_to_turn(*turn, names::step(*step)),
-            Play::GoTo { turn: None, step } => self.go_to(names::step(*step)),
+            Play::GoTo { turn, step } => {
+                self.reach(Goal::step(&self.game, *turn, names::step(*step)))
+            }
+            Play::Pick { player, option } => {
+                self.pick(self.names.player(player)?, *option as usize)
+            }
+            Play::Payment { manual } => {
+                self.run_until(Game::can_switch_payment)?;
+                self.game.switch_payment(*manual).map_err(|error| self.refused(&error))
+            }
         }
     }
 
@@ -86,41 +95,23 @@ impl Driver<'_> {
     }
 
     pub fn resolve(&mut self, count: Option<usize>) -> Tried {
-        let (mut mark, mut resolved) = (self.mark(), 0);
-        self.run_until(|game| {
-            if !has_priority(game) {
-                return false;
-            }
-            resolved += since(game, mark).filter(|event| event.kind == EventKind::RESOLVES).count();
-            mark = game.state().history.len();
-            game.state().stack.is_empty() || count.is_some_and(|count| resolved >= count)
-        })
+        self.reach(Goal::resolved(&self.game, count))
     }
 
-    fn go_to_turn(&mut self, turn: u32, step: Step) -> Tried {
-        self.run_until(|game| {
-            let has_begun =
-                || game.step() >= step || game.state().this_turn().any(|e| begins(e, step));
-            has_priority(game) && (game.turn() > turn || game.turn() == turn && has_begun())
-        })
+    fn reach(&mut self, mut goal: Goal) -> Tried {
+        self.run_until(|game| goal.is_reached(game))
     }
 
-    fn go_to(&mut self, step: Step) -> Tried {
-        let mut last = (self.game.turn(), self.game.step(), self.mark());
-        self.run_until(|game| {
-            if !has_priority(game) {
-                return false;
+    fn pick(&mut self, player: PlayerId, option: usize) -> Tried {
+        self.require_playing(player)?;
+        match self.game.decision().filter(|open| open.player == player) {
+            Some(open) if option <= open.options.len() => self.take(option - 1),
+            Some(_) => self.illegal_choice(format!("there is no option {option}")),
+            None => {
+                let question = self.game.prompt().unwrap_or_default();
+                self.illegal(format!("the open question is another player's: \"{question}\""))
             }
-            let now = (game.turn(), game.step(), game.state().history.len());
-            let (turn, before, mark) = std::mem::replace(&mut last, now);
-            let (lay_ahead, is_reached) = (before < step, step <= game.step());
-            let was_skipped = if turn == game.turn() {
-                lay_ahead && is_reached
-            } else {
-                lay_ahead && turn > 0 || is_reached
-            };
-            was_skipped || since(game, mark).any(|event| begins(event, step))
-        })
+        }
     }
 
     /// Players who are asked first, and have no line, keep their hands.

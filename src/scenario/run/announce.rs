@@ -2,7 +2,7 @@
 
 use super::actions::object_of;
 use super::advance::since;
-use super::driver::{Branches, Driver, Manner, offered};
+use super::driver::{Branches, Driver, Manner, is_mid_run, offered};
 use super::failure::Tried;
 use super::fit::{matching_things, number_option};
 use super::names::spelling;
@@ -220,7 +220,7 @@ impl Driver<'_> {
         match rest.targets.first() {
             _ if !branches.is_empty() => Ok(Some(branches)),
             Some(next) => self.illegal_choice(format!("{next} is not a legal target")),
-            None if self.manner == Manner::Loose => Ok(None),
+            None if matches!(self.manner, Manner::Loose | Manner::Prompt) => Ok(None),
             None => self.illegal_choice("it needs more targets"),
         }
     }
@@ -239,6 +239,7 @@ impl Driver<'_> {
                 ));
             }
             (Manner::Loose, _) | (_, Question::Cost) => return Ok(None),
+            (Manner::Prompt, _) if done.is_none() || is_mid_run(&self.game) => return Ok(None),
             (_, Question::X) if rest.is_special => return Ok(None),
             (_, Question::X) => "x",
             (_, Question::Modes) => "modes",

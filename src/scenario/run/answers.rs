@@ -9,6 +9,9 @@ use crate::host::{Game, PlayError};
 impl Driver<'_> {
     /// Answers the open question in full: a run of picks counts as one.
     pub fn answer(&mut self, decision: &Decision) -> Tried {
+        if self.manner == Manner::Prompt {
+            return self.follow_guide();
+        }
         if matches!(decision.question, Question::Attack(_) | Question::Block(_)) {
             return self.declare_nothing(decision);
         }
@@ -148,7 +151,7 @@ fn is_forced_announcement(decision: &Decision) -> bool {
 }
 
 /// Whether the question needs no answer, however many options it has.
-fn has_default(game: &Game, decision: &Decision) -> bool {
+pub(super) fn has_default(game: &Game, decision: &Decision) -> bool {
     match decision.question {
         Question::Way
         | Question::OptionalCost

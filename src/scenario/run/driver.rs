@@ -4,8 +4,8 @@ use super::checks::Checker;
 use super::failure::{Failure, Kind, Tried};
 use super::names::Names;
 use super::session::Waiting;
-use crate::engine::{Choice, Decision, Question};
-use crate::host::{Game, PlayError};
+use crate::engine::{Choice, Decision, PlayerId, Question};
+use crate::host::{Game, Move, PlayError};
 use crate::text::Span;
 
 /// How many decisions one line may take.
@@ -22,6 +22,17 @@ pub(super) enum Manner {
     Loose,
     /// Any answer will do, as in a `can` check.
     Open,
+    /// The line stops there, for a prompt to ask.
+    Prompt,
+}
+
+/// What has been decided outside a line that a prompt is giving again.
+#[derive(Clone, Copy)]
+pub(super) struct Guide<'a> {
+    /// The game as far as it has got, with its trail.
+    pub game: &'a Game,
+    /// The only player for whom the line may pass, if the others are agents.
+    pub seat: Option<PlayerId>,
 }
 
 pub(super) struct Driver<'a> {
@@ -35,6 +46,7 @@ pub(super) struct Driver<'a> {
     pub held_back: Vec<bool>,
     pub next_held: usize,
     pub span: Span,
+    pub guide: Option<Guide<'a>>,
     decisions: usize,
 }
 
@@ -50,7 +62,18 @@ impl<'a> Driver<'a> {
         span: Span,
     ) -> Self {
         let (game, used, held_back) = (game.clone(), Vec::new(), Vec::new());
-        Driver { game, names, manner, answers, used, held_back, next_held: 0, span, decisions: 0 }
+        Driver {
+            game,
+            names,
+            manner,
+            answers,
+            used,
+            held_back,
+            next_held: 0,
+            span,
+            guide: None,
+            decisions: 0,
+        }
     }
 
     /// The open decision, unless it is who acts next or the game is over.
@@ -88,9 +111,26 @@ impl<'a> Driver<'a> {
 
     /// Passes priority, or answers the open question.
     pub fn proceed(&mut self) -> Tried {
+        let asked = self.game.decision().map(|open| open.player);
+        let is_an_agents =
+            self.guide.is_some_and(|guide| guide.seat.is_some() && guide.seat != asked);
         match self.question() {
             Some(decision) => self.answer(&decision),
+            None if is_an_agents => self.follow_guide(),
             None => self.take(offered(&self.game, &Choice::Pass).unwrap_or(0)),
+        }
+    }
+
+    /// Decides as was decided when the line last stopped here, or else stops.
+    pub fn follow_guide(&mut self) -> Tried {
+        let open = self.game.decision();
+        if open.is_some_and(|open| open.options.len() == 1) {
+            return self.take(0);
+        }
+        let moment = self.guide.and_then(|guide| guide.game.moment(self.game.moves_made()));
+        match moment.filter(|moment| moment.before.decision() == open).map(|moment| &moment.made) {
+            Some(Move::Answer(option)) => self.take(*option),
+            _ => Err(self.unanswered()),
         }
     }
 

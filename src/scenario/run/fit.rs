@@ -32,9 +32,11 @@ pub(super) fn number_option(game: &Game, number: i64) -> Option<usize> {
 
 /// The options that are, or come from, what is written: oldest first.
 pub(super) fn matching_things(game: &Game, names: &Names, written: &ast::Thing) -> Vec<usize> {
+    let is_paying = game.decision().is_some_and(|open| open.question == Question::Payment);
     let things = options(game).filter_map(|(at, option)| match option {
         Choice::Thing(thing) => Some((*thing, at)),
         Choice::Ability { source, .. } => Some((Thing::Object(*source), at)),
+        Choice::Activate { source, .. } if is_paying => Some((Thing::Object(*source), at)),
         _ => None,
     });
     let mut found: Vec<_> =
@@ -65,7 +67,7 @@ pub(super) fn matching(game: &Game, names: &Names, item: &ast::Choice) -> Vec<us
         }
         ast::Choice::Thing(written) => {
             let mut found = matching_things(game, names, written);
-            if let ast::Thing::Named { player: None, name } = written {
+            if let ast::Thing::Named { player: None, name, nth: None } = written {
                 let wanted = fold_word(&name.text);
                 found.extend(all(&|option| is_called(game, decision, option, &wanted)));
             }

@@ -13,11 +13,14 @@ mod combat;
 mod driver;
 mod failure;
 mod fit;
+mod goal;
 mod names;
+mod prompt;
 mod session;
 mod setup;
 
 pub(crate) use failure::Kind;
+pub use prompt::{Offer, Playthrough};
 
 use super::ast::{Action, Line, Play, Scenario, Statement};
 use crate::host::{Game, Library};
@@ -27,11 +30,14 @@ use session::{Session, Waiting};
 /// Gives the game as the scenario left it.
 pub(crate) fn run(scenario: &Scenario, library: &Library) -> Tried<Game> {
     let mut session = Session::start(scenario, library)?;
-    let mut lines: Vec<_> = scenario
-        .lines
-        .iter()
-        .filter(|line| !matches!(line.statement, Statement::Setup(_)))
-        .collect();
+    run_lines(&mut session, &scenario.lines)?;
+    session.finish()
+}
+
+/// Does all but the set-up lines. A failure leaves the session before the line that failed.
+fn run_lines(session: &mut Session, lines: &[Line]) -> Tried {
+    let mut lines: Vec<_> =
+        lines.iter().filter(|line| !matches!(line.statement, Statement::Setup(_))).collect();
     if session.is_loose() {
         let answers;
         (answers, lines) = lines.into_iter().partition(|line| is_answer(line));
@@ -63,7 +69,7 @@ pub(crate) fn run(scenario: &Scenario, library: &Library) -> Tried<Game> {
             }
         }
     }
-    session.finish()
+    Ok(())
 }
 
 fn take_while<'a, 'b>(rest: &mut &'a [&'b Line], test: fn(&Line) -> bool) -> &'a [&'b Line] {

@@ -58,8 +58,8 @@ impl Names {
                 let id = source.filter(|_| game.view(id).is_ability()).unwrap_or(id);
                 self.labels.get(&name.text) == Some(&state.object(id).identity)
             }
-            (ast::Thing::Named { player, name }, Thing::Object(id)) => {
-                self.holds(game, player.as_ref(), id)
+            (ast::Thing::Named { player, name, nth }, Thing::Object(id)) => {
+                self.holds(game, player.as_ref(), *nth, id)
                     && (is_named(game, id, &name.text)
                         || game.view(id).is_face_down()
                             && face_named(game, id, &name.text).is_some())
@@ -71,12 +71,13 @@ impl Names {
     /// The same for a card to cast or play, which any of its faces can name.
     pub fn means_card(&self, game: &Game, written: &ast::Thing, id: ObjectId) -> bool {
         self.means(game, written, Thing::Object(id))
-            || matches!(written, ast::Thing::Named { player, name }
-                if self.holds(game, player.as_ref(), id) && face_named(game, id, &name.text).is_some())
+            || matches!(written, ast::Thing::Named { player, name, nth }
+                if self.holds(game, player.as_ref(), *nth, id) && face_named(game, id, &name.text).is_some())
     }
 
-    fn holds(&self, game: &Game, player: Option<&Name>, id: ObjectId) -> bool {
+    fn holds(&self, game: &Game, player: Option<&Name>, nth: Option<u32>, id: ObjectId) -> bool {
         player.is_none_or(|name| self.find_player(name) == Some(game.state().controller(id)))
+            && nth.is_none_or(|nth| game.view(id).rank_among_namesakes().0 == nth as usize)
     }
 
     /// Every object in the game that is written this way, oldest first. There is at least one.
@@ -256,6 +257,7 @@ pub(super) fn zone(zone: ast::Zone) -> Zone {
         ast::Zone::Exile => Zone::Exile,
         ast::Zone::Library => Zone::Library,
         ast::Zone::Command => Zone::Command,
+        ast::Zone::Sideboard => Zone::Outside,
         ast::Zone::Stack => Zone::Stack,
     }
 }

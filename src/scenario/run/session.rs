@@ -14,8 +14,8 @@ use crate::text::Span;
 const MOST_READINGS: usize = 256;
 
 pub(super) struct Session {
-    game: Game,
-    names: Names,
+    pub game: Game,
+    pub names: Names,
     manner: Manner,
     waiting: Vec<Waiting>,
 }
@@ -38,6 +38,12 @@ impl Session {
             .map_err(|error| Failure::new(Kind::Fault, scenario.span, error.to_string()))?;
         let manner = if loose { Manner::Loose } else { Manner::Strict };
         Ok(Session { game, names, manner, waiting: Vec::new() })
+    }
+
+    /// Goes on strictly from a game that was reached in some other way.
+    pub fn at(game: &Game, names: &Names) -> Session {
+        let (game, names) = (game.clone(), names.clone());
+        Session { game, names, manner: Manner::Strict, waiting: Vec::new() }
     }
 
     pub fn is_loose(&self) -> bool {

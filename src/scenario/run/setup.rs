@@ -143,15 +143,20 @@ impl Table {
                 Some(player) => return Ok(Thing::Player(player)),
                 None => Some(self.names.label(name)?.0 as usize).filter(|at| *at != attached),
             },
-            ast::Thing::Named { player, name } => {
+            ast::Thing::Named { player, name, nth } => {
                 let card = catalog
                     .find_card(&name.text)
                     .ok_or_else(|| names::unknown_card(catalog, name))?;
                 let owner = player.as_ref().map(|player| self.names.player(player)).transpose()?;
                 let placements = self.position.placements.iter().enumerate();
+                let rank = |at: usize, of: &Placement| {
+                    let key = |one: &Placement| (one.card, one.owner, one.zone);
+                    self.position.placements[..=at].iter().filter(|one| key(one) == key(of)).count()
+                };
                 placements
                     .filter(|(at, other)| *at != attached && other.card == card)
                     .filter(|(_, other)| owner.is_none_or(|owner| other.owner == owner))
+                    .filter(|(at, other)| nth.is_none_or(|nth| rank(*at, other) == nth as usize))
                     .min_by_key(|(_, other)| other.zone != Zone::Battlefield)
                     .map(|(at, _)| at)
             }
