@@ -8,6 +8,7 @@ mod lsp;
 mod new;
 mod output;
 mod sim;
+mod play;
 mod test;
 
 use clap::{Parser, Subcommand};
@@ -31,6 +32,7 @@ enum Command {
     Completions(completions::Completions),
     Lsp(lsp::Lsp),
     Sim(sim::Sim),
+    Play(play::Play),
 }
 
 /// Whether all was well, or why the command could not do its work.
@@ -45,6 +47,7 @@ pub fn run() -> ExitCode {
         Command::Completions(command) => command.run(),
         Command::Lsp(command) => command.run(),
         Command::Sim(command) => command.run(),
+        Command::Play(command) => command.run(),
     };
     match finished {
         Ok(true) => ExitCode::SUCCESS,

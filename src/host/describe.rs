@@ -11,7 +11,11 @@ impl Game {
     /// The open decision as a question, such as `A: choose targets for Shock`.
     pub fn prompt(&self) -> Option<String> {
         let decision = self.decision()?;
-        let name = |thing| self.name_of(thing, Some(decision.player));
+        self.prompt_with(&|thing| self.name_of(thing, Some(decision.player)))
+    }
+
+    pub(crate) fn prompt_with(&self, name: &dyn Fn(Thing) -> String) -> Option<String> {
+        let decision = self.decision()?;
         let mut text = match decision.question {
             Question::Priority => "act or pass".to_owned(),
             Question::Way => "choose a way to cast".to_owned(),
@@ -49,8 +53,9 @@ impl Game {
             Some(pick) => text += &format!(" ({} to {})", pick.least, pick.most),
             None => {}
         }
-        if let Some(source) = decision.source {
-            text += &format!(" for {}", self.name_of(Thing::Object(source), Some(decision.player)));
+        let is_named = matches!(decision.question, Question::Attack(_) | Question::Block(_));
+        if let Some(source) = decision.source.filter(|_| !is_named) {
+            text += &format!(" for {}", name(Thing::Object(source)));
         }
         let mut who = name(Thing::Player(decision.player));
         if decision.on_behalf_of != decision.player {
@@ -115,6 +120,11 @@ impl Game {
             }
         }
         text
+    }
+
+    /// The current step in words, such as `declare attackers`.
+    pub fn step_name(&self) -> &'static str {
+        step_name(self.step())
     }
 
     /// What to call a player or an object in front of a viewer.

@@ -226,6 +226,11 @@ impl<'a> ObjectView<'a> {
             .fold((0, 0), |(rank, all), other| (rank + usize::from(other.id <= self.id), all + 1))
     }
 
+    /// Whether it is a creature that is too new to attack or to pay {T} (302.6).
+    pub fn is_summoning_sick(self) -> bool {
+        self.game.state().is_summoning_sick(self.id)
+    }
+
     /// Whether it is face down.
     pub fn is_face_down(self) -> bool {
         self.object().face_down.is_some()

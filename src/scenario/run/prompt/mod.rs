@@ -136,6 +136,11 @@ impl Playthrough {
         &self.game
     }
 
+    /// How many moves have been made, by anyone, passes included.
+    pub fn moves(&self) -> usize {
+        self.game.moves_made()
+    }
+
     /// The person's seat, unless they play them all.
     pub fn seat(&self) -> Option<PlayerId> {
         self.rivals.as_ref().map(|rivals| rivals.seat)

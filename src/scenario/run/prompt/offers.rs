@@ -3,7 +3,7 @@
 use super::super::actions::object_of;
 use super::Playthrough;
 use crate::engine::{Choice, Decision, ObjectId, Question, Thing};
-use crate::ir::{AbilityDef, AbilityKind, Node, Zone};
+use crate::ir::{AbilityDef, AbilityKind, Node, Step, Zone};
 use crate::text::Span;
 
 /// How much of a script is quoted beside an option.
@@ -24,6 +24,25 @@ pub struct Offer {
 }
 
 impl Playthrough {
+    /// The open decision as a question, unless the game is over.
+    pub fn question(&self) -> Option<String> {
+        let decision = self.game.decision()?;
+        let question = self.game.prompt_with(&|thing| self.name_of(thing))?;
+        let is_in_hand = |option: &Choice| matches!(option, Choice::Thing(Thing::Object(id)) if self.game.view(*id).zone() == Zone::Hand);
+        // The rules themselves ask for cards from a hand in two places (103.5, 514.1).
+        let is_by_rule = decision.question == Question::Choose
+            && decision.source.is_none()
+            && decision.options.iter().all(is_in_hand);
+        let purpose = match self.game.step() {
+            _ if is_by_rule && self.game.turn() == 0 => " to put on the bottom of the library",
+            Step::Cleanup if is_by_rule => " to discard",
+            _ => return Some(question),
+        };
+        let left = decision.pick.map_or(1, |pick| pick.least.saturating_sub(pick.picked));
+        let cards = if left == 1 { "a card".to_owned() } else { format!("{left} cards") };
+        Some(format!("{}: choose {cards}{purpose}", self.name_of(Thing::Player(decision.player))))
+    }
+
     /// The open decision's options. Of those that differ only in which copy of a card they take
     /// from a hand or a library, the first stands for all.
     pub fn offers(&self) -> Vec<Offer> {
