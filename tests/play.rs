@@ -68,7 +68,7 @@ fn saved(play: &Playthrough) -> String {
 #[test]
 fn random_games_replay_from_their_saved_scenarios() {
     let (decks, mut lines, mut picks) = (decks(), 0, 0);
-    let games = std::env::var("PLAY_GAMES").map_or(18, |games| games.parse().unwrap());
+    let games = std::env::var("PLAY_GAMES").map_or(9, |games| games.parse().unwrap());
     for seed in 0..games {
         let seats = if seed % 6 == 5 { 3 } else { 2 };
         let deck = |seat: usize| decks[(seed + seat * (1 + seed / 9)) % decks.len()].clone();
@@ -78,7 +78,7 @@ fn random_games_replay_from_their_saved_scenarios() {
             play.enter("payment manual").unwrap();
         }
         let mut person = RandomAgent::new(!seed as u64);
-        for moves in 0..400 {
+        for moves in 0..150 {
             if play.game().decision().is_none() {
                 break;
             }

@@ -4,6 +4,11 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// The key of a card name: blind to case, accents, the kind of quote or dash, and spacing.
 pub(crate) fn fold_name(name: &str) -> String {
+    // The runner folds every card's name for each line, and nearly all are plain.
+    let has_odd_letter = name.bytes().any(|byte| !matches!(byte, b' '..=b'~') || byte == b'`');
+    if !has_odd_letter && !name.starts_with(' ') && !name.ends_with(' ') && !name.contains("  ") {
+        return name.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(name.len());
     for letter in name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
         match letter {

@@ -154,7 +154,10 @@ impl Prompt {
                 Err(refused(format!("{} exists; `save! {file}` replaces it", path.display())))
             }
             Err(error) => {
-                Err(refused(format!("cannot write {}: {}", path.display(), error.kind())))
+                // The system's own message would name the temporary file.
+                let is_own = error.kind() == io::ErrorKind::Other;
+                let cause = if is_own { error.to_string() } else { error.kind().to_string() };
+                Err(refused(format!("cannot write {}: {cause}", path.display())))
             }
         }
     }

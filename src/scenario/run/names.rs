@@ -83,15 +83,18 @@ impl Names {
     /// Every object in the game that is written this way, oldest first. There is at least one.
     pub fn objects(&self, game: &Game, written: &ast::Thing) -> Tried<Vec<ObjectId>> {
         let state = game.state();
+        let in_game = |id: &ObjectId| {
+            state.object(*id).departure.is_none() && state.object(*id).zone != Zone::Outside
+        };
         let found: Vec<_> = match written {
             ast::Thing::Bare(name) => vec![state.latest(self.label(name)?)],
             ast::Thing::Named { .. } => {
                 self.vet(written)?;
-                every_object(game).filter(|id| self.means_card(game, written, *id)).collect()
+                every_object(game)
+                    .filter(in_game)
+                    .filter(|id| self.means_card(game, written, *id))
+                    .collect()
             }
-        };
-        let in_game = |id: &ObjectId| {
-            state.object(*id).departure.is_none() && state.object(*id).zone != Zone::Outside
         };
         let found: Vec<_> = found.into_iter().filter(in_game).collect();
         if found.is_empty() {
@@ -154,9 +157,11 @@ pub(super) fn is_named(game: &Game, id: ObjectId, wanted: &str) -> bool {
     let Some(name) = game.view(id).name().or(printed.filter(|_| !in_play)) else {
         return wanted.is_empty();
     };
-    name.split(" // ").chain([name]).any(|name| fold_name(name) == wanted)
+    fold_name(name) == wanted
+        || name.contains('/') && name.split(" // ").any(|half| fold_name(half) == wanted)
         || card.is_some_and(|card| {
-            card.faces.iter().any(|face| *face.name == *name)
+            card.faces.len() > 1
+                && card.faces.iter().any(|face| *face.name == *name)
                 && fold_name(&card.full_name()) == wanted
         })
 }
