@@ -93,9 +93,6 @@ fn random_games_replay_from_their_saved_scenarios() {
             play.pick(person.choose(play.game())).unwrap();
         }
         let text = saved(&play);
-        if let Ok(folder) = std::env::var("PLAY_DUMP") {
-            std::fs::write(format!("{folder}/{seed}.scenario"), &text).unwrap();
-        }
         lines += text.lines().count();
         picks += text.lines().filter(|line| line.contains(" picks ")).count();
     }
@@ -176,6 +173,32 @@ fn a_player_can_pay_one_ability_at_a_time() {
     )
     .unwrap();
     assert!(!saved(&play).contains("picks"));
+}
+
+#[test]
+fn manual_payment_offers_only_what_keeps_the_cost_payable() {
+    // The Petal is the only red mana, so it may not make green.
+    let mut play = start(r#"A hand "Lightning Bolt"; A battlefield "Lotus Petal", "Forest""#);
+    play.enter(r#"payment manual; casts "Lightning Bolt" targeting B"#).unwrap();
+    pick(&mut play, "Lotus Petal");
+    play.enter("resolve; expect B life 17; expect A battlefield 1").unwrap();
+    saved(&play);
+
+    // A filter's own cost is paid within the payment.
+    let mut play = start(r#"A hand "Lightning Bolt"; A battlefield "Prophetic Prism", "Forest""#);
+    play.enter(r#"payment manual; casts "Lightning Bolt" targeting B"#).unwrap();
+    pick(&mut play, "Forest");
+    pick(&mut play, "Prophetic Prism");
+    play.enter("resolve; expect B life 17").unwrap();
+    saved(&play);
+
+    // Sacrificing the Petal for mana would leave the other cost unpaid.
+    let mut play = start(r#"A hand "Reckoner's Bargain"; A battlefield "Lotus Petal", 2 "Swamp""#);
+    play.enter(r#"payment manual; casts "Reckoner's Bargain""#).unwrap();
+    assert_eq!(play.game().decision().unwrap().question, Question::Payment);
+    assert!(listed(&play).iter().all(|offer| !offer.contains("Petal")), "{:?}", listed(&play));
+    play.enter("resolve; expect A hand 2").unwrap();
+    saved(&play);
 }
 
 #[test]
@@ -267,6 +290,19 @@ mod command {
     }
 
     #[test]
+    fn attack_all_goes_to_combat_or_is_refused() {
+        let folder = TempDir::new().unwrap();
+        let text = "scenario \"elves\" {\nA battlefield 2 \"Llanowar Elves\"\nB hand \"Forest\"\n}";
+        std::fs::write(folder.path().join("a.scenario"), text).unwrap();
+        let (_, out, err) = run(&folder, "play a.scenario", b"attack all\nattack all\nudno\n");
+        assert!(
+            out.contains("== Turn 2 (B), main phase ==") && out.contains("B: 18 life"),
+            "{out}"
+        );
+        assert!(err.contains("no attack to declare") && err.contains("mean `undo`"), "{err}");
+    }
+
+    #[test]
     fn an_agents_hand_stays_hidden() {
         let folder = TempDir::new().unwrap();
         std::fs::write(folder.path().join("mine.txt"), "40 Mountain").unwrap();
@@ -274,7 +310,10 @@ mod command {
         let (status, out, _) =
             run(&folder, "play mine.txt theirs.txt --seed 1", b"board\nlog\nall\n");
         assert!(
-            status == 0 && out.contains("7 x Mountain") && !out.contains("Counterspell"),
+            status == 0
+                && out.contains("7 x Mountain")
+                && !out.contains("goes from")
+                && !out.contains("Counterspell"),
             "{out}"
         );
         for wrong in ["mine.txt", "mine.txt absent.txt", "mine.txt theirs.txt --resume"] {

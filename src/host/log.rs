@@ -30,6 +30,8 @@ impl Game {
         for (at, event) in events.iter().enumerate() {
             match event.kind {
                 EventKind::TURN_BEGINS => turn += 1,
+                // Dealing an opening hand is not told card by card.
+                EventKind::MOVES if turn == 0 && event.is_by(Cause::RULE) => continue,
                 EventKind::BEGINS => heading = Some(*event),
                 _ => {}
             }

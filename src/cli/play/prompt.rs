@@ -1,5 +1,6 @@
 //! Shows the game, reads a line, and does what it says.
 
+use super::complete::COMMANDS;
 use super::input::Input;
 use super::{board, save, styled};
 use crate::cli::output::{Stream, counted, printable};
@@ -94,7 +95,14 @@ impl Prompt {
                 let text = self.moving(|play| play.enter(line).map_err(rendered))?;
                 Ok(if line.contains(';') { text } else { format!("That holds.\n{text}") })
             }
-            _ => self.moving(|play| play.enter(line).map_err(rendered)),
+            _ => self.moving(|play| {
+                play.enter(line).map_err(|problems| match command_like(line) {
+                    Some(meant) => {
+                        refused(format!("`{line}` is not a command; did you mean `{meant}`?"))
+                    }
+                    None => rendered(problems),
+                })
+            }),
         }
     }
 
@@ -215,20 +223,28 @@ impl Prompt {
     }
 }
 
-/// Each creature attacks the first thing that it can, which is a player if any.
+/// Passes to this turn's declaration. Each creature attacks the first thing that it can.
 fn attack_with_all(play: &mut Playthrough) -> Result<(), String> {
-    let attack = |game: &Game| {
-        let open = game.decision().filter(|open| matches!(open.question, Question::Attack(_)))?;
-        Some(open.options.iter().position(|option| *option != Choice::No).unwrap_or(0))
-    };
-    let turn = play.game().turn();
-    attack(play.game()).ok_or_else(|| {
-        refused("`attack all` answers the question of what attacks; pass until it is asked")
-    })?;
-    while let Some(option) = attack(play.game()).filter(|_| play.game().turn() == turn) {
+    let (turn, mut has_attacked) = (play.game().turn(), false);
+    while let Some(open) = play.game().decision().filter(|_| play.game().turn() == turn) {
+        let is_quiet = play.game().stack().next().is_none();
+        let option = match open.question {
+            Question::Attack(_) => {
+                has_attacked = true;
+                open.options.iter().position(|option| *option != Choice::No).unwrap_or(0)
+            }
+            Question::Priority if is_quiet && !has_attacked => open.default,
+            // Something has come up on the way, and the person should see it first.
+            _ => return Ok(()),
+        };
         play.pick(option).map_err(refused)?;
     }
-    Ok(())
+    if has_attacked { Ok(()) } else { Err(refused("you have no attack to declare this turn")) }
+}
+
+/// The command that a lone word is a slip for.
+fn command_like(word: &str) -> Option<&'static str> {
+    COMMANDS.into_iter().find(|command| strsim::osa_distance(&word.to_lowercase(), command) <= 1)
 }
 
 fn refused(reason: impl ToString) -> String {

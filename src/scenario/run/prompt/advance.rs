@@ -31,7 +31,9 @@ impl Playthrough {
 
     /// The option to take without asking the person, if there is one.
     fn unasked(&self, decision: &Decision) -> Option<usize> {
-        let is_forced = decision.options.len() == 1;
+        let takes_all = decision.question == Question::Choose
+            && decision.pick.is_some_and(|pick| pick.least == pick.picked + decision.options.len());
+        let is_forced = decision.options.len() == 1 || takes_all;
         if let Some(rivals) = &self.rivals {
             let is_theirs = decision.player != rivals.seat;
             match decision.question {
@@ -77,6 +79,8 @@ impl Playthrough {
             }
         };
         let is_something = |option: &Choice| *option != Choice::Pass && !self.is_plain_mana(option);
-        (is_timely || self.stops_everywhere) && decision.options.iter().any(is_something)
+        let has_mana = !game.state().player(player).pool.is_empty();
+        (is_timely || has_mana || self.stops_everywhere)
+            && decision.options.iter().any(is_something)
     }
 }

@@ -203,7 +203,7 @@ impl Playthrough {
 
     fn excerpt(&self, span: Span) -> String {
         let words: Vec<_> = self.game.library().sources().text(span).split_whitespace().collect();
-        let text = words.join(" ");
+        let text = words.strip_prefix(&["activated"]).unwrap_or(&words).join(" ");
         match text.char_indices().nth(MOST_QUOTED) {
             Some((end, _)) => format!("{}...", &text[..end]),
             None => text,
