@@ -25,6 +25,6 @@ pub use host::{
 pub use ir::{Color, Mana, Step, Zone};
 #[cfg(feature = "cli")]
 pub use lsp::serve_lsp;
-pub use sim::{GameRecord, Simulation, Summary};
 pub use scenario::{Offer, Playthrough, Report, Scenario, ScenarioFile, Verdict};
+pub use sim::{GameRecord, Simulation, Summary};
 pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 const SCRIPTS: &str = r#"
 card "Moss Ox" { cost {1}; type Creature; pt 2/3 }
+card "Glass Lens" { cost {2}; type Artifact; activated {1}, {T} { add({R}) } }
 "#;
 
 static LIBRARY: LazyLock<Library> =
@@ -185,10 +186,10 @@ fn manual_payment_offers_only_what_keeps_the_cost_payable() {
     saved(&play);
 
     // A filter's own cost is paid within the payment.
-    let mut play = start(r#"A hand "Lightning Bolt"; A battlefield "Prophetic Prism", "Forest""#);
+    let mut play = start(r#"A hand "Lightning Bolt"; A battlefield "Glass Lens", "Forest""#);
     play.enter(r#"payment manual; casts "Lightning Bolt" targeting B"#).unwrap();
     pick(&mut play, "Forest");
-    pick(&mut play, "Prophetic Prism");
+    pick(&mut play, "Glass Lens");
     play.enter("resolve; expect B life 17").unwrap();
     saved(&play);
 

@@ -7,8 +7,8 @@ mod fmt;
 mod lsp;
 mod new;
 mod output;
-mod sim;
 mod play;
+mod sim;
 mod test;
 
 use clap::{Parser, Subcommand};
