@@ -213,6 +213,7 @@ impl Engine<'_> {
                 let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
                 let facts = self.program.facts(def.body);
                 if !matches!(def.kind, AbilityKind::Static)
+                    || ability.origin == Origin::Settled
                     || !facts.does.contains(Does::CHANGE)
                     || !self.works(id, def)
                 {

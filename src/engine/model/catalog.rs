@@ -1,7 +1,10 @@
 //! A compiled program, with the printed characteristics of its cards worked out.
 
-use super::{Characteristics, Keywords, expand};
-use crate::ir::{CardId, CardRole, Face, KeywordId, Layout, Program, Zone};
+use super::{Ability, Characteristics, Keywords, Origin, expand};
+use crate::ir::{
+    CardId, CardRole, CardType, Change, Color, Face, KeywordId, Layout, Node, Primitive, Program,
+    Set, Word, Zone,
+};
 use crate::text::fold_name;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -104,12 +107,54 @@ fn of_face(face: &Face, program: &Program) -> Characteristics {
         starting_counters: face.starting_counters.unwrap_or(0),
         ..Characteristics::default()
     };
-    characteristics.colors.remove(crate::ir::Color::Colorless);
+    characteristics.colors.remove(Color::Colorless);
     characteristics.renew_intrinsics(program);
     characteristics.edit_abilities(program, |abilities| {
         expand(&face.abilities, None, Keywords::default(), program, abilities);
     });
+    settle_constants(&mut characteristics, program);
     characteristics
+}
+
+/// Applies "is colourless" and "is every creature type" once and for all. Such defining abilities
+/// come first in their layers (613.3), so the layers need not run for each card in every library.
+fn settle_constants(printed: &mut Characteristics, program: &Program) {
+    let constant = |ability: &Ability| {
+        let def = ability.def.map(|def| &program[def]).filter(|def| def.derived.defining)?;
+        let Node::Block(statements) = &program[def.body] else { return None };
+        let [statement] = statements[..] else { return None };
+        let Node::Primitive(Primitive::Change(change), arguments) = &program[statement] else {
+            return None;
+        };
+        let Node::Describe { words, .. } = &program[arguments[1]] else { return None };
+        match (change, &words[..]) {
+            (Change::Becomes, [word])
+                if program[*word] == Node::Word(Word::Color(Color::Colorless)) =>
+            {
+                Some(Word::Color(Color::Colorless))
+            }
+            (Change::AlsoBecomes, [word])
+                if program[*word] == Node::Word(Word::EveryCreatureType) =>
+            {
+                Some(Word::EveryCreatureType)
+            }
+            _ => None,
+        }
+    };
+    let constants: Vec<Word> = printed.abilities.iter().filter_map(constant).collect();
+    if constants.is_empty() {
+        return;
+    }
+    if constants.contains(&Word::Color(Color::Colorless)) {
+        printed.colors = Set::default();
+    }
+    printed.every_creature_type = constants.contains(&Word::EveryCreatureType)
+        && (printed.is(CardType::Creature) || printed.is(CardType::Kindred));
+    printed.edit_abilities(program, |all| {
+        all.iter_mut()
+            .filter(|ability| constant(ability).is_some())
+            .for_each(|ability| ability.origin = Origin::Settled)
+    });
 }
 
 fn both_halves(

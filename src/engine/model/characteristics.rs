@@ -32,6 +32,8 @@ pub(crate) enum Origin {
     /// It comes with a type (305.6).
     Intrinsic,
     Granted,
+    /// It defines a constant, which the printed characteristics already show.
+    Settled,
 }
 
 /// Expands ability lines, and the keywords among them, into abilities.
@@ -217,7 +219,8 @@ impl Characteristics {
 impl Summary {
     fn of(abilities: &[Ability], program: &Program) -> Summary {
         let mut summary = Summary::default();
-        for def in abilities.iter().filter_map(|ability| ability.def).map(|def| &program[def]) {
+        let at_work = abilities.iter().filter(|ability| ability.origin != Origin::Settled);
+        for def in at_work.filter_map(|ability| ability.def).map(|def| &program[def]) {
             match &def.kind {
                 AbilityKind::Traits(traits) => summary.traits |= *traits,
                 AbilityKind::Activated { .. } => {

@@ -13,8 +13,14 @@ impl Engine<'_> {
         let held = held.or(permanent.copied.as_ref()).unwrap_or(&permanent.printed);
         let (top, under) = if on_top { (added.base(), held) } else { (held, added.base()) };
         let mut characteristics = Characteristics::clone(top);
-        characteristics
-            .edit_abilities(self.program, |all| all.extend(under.abilities.iter().cloned()));
+        characteristics.edit_abilities(self.program, |all| {
+            // What these define is not in the top card's characteristics.
+            let unsettled = |ability: &Ability| match ability.origin {
+                Origin::Settled => Ability { origin: Origin::Printed, ..ability.clone() },
+                _ => ability.clone(),
+            };
+            all.extend(under.abilities.iter().map(unsettled));
+        });
         let mut others =
             permanent.merged.as_ref().map(|merged| merged.others.clone()).unwrap_or_default();
         others.push(spell);
