@@ -48,6 +48,13 @@ pub(crate) enum Rank {
     Unfit,
 }
 
+impl Rank {
+    /// The few names that are near stay in sight, since most values start from one of them.
+    fn unfit(self) -> Rank {
+        if self == Rank::Near { Rank::Possible } else { Rank::Unfit }
+    }
+}
+
 pub(crate) struct Overload {
     pub definition: usize,
     /// The parameters that the argument at the cursor can be for, the likeliest first.
@@ -267,7 +274,7 @@ impl<'a> Ranking<'_, 'a> {
             name: name.to_owned(),
             role,
             ty: (!matches!(ty, Ty::Error | Ty::Nothing)).then(|| self.checker.show(ty)),
-            rank: if self.suits(ty) { best } else { Rank::Unfit },
+            rank: self.rank(role, ty, best),
             needs_arguments: false,
         };
         let locals = self.hole.locals.iter();
@@ -294,13 +301,19 @@ impl<'a> Ranking<'_, 'a> {
             ("list", self.suits(&Ty::list(Ty::Var)), Rank::Possible),
             ("announce", matches!(self.hole.wanted, Some(Wanted::Statement { .. })), Rank::Fitting),
         ] {
-            let rank = if fits { best } else { Rank::Unfit };
+            let rank = if fits { best } else { best.unfit() };
             let name = name.to_owned();
             all.push(Candidate { name, role: Role::Given, ty: None, rank, needs_arguments: true });
         }
         let subtypes = index.subtypes.keys();
         all.extend(subtypes.map(|name| plain(name, Role::Subtype, &Ty::Subtype, Rank::Possible)));
         all
+    }
+
+    fn rank(&self, role: Role, ty: &Ty, best: Rank) -> Rank {
+        let is_assigned =
+            role == Role::Field && matches!(self.hole.wanted, Some(Wanted::Statement { .. }));
+        if is_assigned || self.suits(ty) { best } else { best.unfit() }
     }
 
     fn value(&self, ty: &Ty) -> Value<'a> {
@@ -322,9 +335,10 @@ impl<'a> Ranking<'_, 'a> {
             Ty::Var => true,
             // Anything is a filter for its like, but a filter on things is nearly always meant.
             Ty::Filter(_) if wanted.is_generic() => {
-                ty.is_list() && !ty.is_generic() || fits(&Ty::filter(Ty::Thing))
+                ty.is_list() || fits(&Ty::filter(Ty::Thing))
             }
             _ if wanted.is_generic() => ty.is_list() || *ty == Ty::Zone,
+            Ty::Filter(subject) if ty.is_generic() => subject.is_thing(),
             _ if ty.is_generic() => wanted.item().is_thing() && (wanted.is_list() || !ty.is_list()),
             // An event is a filter for itself, but a value is not what `when` is waiting for.
             _ if wanted.is_pattern() => ty.is_pattern() && fits(wanted),

@@ -183,6 +183,7 @@ fn offers(workspace: &Workspace, document: &Document, context: &Context) -> Vec<
             Vec::new()
         }
         [.., "for"] | [_, .., "as"] => Vec::new(),
+        [.., "together"] => syntax_words(&["for"], Rank::Near),
         [.., "for", _] => syntax_words(&["in"], Rank::Near),
         [] if is_line => {
             let mut all = constructs(&[words::ABILITIES, words::LISTENERS], Rank::Near);

@@ -1,7 +1,7 @@
 //! Where a cursor is in a script, as far as brackets and first words can tell.
 
 use super::tokens::{Kind, Token, tokens};
-use super::words::{FACES, is_syntax};
+use super::words::{FACES, is_syntax, leads_in};
 use crate::syntax::layout::{continues, dangles, starts_item};
 use std::ops::Range;
 
@@ -130,8 +130,11 @@ impl<'t> Context<'t> {
 
     /// Whether a whole value stands just before the cursor.
     pub fn follows_value(&self) -> bool {
-        self.innermost().current.last().is_some_and(|last| match last.kind {
-            Kind::Word => !is_syntax(last.text) || matches!(last.text, "token" | "card" | "event"),
+        let level = self.innermost();
+        let is_first = level.current.len() == 1 && level.holds_statements();
+        level.current.last().is_some_and(|last| match last.kind {
+            Kind::Word if is_first => !is_syntax(last.text),
+            Kind::Word => !leads_in(last.text),
             Kind::Sign => matches!(last.text, ")" | "]" | "}"),
             _ => true,
         })

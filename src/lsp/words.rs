@@ -147,6 +147,11 @@ pub(super) fn is_syntax(word: &str) -> bool {
     about_syntax(word).is_some()
 }
 
+/// Whether it is syntax within a statement too. `spell` and `token` are filters there.
+pub(super) fn leads_in(word: &str) -> bool {
+    word == "as" || [STATEMENTS, OTHERS].into_iter().flatten().any(|entry| entry.0 == word)
+}
+
 pub(super) fn about_given(word: &str) -> Option<(&'static [&'static str], &'static str)> {
     GIVEN.iter().find(|entry| entry.0 == word).map(|entry| (entry.1, entry.2))
 }
