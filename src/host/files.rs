@@ -40,11 +40,11 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
         return Ok(vec![path.to_owned()]);
     }
     let matches = |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension));
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Vec::new();
-    for entry in
-        walk.filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."))
-    {
+    for entry in walk.filter_entry(|e| e.depth() == 0 || !is_hidden(e.path())) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && matches(entry.path()) => {
                 found.push(entry.into_path());
@@ -52,6 +52,10 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
             Ok(_) => {}
             Err(error) => {
                 let at = error.path().unwrap_or(path).to_owned();
+                // Emacs locks a file with a hidden dead link beside it, named `.#` and its name.
+                if error.depth() > 0 && is_hidden(&at) {
+                    continue;
+                }
                 // A link back to a parent, or a dead link to something else, hides no file.
                 if let Some(cause) = error.into_io_error()
                     && (cause.kind() != io::ErrorKind::NotFound || matches(&at))

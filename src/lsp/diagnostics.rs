@@ -52,11 +52,17 @@ fn unknown_card(analysis: &Analysis, name: &Name) -> Option<Diagnostic> {
     })
 }
 
+fn of_script(analysis: &Analysis, name: &str) -> Diagnostics {
+    let Diagnostics { sources, list } = &analysis.problems;
+    let own = list.iter().filter(|problem| sources.file(problem.span.file).name == name);
+    Diagnostics { sources: sources.clone(), list: own.cloned().collect() }
+}
+
 fn problems_of(analysis: &Analysis, document: &Document) -> Diagnostics {
     if document.is_scenario {
         of_scenario(analysis, document)
     } else {
-        analysis.problems.of_files(|name| name == document.name)
+        of_script(analysis, &document.name)
     }
 }
 
@@ -105,7 +111,7 @@ impl Published {
             for file in
                 analysis.scripts.tiers[0].iter().filter(|it| workspace.opened(&it.name).is_none())
             {
-                let problems = analysis.problems.of_files(|name| name == file.name);
+                let problems = of_script(&analysis, &file.name);
                 if let (false, Ok(uri)) = (problems.is_empty(), workspace.uri(&file.name)) {
                     now.entry(uri).or_insert_with_key(|uri| {
                         json!({ "uri": uri, "diagnostics": list(workspace, &problems, &file.text) })

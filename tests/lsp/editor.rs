@@ -92,7 +92,7 @@ impl Editor {
     }
 
     /// The folder's name needs escaping in a URI.
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().canonicalize().unwrap().join("mé set").join(name)
     }
 

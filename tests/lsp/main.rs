@@ -139,3 +139,13 @@ fn formatting_touches_only_a_script_that_parses() {
     let error = editor.replace("]", "").ask_with("formatting", json!({})).unwrap_err();
     assert_eq!(error["message"], "not formatted: line 2: this `[` is never closed");
 }
+
+#[test]
+fn a_script_that_cannot_be_read_is_reported_but_a_lock_file_is_not() {
+    let mut editor = Editor::new(&[("set.card", "")]);
+    std::os::unix::fs::symlink("someone@host.1", editor.path(".#ox.card")).unwrap();
+    assert_eq!(editor.open("ox.card", OX).diagnostics("ox.card"), json!([]));
+    std::os::unix::fs::symlink("nowhere", editor.path("gone.card")).unwrap();
+    editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert!(each(&editor.diagnostics("ox.card"), "message")[0].contains("gone.card"));
+}
