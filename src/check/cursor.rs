@@ -334,9 +334,7 @@ impl<'a> Ranking<'_, 'a> {
             _ if matches!(ty, Ty::Error | Ty::Unit) => false,
             Ty::Var => true,
             // Anything is a filter for its like, but a filter on things is nearly always meant.
-            Ty::Filter(_) if wanted.is_generic() => {
-                ty.is_list() || fits(&Ty::filter(Ty::Thing))
-            }
+            Ty::Filter(_) if wanted.is_generic() => ty.is_list() || fits(&Ty::filter(Ty::Thing)),
             _ if wanted.is_generic() => ty.is_list() || *ty == Ty::Zone,
             Ty::Filter(subject) if ty.is_generic() => subject.is_thing(),
             _ if ty.is_generic() => wanted.item().is_thing() && (wanted.is_list() || !ty.is_list()),
