@@ -4,6 +4,7 @@ mod agent;
 mod check;
 mod deck;
 mod engine;
+mod english;
 mod fmt;
 mod host;
 mod ir;
@@ -17,6 +18,7 @@ mod text;
 pub use agent::{AGENT_NAMES, Agent, GreedyAgent, RandomAgent, agent_by_name};
 pub use deck::{DeckEntry, Decklist};
 pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
+pub use english::{RulesText, WordingError};
 pub use fmt::format_script;
 pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,

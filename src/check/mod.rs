@@ -21,6 +21,7 @@ mod targets;
 mod tests;
 mod types;
 mod value;
+mod wordings;
 
 use crate::ir::{EventKind, Program};
 use crate::syntax::{self, ast};
@@ -77,6 +78,7 @@ fn compile_here(
     checker.declare(&tiers);
     checker.note_declarations(&tiers);
     checker.define_all();
+    checker.check_wordings();
     checker.cards(&tiers);
     let recorded = checker.finish_index();
     let Checker { program, diagnostics, .. } = checker;

@@ -10,6 +10,7 @@ mod output;
 mod play;
 mod sim;
 mod test;
+mod text;
 
 use clap::{Parser, Subcommand};
 use output::Stream;
@@ -27,6 +28,7 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Test(test::Test),
+    Text(text::Text),
     Fmt(fmt::Fmt),
     New(new::New),
     Completions(completions::Completions),
@@ -42,6 +44,7 @@ pub fn run() -> ExitCode {
     let finished = match Cli::parse().command {
         Command::Check(command) => command.run(),
         Command::Test(command) => command.run(),
+        Command::Text(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Completions(command) => command.run(),

@@ -3,12 +3,13 @@
 use super::{ReadError, find_files};
 use crate::check::{compile, index::Index};
 use crate::engine::Catalog;
+use crate::english::{English, RulesText, WordingError};
 use crate::text::{Diagnostics, Sources, decode};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// What the name of a built-in script starts with.
 pub(crate) const BUILT_IN: &str = "<built in>/";
@@ -30,6 +31,7 @@ pub struct Library(Arc<Compiled>);
 struct Compiled {
     catalog: Catalog,
     sources: Sources,
+    english: OnceLock<English>,
 }
 
 impl Library {
@@ -46,6 +48,41 @@ impl Library {
     /// The name of every face of every card, sorted.
     pub fn card_names(&self) -> Vec<&str> {
         self.catalog().card_names().into_iter().map(|name| &**name).collect()
+    }
+
+    /// A card's rules text, written from its script; `None` if no card goes by this name.
+    pub fn rules_text(&self, name: &str) -> Option<RulesText> {
+        let program = &self.catalog().program;
+        let card = &program[self.catalog().find_card(name)?];
+        Some(self.english().rules_text(card, program, self.sources()))
+    }
+
+    /// The rules text of the cards whose script's name passes a test, in the order written.
+    pub fn rules_texts(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<RulesText> {
+        let program = &self.catalog().program;
+        let cards = program.cards.iter().filter(|card| {
+            card.role == crate::ir::CardRole::Card
+                && is_wanted(&self.sources().file(card.faces[0].span.file).name)
+        });
+        cards.map(|card| self.english().rules_text(card, program, self.sources())).collect()
+    }
+
+    /// Reads the rules text of one face, and gives the ability lines of its script, unchecked.
+    ///
+    /// # Errors
+    ///
+    /// The first phrase that has no meaning, or more than one.
+    pub fn read_rules_text(
+        &self,
+        name: &str,
+        type_line: &str,
+        text: &str,
+    ) -> Result<String, WordingError> {
+        self.english().script(name, type_line, text)
+    }
+
+    fn english(&self) -> &English {
+        self.0.english.get_or_init(|| English::new(&self.catalog().program))
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {
@@ -162,7 +199,8 @@ impl LibraryBuilder {
         let tiers: Vec<_> = tiers.into_iter().filter(|tier| !tier.is_empty()).map(add).collect();
         let (program, problems) = compile(&sources, &stdlib, &tiers, index);
         let problems = Diagnostics::new(sources.clone(), problems);
-        (Library(Arc::new(Compiled { catalog: Catalog::new(program), sources })), problems)
+        let (catalog, english) = (Catalog::new(program), OnceLock::new());
+        (Library(Arc::new(Compiled { catalog, sources, english })), problems)
     }
 }
 

@@ -10,6 +10,7 @@ mod mana;
 mod node;
 mod primitive;
 mod program;
+mod signature;
 mod words;
 
 pub(crate) use ability::*;
@@ -21,5 +22,6 @@ pub(crate) use mana::Symbol;
 pub(crate) use node::*;
 pub(crate) use primitive::*;
 pub(crate) use program::*;
+pub(crate) use signature::*;
 pub(crate) use words::*;
 pub use words::{Color, Step, Zone};

@@ -92,6 +92,8 @@ pub(crate) struct Program {
     pub fields: Vocabulary,
     /// The names of links and marks, by `LinkId`.
     pub links: Vec<String>,
+    /// Every sound definition. One comes before those that it hides.
+    pub signatures: Vec<super::Signature>,
 }
 
 impl Default for Program {
@@ -112,6 +114,7 @@ impl Default for Program {
             events: Vocabulary::new(EventKind::KNOWN),
             fields: Vocabulary::new(Field::KNOWN),
             links: Vec::new(),
+            signatures: Vec::new(),
         }
     }
 }
@@ -130,6 +133,13 @@ impl Program {
         super::derive::derive(&mut ability, self);
         self.abilities.push(ability);
         AbilityId(self.abilities.len() as u32 - 1)
+    }
+
+    /// Whether an ability works just where it would with no `from` (113.6).
+    pub fn has_derived_zones(&self, ability: &AbilityDef) -> bool {
+        let mut bare = AbilityDef { zones: Set::default(), ..ability.clone() };
+        super::derive::derive(&mut bare, self);
+        bare.zones == ability.zones
     }
 
     pub fn facts(&self, node: NodeId) -> Facts {

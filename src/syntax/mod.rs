@@ -7,6 +7,7 @@ mod expression;
 mod item;
 pub(crate) mod layout;
 pub(crate) mod tokens;
+pub(crate) mod wording;
 
 use crate::text::{Diagnostic, FileId, Span};
 use ast::{Item, ItemKind, Name};

@@ -1,0 +1,62 @@
+//! What a host sees of rules text.
+
+use std::fmt;
+
+/// A card's rules text. It displays as paragraphs, with a line in brackets for each ability that
+/// has no wording, and each face under its name if there are two.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RulesText {
+    pub(super) faces: Vec<(String, Vec<Result<String, WordingError>>)>,
+}
+
+impl RulesText {
+    /// The card's name, with both halves if it has two.
+    pub fn name(&self) -> String {
+        self.faces.iter().map(|face| face.0.as_str()).collect::<Vec<_>>().join(" // ")
+    }
+
+    /// Why abilities were left unsaid. The text is whole if there is no gap.
+    pub fn gaps(&self) -> impl Iterator<Item = &WordingError> {
+        self.faces.iter().flat_map(|face| &face.1).filter_map(|line| line.as_ref().err())
+    }
+}
+
+impl fmt::Display for RulesText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = Vec::new();
+        for (name, paragraphs) in &self.faces {
+            lines.extend((self.faces.len() > 1).then(|| format!("// {name}")));
+            lines.extend(
+                paragraphs.iter().map(|it| it.clone().unwrap_or_else(|gap| format!("[{gap}]"))),
+            );
+        }
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+/// The phrase that stopped a script from becoming English, or English a script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WordingError {
+    /// Code that no wording covers.
+    Unsayable(String),
+    /// Words that no wording covers, from the first that does not fit.
+    Unreadable(String),
+    /// Words with several meanings, or with a pronoun that does not point to exactly one thing.
+    Ambiguous(String),
+}
+
+impl fmt::Display for WordingError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            WordingError::Unsayable(code) => {
+                let code = code.split_whitespace().collect::<Vec<_>>().join(" ");
+                write!(f, "no wording yet for `{code}`")
+            }
+            WordingError::Unreadable(words) => write!(f, "cannot read \"{words}\""),
+            WordingError::Ambiguous(words) => write!(f, "no single meaning for \"{words}\""),
+        }
+    }
+}
+
+impl std::error::Error for WordingError {}

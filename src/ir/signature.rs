@@ -1,0 +1,119 @@
+//! Every definition as its wording sees it: what it is, what it takes and what it gives.
+
+use super::{EventKind, FunctionId, FunctionKind, KeywordId, NodeId, Primitive, Word};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Signature {
+    pub name: String,
+    pub denotes: Denotes,
+    pub inputs: Vec<Input>,
+    pub result: Sort,
+    /// Its valid English forms, the preferred one first.
+    pub says: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Denotes {
+    Function(FunctionKind, FunctionId),
+    Primitive(FunctionKind, Primitive),
+    Word(Word),
+    Keyword(KeywordId),
+    Event(EventKind),
+    Mark,
+}
+
+/// A parameter, or a filter on the field of an event.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Input {
+    pub name: String,
+    pub sort: Sort,
+    pub optional: bool,
+    pub default: Option<NodeId>,
+}
+
+/// A type, with only the distinctions that English makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    One(Subject),
+    Many(Subject),
+    Filter(Subject),
+    Pattern,
+    Int,
+    Count,
+    Bool,
+    Mana,
+    Size,
+    Counter,
+    Cost,
+    Description,
+    Token,
+    Ability,
+    Keyword,
+    Color,
+    CardType,
+    Supertype,
+    Subtype,
+    Zone,
+    Wordless,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Object,
+    Player,
+    Thing,
+    /// The `T` of a signature.
+    Any,
+}
+
+impl Signature {
+    pub fn kind(&self) -> Option<FunctionKind> {
+        match self.denotes {
+            Denotes::Function(kind, _) | Denotes::Primitive(kind, _) => Some(kind),
+            Denotes::Event(_) => Some(FunctionKind::Pattern),
+            Denotes::Word(_) | Denotes::Mark => Some(FunctionKind::Value),
+            Denotes::Keyword(_) => None,
+        }
+    }
+
+    pub fn position(&self, input: &str) -> Option<usize> {
+        self.inputs.iter().position(|it| it.name == input)
+    }
+
+    /// The labels that its forms can have.
+    pub fn labels(&self) -> &'static [&'static str] {
+        match (self.kind(), self.result) {
+            (Some(FunctionKind::Action), _) => &["result", "entering"],
+            (Some(FunctionKind::Effect), _) => &["static", "lasting", "rule"],
+            (Some(FunctionKind::Filter), _) => &["not", "target"],
+            (Some(FunctionKind::Pattern), _) => {
+                &["at", "next", "until", "during", "damage", "spells", "instead"]
+            }
+            (_, Sort::Bool) => &["not", "only"],
+            (_, Sort::Int) => &["each"],
+            (_, Sort::Many(_)) => &["place"],
+            (_, Sort::Pattern) => &["until"],
+            _ => &[],
+        }
+    }
+}
+
+impl Sort {
+    /// The manners in which a slot of this sort can be said; `None` if it cannot be a slot.
+    pub fn manners(self) -> Option<&'static [&'static str]> {
+        Some(match self {
+            Sort::One(_) | Sort::Many(_) => &["'s", "their", "you", "each", "pick"],
+            Sort::Filter(_) => {
+                &["'s", "a", "all", "one", "many", "noun", "quality", "card", "spell", "source"]
+            }
+            Sort::Pattern => &["cant", "until", "damage", "spells"],
+            Sort::Int => &["words", "numeral", "value", "each", "energy"],
+            Sort::Cost => &["verb", "mana"],
+            Sort::Mana => &["plain"],
+            Sort::Description => &["token"],
+            Sort::Subtype => &["many"],
+            Sort::Wordless => return None,
+            _ => &[],
+        })
+    }
+}
