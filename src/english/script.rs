@@ -45,7 +45,10 @@ impl Writer<'_> {
                 && let Head::Variable(variable) = name.head
             {
                 let uses = self.uses.get(&variable).copied().unwrap_or_default();
-                let is_user = |next: &&mut Term| next.word().is_some() && next.parts.contains(name);
+                let is_user = |next: &&mut Term| {
+                    let call = if next.is("let") { &next.parts[1] } else { &**next };
+                    call.word().is_some() && call.parts.contains(name)
+                };
                 match statements.last_mut().filter(is_user) {
                     Some(next) if uses == 2 => {
                         *next = inline(next, &BTreeMap::from([(variable, action.clone())]));

@@ -97,7 +97,7 @@ fn round_trips(builder: crate::LibraryBuilder, names: &[&str]) -> Vec<Result<(),
 
 const PROOF: &str = "Act of Treason; Aether Hub; Altar's Reap; Ancient Tomb; Assault; \
     Banishing Light; Barbed Lightning; Barren Moor; Basilisk Collar; Bump in the Night; \
-    Burst Lightning; Cackling Counterpart; Claim; Claustrophobia; Cleansing Wildfire; \
+    Burst Lightning; Cackling Counterpart; Claim; Claustrophobia; Cloudshift; Cleansing Wildfire; \
     Contamination; Control Magic; Cryptic Command; Disdainful Stroke; Dunland Crebain; \
     Emmara, Soul of the Accord; Endless One; Evolving Wilds; Felidar Sovereign; Fireblast; \
     Flickerwisp; Fog; Force of Will; Gadwick, the Wizened; Gaea's Cradle; Goblin Bushwhacker; \
