@@ -87,6 +87,21 @@ fn test_counts_and_sets_the_exit_status() {
 }
 
 #[test]
+fn text_prints_wordings_and_gaps() {
+    let eel = "card \"Eel\" { type Instant; spell { scry(9) } }";
+    let odd = "action hum { scry(1); scry(2) }\ncard \"Odd\" { type Instant; spell { hum } }";
+    let folder = folder(&[("eel.card", eel), ("odd.card", odd)]);
+    for (arguments, expected, text) in [
+        ("eel.card", 0, "Eel\nScry 9.\n"),
+        ("odd --cards odd.card", 1, "Odd\n[no wording yet for `hum`]\n"),
+        ("Absent", 2, ""),
+    ] {
+        let (status, out, err) = run(&folder, &format!("text {arguments} --no-samples"));
+        assert_eq!((status, out.as_str()), (expected, text), "{arguments}\n{err}");
+    }
+}
+
+#[test]
 fn the_first_definition_of_a_name_wins() {
     let folder =
         folder(&[("ox.card", OX), ("big.card", &OX.replace("2/3", "9/9")), ("a.scenario", PASSES)]);

@@ -148,6 +148,7 @@ fn invented(abilities: &[&str]) -> crate::LibraryBuilder {
 #[test]
 fn invented_cards_have_their_wording_and_come_back() {
     let cards = [
+        ("activated {6} { opponents.dredge_up(2) }", "{6}: Each opponent trawls two reefs."),
         ("tide(3); reach, protection(Fish)", "Tide 3\nReach, protection from Fish"),
         (
             "activated {7}, {Q} { target(opponent).dredge_up(1); dredge_up(4) }",

@@ -195,7 +195,7 @@ impl Form<'_> {
 
     fn add_value(&mut self) {
         let signature = &self.entry.signature;
-        let is_each = matches!(self.phrase.first(), Some(Piece::Text { one, .. }) if one == "each");
+        let is_each = matches!(self.phrase.first(), Some(Piece::Text { one, .. }) if one.split(' ').next() == Some("each"));
         let category = match signature.result {
             _ if matches!(self.label, "only" | "each" | "place") => self.label,
             Sort::One(subject) | Sort::Many(subject) => {
