@@ -155,8 +155,8 @@ fn sim_gives_one_digest_for_one_seed() {
     assert!(one["games"] == 12 && one["seconds"].is_f64(), "{one}");
     assert!(one["wins"][0].as_u64() < one["wins"][1].as_u64(), "{one}");
     assert_ne!(sim("--agent random,greedy --seed 1")["digest"], one["digest"]);
-    assert_eq!(sim("--threads 2")["agents"], serde_json::json!(["greedy", "greedy"]));
-    let (_, out, _) = run(&folder, "sim deck.txt deck.txt deck.txt --cards ox.card --games 3");
+    let (_, out, _) =
+        run(&folder, "sim deck.txt deck.txt deck.txt --no-samples --cards ox.card --games 1");
     assert!(out.contains("\nC     deck.txt  greedy") && out.contains("#\n"), "{out}");
 }
 

@@ -2,9 +2,11 @@
 
 use super::worth::definitions;
 use crate::engine::{Characteristics, PlayerId, State};
-use crate::ir::{AbilityKind, CardType, CostRole, Does, EventKind, Program, Zone};
+use crate::ir::{AbilityKind, Act, CardType, CostRole, EventKind};
+use crate::ir::{Node, NodeId, Primitive, Program, Zone};
 
 const MOST_MULLIGANS: usize = 2;
+const DEEPEST_CALL: u32 = 4;
 
 /// A hand needs a first mana, a way to a second, and something to spend them on.
 pub(super) fn is_wanted(state: &State, program: &Program, player: PlayerId) -> bool {
@@ -18,7 +20,8 @@ pub(super) fn is_wanted(state: &State, program: &Program, player: PlayerId) -> b
     };
     let is_land = |card: &Characteristics| card.is(CardType::Land);
     let (lands, lands_left) = (count(Zone::Hand, &is_land), count(Zone::Library, &is_land));
-    let is_uniform = lands + lands_left == 0 || lands_left == zones.library.len();
+    // No other hand would be better.
+    let is_uniform = [0, zones.hand.len() + zones.library.len()].contains(&(lands + lands_left));
     if taken.count() >= MOST_MULLIGANS || is_uniform {
         return false;
     }
@@ -27,24 +30,39 @@ pub(super) fn is_wanted(state: &State, program: &Program, player: PlayerId) -> b
     first == 0 || first == 1 && second == 0 || lands + 1 >= zones.hand.len()
 }
 
-/// A sorcery that digs, and can be cast for no mana.
+/// A sorcery that digs, and has a way round its mana cost.
 fn is_free_start(card: &Characteristics, program: &Program) -> bool {
     let is_free = definitions(card, program).any(|def| {
         matches!(def.kind, AbilityKind::CastOption { role: CostRole::Alternative, .. })
-            && def.zones.contains(Zone::Hand)
+            && !def.zones.contains(Zone::Graveyard)
     });
-    let digs = definitions(card, program).any(|def| program.does(def.body, Does::MOVE_LIBRARY));
-    card.is(CardType::Sorcery) && is_free && digs
+    card.is(CardType::Sorcery)
+        && is_free
+        && definitions(card, program).any(|def| digs(program, def.body, DEEPEST_CALL))
 }
 
 /// It makes mana or digs, cheaply or straight from the hand.
 fn leads_to_mana(card: &Characteristics, program: &Program) -> bool {
+    let is_cheap = card.mana_value <= 1;
     definitions(card, program).any(|def| {
-        let cycles =
-            matches!(def.kind, AbilityKind::Activated { .. }) && def.zones.contains(Zone::Hand);
-        let digs = program.does(def.body, Does::MOVE_LIBRARY);
-        let is_cheap = card.mana_value <= 1;
-        cycles && digs
-            || is_cheap && (def.derived.mana_ability || digs && def.kind == AbilityKind::Spell)
+        let comes_early = match def.kind {
+            AbilityKind::Activated { .. } => def.zones.contains(Zone::Hand),
+            AbilityKind::Spell => is_cheap,
+            _ => false,
+        };
+        is_cheap && def.derived.mana_ability || comes_early && digs(program, def.body, DEEPEST_CALL)
     })
+}
+
+/// Whether some code draws or searches.
+fn digs(program: &Program, node: NodeId, calls_left: u32) -> bool {
+    let mut found = match &program[node] {
+        Node::Primitive(Primitive::Act(Act::Draw | Act::Search), _) => true,
+        Node::Call(function, _) if calls_left > 0 => {
+            digs(program, program[*function].body, calls_left - 1)
+        }
+        _ => false,
+    };
+    program[node].for_each_child(|child| found = found || digs(program, child, calls_left));
+    found
 }

@@ -6,6 +6,8 @@ use crate::host::Fork;
 use crate::ir::{CardType, Cause, Color, Counter, CounterName, EventKind, Field, Program, Set};
 
 const LAND_IN_PLAY: Score = 1.0;
+/// Only enough to break a tie.
+const SPENT_LAND: Score = 0.01;
 /// An emblem, the monarchy and the like.
 const TITLE: Score = 3.5;
 /// How much the known top cards of the library count, from the top.
@@ -37,7 +39,12 @@ impl<'a> Judge<'a> {
     pub fn score(&self, fork: &Fork) -> Score {
         let state = fork.state();
         match state.player(self.me).status {
-            Status::Won => return WIN,
+            // The win may yet be stopped, so what else is gained still counts.
+            Status::Won => {
+                return WIN
+                    + self.own_cards(state)
+                    + self.holdings(state, &mut fork.rules(), self.me);
+            }
             _ if state.flow == Flow::Over && !state.players.iter().any(has_won) => return -50.0,
             Status::Lost => return -WIN,
             Status::Playing => {}
@@ -67,6 +74,7 @@ impl<'a> Judge<'a> {
             if now.is(CardType::Land) {
                 lands += 1;
                 score += LAND_IN_PLAY + worth::land(lands);
+                score -= if state.object(id).tapped { SPENT_LAND } else { 0.0 };
             }
             if state.object(id).tapped && player == state.turn.active {
                 // It has stayed tapped through its untap step.

@@ -109,6 +109,17 @@ fn it_keeps_only_hands_that_it_can_play() {
 }
 
 #[test]
+fn a_free_search_counts_as_a_land() {
+    let keeps = |hand| {
+        let game = game([(20, &[(Hand, hand)]), (20, &[])], 0);
+        !super::mulligan::is_wanted(game.state(), &LIBRARY.catalog().program, PlayerId(0))
+    };
+    assert!(keeps("Land Grant, Generous Ent, Hill Giant, Hill Giant"));
+    assert!(keeps("Forest, Llanowar Elves, Hill Giant, Hill Giant"));
+    assert!(!keeps("Llanowar Elves, Generous Ent, Hill Giant, Hill Giant"));
+}
+
+#[test]
 fn hidden_cards_and_the_seed_do_not_change_its_choice() {
     let variant = |my_library, their_hand, their_library, seed| {
         let mine: &[_] = &[
