@@ -2,7 +2,7 @@
 
 use super::tokens::{Kind, Token, tokens};
 use super::words::{FACES, is_syntax, leads_in};
-use crate::syntax::layout::{continues, dangles, starts_item};
+use crate::syntax::layout::{DEEPEST, continues, dangles, starts_item};
 use std::ops::Range;
 
 pub(super) struct Context<'t> {
@@ -91,7 +91,8 @@ impl<'t> Context<'t> {
                 }
                 ")" | "]" | "}" => {
                     // It closes any unclosed brackets within its own.
-                    if let Some(own) = levels.iter().rposition(|it| it.closer() == token.text) {
+                    let mut near = (0..depth).rev().take(DEEPEST);
+                    if let Some(own) = near.find(|at| levels[*at].closer() == token.text) {
                         levels.truncate(own);
                         levels[own - 1].current.push(*token);
                     }

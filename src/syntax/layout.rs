@@ -5,7 +5,7 @@ use crate::text::{Diagnostic, FileId, Span};
 use std::ops::Range;
 
 /// How deep brackets and chains of operators may go, so that no later pass runs out of stack.
-const DEEPEST: usize = 100;
+pub(crate) const DEEPEST: usize = 100;
 
 pub(crate) const ITEM_WORDS: &[&str] = &[
     "card",
