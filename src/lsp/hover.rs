@@ -64,8 +64,17 @@ fn about_name(analysis: &Analysis, name: &str, mention: &Mention) -> Option<(Str
 }
 
 fn about_card(analysis: &Analysis, at: usize) -> (String, String) {
-    let (_, whole) = &analysis.index.cards[at];
-    (code("card", analysis.text(*whole).trim_end()), String::new())
+    let cards = &analysis.index.cards;
+    let (name, whole) = &cards[at];
+    let front = cards.iter().find(|card| card.1 == *whole).map_or(name, |card| &card.0);
+    // Text with a gap would mislead, and the script is there to read.
+    let rules = analysis.library.rules_text(&front.text).filter(|it| it.gaps().next().is_none());
+    let rules = rules.map(|it| it.to_string()).filter(|it| !it.is_empty());
+    let script = code("card", analysis.text(*whole).trim_end());
+    match rules {
+        Some(rules) => (code("text", &rules), script),
+        None => (script, String::new()),
+    }
 }
 
 pub(super) fn hover(workspace: &Workspace, params: &Value) -> Answer {

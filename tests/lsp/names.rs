@@ -163,3 +163,12 @@ fn words_are_classed_by_what_they_resolve_to() {
         assert!(classed.contains(expected), "{classed}");
     }
 }
+
+#[test]
+fn hovering_a_card_gives_its_rules_text_and_its_script() {
+    let script = "card \"Peek\" { type Sorcery; spell { draw(2) } }";
+    let mut editor = Editor::new(&[("peek.card", script)]);
+    let hover = editor.open("a.scenario", "scenario \"a\" {\n  A hand \"Pe‸ek\"\n}").ask("hover");
+    let expected = format!("```text\nDraw two cards.\n```\n\n```card\n{script}\n```");
+    assert_eq!(hover["contents"]["value"], expected);
+}
