@@ -132,7 +132,7 @@ fn survey() {
 
 const OWN_WORDS: &str = r#"
 keyword tide(n: Int) says "Tide {n}" { when attacks(this) { scry(n) } }
-action dredge_up(who: Player = actor, n: Int) says "{who} trawl[s|] {n:words} reef[|s]" { who.mill(n) }
+action dredge_up(who: Players = actor, n: Int) says "{who} trawl[s|] {n:words} reef[|s]" { who.mill(n) }
 filter soaked -> Filter says "soaked _" = tapped [power <= 1]
 action mumble { draw(1); scry(1) }
 "#;
