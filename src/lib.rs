@@ -8,6 +8,7 @@ mod english;
 mod fmt;
 mod host;
 mod ir;
+mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
 mod scenario;
@@ -22,9 +23,10 @@ pub use english::{RulesText, WordingError};
 pub use fmt::format_script;
 pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
-    SetupError, TextFile, find_files, set_files,
+    SetupError, TextFile, find_files, group_by_set, set_files,
 };
 pub use ir::{Color, Mana, Step, Zone};
+pub use lint::{Level, Levels, UnknownWord, explain, lint_reference, stdlib_reference};
 #[cfg(feature = "cli")]
 pub use lsp::serve_lsp;
 pub use scenario::{Offer, Playthrough, Report, Scenario, ScenarioFile, Verdict};

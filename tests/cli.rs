@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 use serde_json::Value;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
@@ -196,5 +197,137 @@ fn sim_refuses_what_it_cannot_play() {
         let (status, out, err) = run(&folder, &format!("sim --no-samples {arguments}"));
         assert_eq!((status, &*out), (2, ""), "{arguments}");
         assert!(causes.iter().all(|cause| err.contains(cause)), "{arguments}: {err}");
+    }
+}
+
+const IDLE: &str = "card \"Idle\" {\n  type Land\n  link n: Int\n}\n";
+
+fn piped(folder: &TempDir, arguments: &str, input: &str) -> (i32, String) {
+    let mut command = command(folder, arguments);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn levels_set_the_exit_status() {
+    let folder = folder(&[("idle.card", IDLE)]);
+    for (arguments, expected) in [
+        ("lint .", 0),
+        ("check . --deny-warnings", 1),
+        ("check . --deny unused-link", 1),
+        ("check . --deny-warnings --allow undefined-x,unused-link", 0),
+        ("check . --allow unused-lnk", 2),
+        ("explain unused-link", 0),
+        ("explain unused-lnk", 2),
+    ] {
+        assert_eq!(run(&folder, arguments).0, expected, "{arguments}");
+    }
+}
+
+#[test]
+fn check_writes_json_and_sarif() {
+    let scenario = "scenario \"s\" {\nA hand \"Idel\"\nexpect ox is tapped\nexpect ox damage 1\n}";
+    let folder = folder(&[("my set/idle.card", IDLE), ("my set/s.scenario", scenario)]);
+    let (status, out, _) = run(&folder, "check . --format json");
+    let lines: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let found = lines
+        .iter()
+        .map(|it| format!("{} {} {}:{}", it["code"], it["severity"], it["line"], it["column"]));
+    let expected = [
+        r#""unused-link" "warning" 3:8"#,
+        r#""unknown-card" "error" 2:8"#,
+        r#""scenario-invalid" "error" 3:8"#,
+    ];
+    assert_eq!((status, found.collect::<Vec<_>>()), (1, expected.map(String::from).to_vec()));
+    assert_eq!(lines[1]["help"], "did you mean `Idle`?");
+    let log: Value = serde_json::from_str(&run(&folder, "check . --format sarif").1).unwrap();
+    let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "my%20set/idle.card");
+    assert_eq!(place["region"]["endColumn"], 9);
+}
+
+#[test]
+fn a_fix_keeps_the_encoding_and_the_line_endings() {
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    };
+    let card = |lines| format!("card \"Lórien\" {{\n  type Creature; pt 1/1\n  {lines}\n}}\n");
+    let scenario = |name| format!("scenario \"s\" {{\n  start main\n  A hand \"{name}\"\n}}\n");
+    let folder = folder(&[]);
+    let [script, test] = ["a.card", "a.scenario"].map(|name| folder.path().join(name));
+    std::fs::write(&script, utf16(&card("cost: {1G}; Flying"))).unwrap();
+    std::fs::write(&test, utf16(&scenario("Lórein"))).unwrap();
+    assert_eq!(run(&folder, "check . --fix").0, 1);
+    assert_eq!(std::fs::read(&script).unwrap(), utf16(&card("cost {1}{G}; flying")));
+    assert_eq!(run(&folder, "check . --fix --unsafe-fixes").0, 0);
+    assert_eq!(std::fs::read(&test).unwrap(), utf16(&scenario("Lórien")));
+}
+
+#[test]
+fn standard_input_is_checked_and_fixed() {
+    let folder = folder(&[("s/set.card", "value two = 2"), ("s/a.card", "value four = 4")]);
+    assert_eq!(piped(&folder, "check - --fix", IDLE), (0, IDLE.replace("  link n: Int\n", "")));
+    let (status, out) = piped(&folder, "check -", "value four = two + 2");
+    assert!(status == 1 && out.contains("<stdin>:1:14"), "{out}");
+    assert_eq!(piped(&folder, "check - --stdin-name s/a.card", "value four = two + 2").0, 0);
+    assert!(piped(&folder, "check -", PASSES).1.contains("unknown-card"));
+}
+
+#[test]
+fn a_file_finds_its_set_and_the_sets_that_it_uses() {
+    let ox = "card \"Moss Ox\" { cost {1}; type Creature - Mossling; pt 2/3; calm; link n: Int }";
+    let folder = folder(&[
+        ("base/set.card", "use \"../new\""),
+        ("base/words.card", "keyword calm { vigilance }\nvalue two = 2"),
+        ("new/set.card", "use \"../base\"\nallow unused-link\nsubtypes creature { Mossling }"),
+        ("new/green/ox.card", ox),
+        ("new/ox.scenario", PASSES),
+        ("apart/set.card", "value two = 2"),
+        ("lost/set.card", "use \"../nowhere\""),
+    ]);
+    for arguments in [
+        "check new/green/ox.card --deny-warnings",
+        "check new/ox.scenario",
+        "check base new apart",
+        "test new/ox.scenario",
+    ] {
+        let (status, out, err) = run(&folder, arguments);
+        assert_eq!(status, 0, "{arguments}\n{out}{err}");
+    }
+    let mut within = command(&folder, "check ox.card");
+    assert!(within.current_dir(folder.path().join("new/green")).output().unwrap().status.success());
+    assert!(run(&folder, "check lost").1.contains("unknown-set"));
+}
+
+#[test]
+fn watch_runs_again_after_a_change() {
+    for (arguments, expected) in [
+        ("check ox.card --watch", ["1 script checked: 0 errors", "1 script checked: 1 error"]),
+        ("test . --watch", ["1 passed", "0 passed"]),
+    ] {
+        let folder = folder(&[("ox.card", OX), ("a.scenario", PASSES)]);
+        let mut child = command(&folder, arguments)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut summaries =
+            lines.filter(|line| line.contains(" checked: ") || line.contains(" passed, "));
+        let first = summaries.next().unwrap();
+        std::fs::write(folder.path().join("ox.card"), BROKEN).unwrap();
+        let second = summaries.next().unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(
+            first.starts_with(expected[0]) && second.starts_with(expected[1]),
+            "{first}\n{second}"
+        );
     }
 }

@@ -5,7 +5,7 @@ use super::index::Role;
 use super::statements::Want;
 use super::types::Ty;
 use super::value::Value;
-use crate::ir::{Node, Place};
+use crate::ir::{EventKind, Field, Local, Node, Place};
 use crate::syntax::ast::{Expr, ExprKind, Infix, Name, TypeName};
 use crate::text::{Diagnostic, Span};
 
@@ -78,13 +78,16 @@ impl<'a> Checker<'a> {
             (Some(variable), _) => {
                 let error = error(&format!("`{}` cannot change", variable.name))
                     .with_related(variable.span, "it is named here")
-                    .with_help("only a name that is declared with `var` can");
+                    .with_help("to let it change, declare it with `var`");
                 return self.refuse(error);
             }
             (_, Node::Get(place @ (Place::Link(_) | Place::Mark(..)))) => Node::Set(*place, value),
             (_, Node::Field(event, field)) if matches!(place.kind, ExprKind::Member(..)) => {
                 match (&self.program[*event], self.scope.code.replaced) {
                     (Node::Get(Place::Local(event)), Some(replaced)) if *event == replaced => {
+                        if let Some(error) = self.fixed_field(replaced, *field, place.span) {
+                            return self.refuse(error);
+                        }
                         Node::EditEvent { event: replaced, field: *field, value }
                     }
                     _ => {
@@ -100,4 +103,53 @@ impl<'a> Checker<'a> {
         };
         self.value(node, Ty::Unit, span)
     }
+
+    /// Refuses an edit that the rules would ignore.
+    fn fixed_field(&self, event: Local, field: Field, span: Span) -> Option<Diagnostic> {
+        let ty = &self.scope.variables.iter().rfind(|variable| variable.local == event)?.ty;
+        let Ty::Event(kinds) = ty else { return None };
+        let can_edit = |field| kinds.iter().all(|kind| is_editable(*kind, field));
+        if can_edit(field) {
+            return None;
+        }
+        let mut others = self.field_names(ty);
+        others.retain(|name| self.field(ty, name).is_some_and(|(field, _)| can_edit(field)));
+        let message =
+            format!("a replacement cannot change `{}`", self.program.fields.word(field.0));
+        let label = match &others[..] {
+            [] => "no field of this event can change".to_owned(),
+            _ => format!("only `{}` can change", others.join("`, `")),
+        };
+        Some(Diagnostic::error("fixed-field", span, message).with_label(label))
+    }
+}
+
+/// Whether the interpreter reads a field after the replacements have had their turn.
+fn is_editable(kind: EventKind, field: Field) -> bool {
+    use EventKind as Kind;
+    let only: &[Kind] = match field {
+        _ if usize::from(kind.0) >= Kind::KNOWN.len() => return true,
+        Field::AMOUNT
+        | Field::UNDER
+        | Field::POSITION
+        | Field::FACE_DOWN
+        | Field::TOKEN
+        | Field::UNPREVENTABLE => return true,
+        Field::MANA => &[Kind::PRODUCES],
+        Field::TO => &[Kind::MOVES, Kind::ARRIVES, Kind::DAMAGE, Kind::COUNTERED, Kind::ATTACHES],
+        Field::KIND => &[Kind::GETS_COUNTERS, Kind::LOSES_COUNTERS],
+        Field::WHO => &[
+            Kind::CREATES,
+            Kind::DRAWS,
+            Kind::GAINS_LIFE,
+            Kind::LOSES_LIFE,
+            Kind::PRODUCES,
+            Kind::GETS_COUNTERS,
+            Kind::SHUFFLES,
+            Kind::WINS,
+            Kind::LOSES,
+        ],
+        _ => &[],
+    };
+    only.contains(&kind)
 }

@@ -227,9 +227,18 @@ impl<'a> Checker<'a> {
         let asks_controller =
             matches!(def.meaning, Meaning::Primitive(_, Primitive::Property(Property::Controller)));
         (asks_controller && given.iter().any(|of| of.value.ty == Ty::Card)).then(|| {
-            Diagnostic::error("owner-vs-controller", span, "this card has no controller")
-                .with_label("only permanents and spells have one (108.4)")
-                .with_help("write `owner`")
+            let error =
+                Diagnostic::error("owner-vs-controller", span, "this card has no controller")
+                    .with_label("only permanents and spells have one (108.4)")
+                    .with_help("write `owner`");
+            // Only in `card.controller` is the word sure to be the whole of the rest.
+            let (of, length) = (given[0].value.span, "controller".len() as u32);
+            match of.start == span.start && of.end + 1 + length == span.end {
+                true => error
+                    .with_fix("Write `owner`", Span { start: of.end + 1, ..span }, "owner")
+                    .safely(),
+                false => error,
+            }
         })
     }
 

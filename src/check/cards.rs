@@ -7,8 +7,9 @@ use super::index::Role;
 use super::scope::{Link, Scope};
 use super::types::Ty;
 use crate::ir::*;
+use crate::lint::Compiled;
 use crate::syntax::ast::{Call, Expr, ExprKind, Item, ItemKind, Line, LineKind, Name};
-use crate::text::{Diagnostic, Span, fold_name, suggest};
+use crate::text::{Diagnostic, Span, suggest};
 use std::collections::HashMap;
 
 /// The word of a line that a face has at most one of.
@@ -41,18 +42,17 @@ fn cost_names<'a>(cost: &'a Expr, names: &mut Vec<&'a Name>) {
 impl<'a> Checker<'a> {
     pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>]) {
         for (tier, items) in tiers.iter().enumerate() {
-            let mut seen = HashMap::new();
             for item in items {
                 match &item.kind {
                     _ if self.is_away_from_cursor(item.span) => {}
                     ItemKind::Card(name, lines) => {
                         let (card, scope) = self.in_scope(tier, |this| {
                             this.scope.printed = true;
-                            let card = this.card(CardRole::Card, name, lines, item.span);
-                            this.refuse_namesake(&card, name, &mut seen);
-                            card
+                            this.card(CardRole::Card, name, lines, item.span)
                         });
                         if self.is_sound(&scope) {
+                            let id = CardId(self.program.cards.len() as u32);
+                            self.sound.insert(item.span, Compiled::Card(id));
                             self.program.cards.push(card);
                         }
                     }
@@ -61,6 +61,8 @@ impl<'a> Checker<'a> {
                             (this.intrinsic_word(name), this.only_abilities(lines))
                         });
                         if let Some(of) = of.filter(|_| self.is_sound(&scope)) {
+                            let at = self.program.intrinsics.len();
+                            self.sound.insert(item.span, Compiled::Intrinsic(at));
                             self.program.intrinsics.push(Intrinsic { of, abilities });
                         }
                     }
@@ -72,17 +74,6 @@ impl<'a> Checker<'a> {
 
     fn is_sound(&self, scope: &Scope) -> bool {
         !scope.failed && scope.uses.iter().all(|used| !self.defs[*used].failed)
-    }
-
-    fn refuse_namesake(&mut self, card: &CardDef, name: &Name, seen: &mut HashMap<String, Span>) {
-        let first = *seen.entry(fold_name(&card.full_name())).or_insert(name.span);
-        if first != name.span {
-            let message = format!("there are two cards named \"{}\"", name.text);
-            self.report(
-                Diagnostic::error("duplicate-card", name.span, message)
-                    .with_related(first, "the first is here"),
-            );
-        }
     }
 
     fn intrinsic_word(&mut self, name: &Name) -> Option<Word> {
@@ -171,7 +162,7 @@ impl<'a> Checker<'a> {
                     face.color_indicator = self.closed_words(names, "a colour");
                     face.color_indicator.remove(Color::Colorless);
                 }
-                LineKind::Size(power, toughness) => face.size = Some((*power, *toughness)),
+                LineKind::Size(power, toughness, _) => face.size = Some((*power, *toughness)),
                 LineKind::Loyalty(number) | LineKind::Defense(number) => {
                     face.starting_counters = Some(*number)
                 }
@@ -188,7 +179,28 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::error("incomplete-frame", name.span, "this has no card type");
             self.report(error.with_help("give it a type line, such as `type Creature - Elf`"));
         }
+        if let Some(line) = lines.iter().find(|it| matches!(it.kind, LineKind::Size(_, _, true)))
+            && self.is_sound(&self.scope)
+            && !self.sets_a_size(&face)
+        {
+            let error = Diagnostic::error("undefined-size", line.span, "nothing says what `*` is");
+            self.report(error.with_label("no ability of this card sets its power and toughness"));
+        }
         face
+    }
+
+    /// 208.2a, 208.2b
+    fn sets_a_size(&self, face: &Face) -> bool {
+        let program = &self.program;
+        let defining = (program.abilities_in(&face.abilities).into_iter())
+            .filter(|it| matches!(it.kind, AbilityKind::Static | AbilityKind::Replacement(_)));
+        program.nodes_under(defining.map(|it| it.body).collect()).into_iter().any(|node| {
+            let is_effect = matches!(program[node], Node::Call(..) | Node::Primitive(..));
+            is_effect
+                && program.does(node, Does::CHANGE)
+                && program.facts(node).layers.contains(Layer::SetSize)
+                || program.does(node, Does::COPY_ON_ENTRY)
+        })
     }
 
     fn closed_words<W: Closed>(&mut self, names: &[Name], what: &str) -> Set<W> {
@@ -226,16 +238,24 @@ impl<'a> Checker<'a> {
             } else if let Some(supertype) = Supertype::from_word(word) {
                 face.supertypes.insert(supertype);
             } else {
-                let known = (CardType::ALL.iter().map(|kind| kind.word()))
+                // Scripts may write a card type in lower case, but a type line capitalises it.
+                let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
+                let types: Vec<_> = (CardType::ALL.iter().map(|kind| kind.word()))
                     .chain(Supertype::ALL.iter().map(|supertype| supertype.word()))
-                    .chain(self.program.subtypes.words());
-                let error = Diagnostic::error(
-                    "undefined-reference",
-                    span,
-                    format!("`{word}` is not a type or a subtype"),
-                )
-                .with_help(format!("declare a new subtype with `subtypes creature {{ {word} }}`"))
-                .with_suggestion(suggest(word, known));
+                    .map(capitalised)
+                    .collect();
+                let known = types.iter().map(String::as_str).chain(self.program.subtypes.words());
+                let owner = face.types.iter().last().map_or("creature", |kind| kind.word());
+                let message = format!("`{word}` is not a type or a subtype");
+                let declare = format!("declare a new subtype with `subtypes {owner} {{ {word} }}`");
+                let near = suggest(word, known);
+                let error = Diagnostic::error("unknown-subtype", span, message);
+                let error = match near {
+                    Some(_) => error
+                        .with_suggestion(near)
+                        .with_label(format!("if it is no slip, {declare}")),
+                    None => error.with_help(declare),
+                };
                 self.report(error);
             }
             rest = rest[word.len()..].trim_start_matches(is_gap);

@@ -6,6 +6,7 @@ use super::scope::Scope;
 use super::statements::Want;
 use super::types::Ty;
 use crate::ir::*;
+use crate::lint::Compiled;
 use crate::syntax::ast::{self, Body};
 use crate::text::{Diagnostic, Span};
 
@@ -30,6 +31,22 @@ impl<'a> Checker<'a> {
                 self.defs[user].failed = true;
                 failed.push(user);
             }
+        }
+    }
+
+    pub(super) fn list_sound_definitions(&mut self, tiers: &[Vec<ast::Item>]) {
+        let sound = self.defs.iter().filter(|def| !def.failed && def.syntax.is_some());
+        let meanings: std::collections::HashMap<_, _> =
+            sound.map(|def| (def.name.span, def.meaning)).collect();
+        for item in tiers.iter().flatten() {
+            let ast::ItemKind::Definition(definition) = &item.kind else { continue };
+            let compiled = match meanings.get(&definition.name.span) {
+                Some(Meaning::Function(_, Some(id))) => Compiled::Function(*id),
+                Some(Meaning::Keyword(id)) => Compiled::Keyword(*id),
+                Some(Meaning::Word(Word::Definition(id))) => Compiled::Card(*id),
+                _ => continue,
+            };
+            self.sound.insert(item.span, compiled);
         }
     }
 

@@ -31,6 +31,34 @@ impl Checker<'_> {
         }
     }
 
+    /// A type as a player would say it.
+    pub(super) fn in_words(&self, ty: &Ty) -> String {
+        match ty {
+            Ty::Int => "a number",
+            Ty::Bool => "a condition",
+            Ty::Thing => "an object or a player",
+            Ty::Mana => "mana",
+            Ty::Size => "a power and toughness",
+            Ty::Counter => "a kind of counter",
+            Ty::Color => "a colour",
+            Ty::CardType => "a card type",
+            Ty::Block => "a block of actions",
+            Ty::Effects => "a block of continuous effects",
+            Ty::Nothing | Ty::Unit | Ty::Error => "nothing",
+            Ty::Var => "a value",
+            Ty::Event(_) => "an event",
+            Ty::Filter(_) if ty.is_pattern() => "a pattern of events",
+            Ty::Filter(subject) if matches!(**subject, Ty::Object | Ty::Nothing) => "a filter",
+            Ty::Filter(subject) => return format!("a filter for {}", self.in_words(subject)),
+            Ty::List(item) if **item == Ty::Thing => "objects or players",
+            Ty::List(item) if item.is_thing() => return self.show(ty).to_lowercase(),
+            Ty::List(item) => return format!("a list, each {}", self.in_words(item)),
+            Ty::Object | Ty::Ability => return format!("an {}", self.show(ty).to_lowercase()),
+            _ => return format!("a {}", self.show(ty).to_lowercase()),
+        }
+        .to_owned()
+    }
+
     pub(super) fn signature(&self, id: DefId) -> String {
         let def = &self.defs[id];
         let parameters = def.parameters.iter().map(|parameter| {
@@ -71,8 +99,12 @@ impl Checker<'_> {
             };
         }
         let error = match value.ty {
-            Ty::Unit => format!("`{}` is needed here, but this gives no value", self.show(wanted)),
-            _ => format!("`{}` is needed here, not `{}`", self.show(wanted), self.show(&value.ty)),
+            Ty::Unit => format!("expected {}, but this gives no value", self.in_words(wanted)),
+            _ => format!(
+                "expected {}, but this is {}",
+                self.in_words(wanted),
+                self.in_words(&value.ty)
+            ),
         };
         let error = Diagnostic::error("type-mismatch", value.span, error);
         let help = match (&value.form, wanted) {

@@ -24,6 +24,7 @@ mod value;
 mod wordings;
 
 use crate::ir::{EventKind, Program};
+use crate::lint::{self, Compiled, Levels};
 use crate::syntax::{self, ast};
 use crate::text::{Diagnostic, FileId, Sources, Span};
 use conduct::Conduct;
@@ -38,17 +39,19 @@ const STACK_BYTES: usize = 256 << 20;
 /// Compiles tiers of scripts, given in order of precedence, over the stdlib.
 ///
 /// A name is looked up in its own tier, then in the later ones, then in the stdlib. A card that
-/// has an error, or uses a definition that has one, is left out of the program.
+/// has an error, or uses a definition that has one, is left out of the program. With `lints`,
+/// the rest are linted.
 pub(crate) fn compile(
     sources: &Sources,
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
     index: Option<&mut Index>,
+    lints: Option<&Levels>,
 ) -> (Program, Vec<Diagnostic>) {
     // The work is offered to a new thread, and done here if there is none.
     let index = std::sync::Mutex::new(index);
     let index = || index.lock().ok().and_then(|mut index| index.take());
-    let run = || compile_here(sources, stdlib, scripts, index());
+    let run = || compile_here(sources, stdlib, scripts, index(), lints);
     std::thread::scope(|threads| {
         match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, run) {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -62,6 +65,7 @@ fn compile_here(
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
     mut index: Option<&mut Index>,
+    lints: Option<&Levels>,
 ) -> (Program, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let mut parse = |file: &FileId| match &mut index {
@@ -81,12 +85,16 @@ fn compile_here(
     checker.check_wordings();
     checker.cards(&tiers);
     let recorded = checker.finish_index();
-    let Checker { program, diagnostics, .. } = checker;
+    checker.list_sound_definitions(&tiers);
+    let Checker { program, mut diagnostics, sound, .. } = checker;
+    if let Some(levels) = lints {
+        diagnostics.extend(lint::run(&program, sources, &tiers, &sound, levels));
+    }
     if let Some((index, recorded)) = index.zip(recorded) {
         *index = recorded;
         index.parsed.take_back(tiers.into_iter().flatten());
     }
-    (program, diagnostics)
+    (program, diagnostics.into_iter().map(lint::with_advice).collect())
 }
 
 #[derive(Default)]
@@ -102,6 +110,8 @@ struct Checker<'a> {
     /// The definitions being checked, outermost first.
     open: Vec<DefId>,
     scope: Scope<'a>,
+    /// What became of each item that has no error, by its span.
+    sound: HashMap<Span, Compiled>,
     recorder: Option<Recorder<'a>>,
 }
 

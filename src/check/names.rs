@@ -7,7 +7,7 @@ use super::overloads::Given;
 use super::types::Ty;
 use super::value::{Form, Value};
 use crate::ir::*;
-use crate::syntax::ast::Name;
+use crate::syntax::ast::{ExprKind, Name};
 use crate::text::{Diagnostic, Span, suggest};
 
 impl<'a> Checker<'a> {
@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
         } else {
             format!("its fields are `{}`", fields.join("`, `"))
         };
-        let message = format!("`{}` has no field `{}`", self.show(event), name.text);
+        let message = format!("this event has no field `{}`", name.text);
         Diagnostic::error("unknown-field", name.span, message)
             .with_help(help)
             .with_suggestion(suggest(&name.text, fields))
@@ -174,6 +174,15 @@ impl<'a> Checker<'a> {
             return error("read-before-bind", &format!("`{text}` has no value here"))
                 .with_related(*bound, "it is named here, until the end of its block")
                 .with_help("abilities share a value through a `link`, and blocks through a `var`");
+        }
+        let later = self.scope.code.top_level.iter().find_map(|statement| match &statement.kind {
+            ExprKind::Let { name, .. } if name.text == text => Some(name.span),
+            _ => None,
+        });
+        if let Some(bound) = later {
+            return error("read-before-bind", &format!("`{text}` has no value yet"))
+                .with_related(bound, "it is named only here")
+                .with_help("move its `let` above this line");
         }
         let subtypes: Vec<_> =
             self.program.subtypes.words().map(|word| word.replace(' ', "_")).collect();

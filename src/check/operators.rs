@@ -62,10 +62,24 @@ impl<'a> Checker<'a> {
             } else {
                 "each symbol has its own braces, as in `{2}{G}{G}`, `{W/U}` or `{B/P}`"
             };
-            self.report(
-                Diagnostic::error("invalid-mana", span, format!("`{text}` is not mana"))
-                    .with_help(help),
-            );
+            let error = Diagnostic::error("invalid-mana", span, format!("`{text}` is not mana"));
+            self.report(match separated(text) {
+                Some(meant) => {
+                    let error = (error
+                        .with_help(format!("each symbol has its own braces: `{meant}`")))
+                    .with_fix(format!("Write `{meant}`"), span, &meant);
+                    // `{WU}` may be meant as hybrid mana.
+                    let is_pair = |it: &str| {
+                        it.len() == 2 && it.chars().all(char::is_alphabetic) && it[..1] != it[1..]
+                    };
+                    if text.split(['{', '}']).any(|it| it.is_ascii() && is_pair(it)) {
+                        error
+                    } else {
+                        error.safely()
+                    }
+                }
+                None => error.with_help(help),
+            });
         }
         mana
     }
@@ -194,23 +208,19 @@ impl<'a> Checker<'a> {
     }
 
     fn clash(&mut self, verb: &str, left: &Value, right: &Value) -> Value<'a> {
-        let [a, b] = [left, right].map(|side| self.show(&side.ty));
+        let [a, b] = [left, right].map(|side| self.in_words(&side.ty));
         let are_things = self.subject(left).is_thing() && self.subject(right).is_thing();
         let error = if are_things && verb == "side by side" {
             let message = "nothing is both a player and an object";
             Diagnostic::error("filter-kind-mismatch", right.span, message)
                 .with_help("for either, write `or`; for a player's objects, `controlled_by(…)`")
         } else {
-            Diagnostic::error(
-                "type-mismatch",
-                right.span,
-                format!("`{a}` and `{b}` cannot be {verb}"),
-            )
+            Diagnostic::error("type-mismatch", right.span, format!("{a} and {b} cannot be {verb}"))
         };
         self.refuse(
             error
-                .with_label(format!("this is `{b}`"))
-                .with_related(left.span, format!("this is `{a}`")),
+                .with_label(format!("this is {b}"))
+                .with_related(left.span, format!("this is {a}")),
         )
     }
 
@@ -224,9 +234,9 @@ impl<'a> Checker<'a> {
         let Some(common) = left.ty.join(&right.ty).filter(|ty| !ty.is_lazy() && *ty != Ty::Unit)
         else {
             let message = format!(
-                "`{}` and `{}` cannot be compared",
-                self.show(&left.ty),
-                self.show(&right.ty)
+                "{} and {} cannot be compared",
+                self.in_words(&left.ty),
+                self.in_words(&right.ty)
             );
             let error = Diagnostic::error("type-mismatch", span, message);
             return self.refuse(error.with_help("to test a value against a filter, write `is`"));
@@ -288,4 +298,18 @@ impl<'a> Checker<'a> {
             None => self.clash("multiplied", &times, &value),
         }
     }
+}
+
+/// The mana that `{2GG}` stands for. With a `P` or a `/`, there is no telling.
+fn separated(text: &str) -> Option<String> {
+    let mut meant = String::new();
+    for inside in text.split(['{', '}']) {
+        let (number, letters) =
+            inside.split_at(inside.find(|c: char| !c.is_ascii_digit()).unwrap_or(inside.len()));
+        if !number.is_empty() {
+            meant += &format!("{{{number}}}");
+        }
+        meant.extend(letters.chars().flat_map(|letter| ['{', letter, '}']));
+    }
+    Mana::parse(&meant).map(|_| meant)
 }

@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
             Some(missing) => Diagnostic::error(
                 "missing-argument",
                 span,
-                format!("`{name}` needs its `{}`", missing.name),
+                format!("`{name}` is missing its argument `{}`", missing.name),
             ),
             None => Diagnostic::error(
                 "type-mismatch",

@@ -1,4 +1,4 @@
-//! Each kind of message, and the shape of the IR, against the core of the stdlib alone.
+//! Limits, recovery and the shape of the IR, against the core of the stdlib alone.
 
 use super::compile;
 use crate::ir::*;
@@ -21,7 +21,7 @@ fn compile_tiers(tiers: &[&str]) -> (Program, Diagnostics) {
     let mut sources = Sources::default();
     let stdlib: Vec<_> = CORE.iter().map(|text| sources.add("core.card", *text)).collect();
     let scripts: Vec<_> = tiers.iter().map(|text| vec![sources.add("test.card", *text)]).collect();
-    let (program, found) = compile(&sources, &stdlib, &scripts, None);
+    let (program, found) = compile(&sources, &stdlib, &scripts, None, None);
     (program, Diagnostics::new(sources, found))
 }
 
@@ -43,56 +43,6 @@ fn first_ability(program: &Program) -> &AbilityDef {
     match program.cards[0].faces[0].abilities[0] {
         AbilityUse::Ability(id) => &program[id],
         _ => panic!("the first line is a keyword"),
-    }
-}
-
-#[test]
-fn each_mistake_has_one_message() {
-    let in_cards = [
-        ("ambiguous-or", "spell { tap(all(tapped creature or land)) }"),
-        ("duplicate-line", "pt 1/1; pt 2/2"),
-        ("duplicate-parameter", "spell { draw(amount: 1, amount: 2) }"),
-        ("duration-mismatch", "spell { pump(this, +1/+1) }"),
-        ("edit-outside-replacement", "when damage(to: you) { prevent_damage(1) }"),
-        ("event-value-outside-trigger", "spell { draw(event.amount) }"),
-        ("extra-argument", "spell { draw(1, 2) }"),
-        ("filter-kind-mismatch", "spell { destroy(target(creature in graveyard)) }"),
-        ("invalid-announce", "spell { announce(draws(you)) }"),
-        ("invalid-assignment", "spell { let n = 1; n += 1 }"),
-        ("invalid-mana", "cost {2G}"),
-        ("malformed-ability", "activated { draw(1) }"),
-        ("misplaced-action", "static { pump(choose(1, creature), +1/+1) }"),
-        ("misplaced-line", "draw(1)"),
-        ("misplaced-modes", "spell { if true { modes 1 { mode { draw(1) } } } }"),
-        ("misplaced-target", "static { pump(target(creature), +1/+1) }"),
-        ("missing-argument", "spell { deal(this, 3) }"),
-        ("number-too-large", "spell { draw(99999999999) }"),
-        ("owner-vs-controller", "spell { target(card).controller.draw(1) }"),
-        ("read-before-bind", "spell { let n = roll(6); tap(target(creature [power < n])) }"),
-        ("syntax", "spell { draw(1 +) }"),
-        ("type-mismatch", "spell { destroy(creature) }"),
-        ("unclosed-bracket", "spell {\n    draw(1)"),
-        ("undefined-reference", "hatse"),
-        ("unknown-field", "when damage { draw(event.amout) }"),
-        ("unknown-parameter", "spell { draw(amout: 2) }"),
-        ("unknown-type", "link foe: Playr"),
-        ("unlinked-choice", "link foe: Player\n  spell { foe.draw(1) }"),
-        ("unmatched-bracket", "spell { draw(1)) }"),
-        ("unused-value", "spell { count(creature) }"),
-    ];
-    let whole = [
-        ("duplicate-card", "card \"A\" { type Land }\ncard \"a\" { type Land }"),
-        ("duplicate-definition", "value two = 2\nvalue two = 1 + 1"),
-        ("incomplete-frame", "card \"A\" { cost {1} }"),
-        ("invalid-name", "value this = 2"),
-        ("misplaced-builtin", "builtin value red -> Color"),
-        ("recursion", "action ping { pong }\naction pong { ping }"),
-        ("unclosed-quote", "card \"A {\n  type Land\n}"),
-    ];
-    let in_cards = in_cards.map(|(code, lines)| (code, card(lines)));
-    for (code, script) in in_cards.into_iter().chain(whole.map(|(code, s)| (code, s.to_owned()))) {
-        assert_eq!(codes(&script), [code], "{script}");
-        insta::assert_snapshot!(code, format!("{script}\n{}", compile_tiers(&[&script]).1));
     }
 }
 
@@ -143,7 +93,7 @@ fn a_tier_sees_only_itself_and_later_tiers() {
 #[test]
 fn typography_does_not_matter() {
     let program = sound(
-        "card “Who’s” {\r\n\tcost {1}{g}\r\n\ttype\u{a0}Land Creature — Urza’s Time Lord Assembly-Worker\r\n\tpt −1/1+*\r\n}",
+        "card “Who’s” {\r\n\tcost {1}{g}\r\n\ttype\u{a0}Land Creature — Urza’s Time Lord Assembly-Worker\r\n\tpt −1/1\r\n}",
     );
     let face = &program.cards[0].faces[0];
     let subtypes: Vec<_> = face.subtypes.iter().map(|s| program.subtypes.word(s.0)).collect();

@@ -1,7 +1,8 @@
 //! The flags of every command that needs cards.
 
-use cardscript::{Diagnostics, Library, ReadError};
+use cardscript::{Diagnostics, Library, LibraryBuilder, ReadError, find_files};
 use clap::Args;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -29,17 +30,28 @@ impl Cards {
         paths.chain(self.no_samples.then(|| "--no-samples".to_owned())).collect()
     }
 
-    /// Loads a command's own scripts first, and then what the flags say.
+    /// Loads a command's own scripts and their sets first, and then what the flags say. A scenario
+    /// file among them brings in its set.
     pub fn load(&self, scripts: &[PathBuf]) -> Result<Loaded, ReadError> {
-        let mut builder = Library::builder().samples(!self.no_samples);
-        for script in scripts {
-            builder = builder.path(script)?;
-        }
+        self.load_into(Library::builder(), scripts)
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    pub fn load_into(
+        &self,
+        builder: LibraryBuilder,
+        scripts: &[PathBuf],
+    ) -> Result<Loaded, ReadError> {
+        let mut builder = builder.samples(!self.no_samples).files_and_sets(scripts)?;
         for path in &self.paths {
-            builder = builder.next_tier().path(path)?;
+            builder = builder.next_tier().files_and_sets(&find_files(path, "card")?)?;
         }
         let (library, problems) = builder.build_lenient();
-        let is_own = |file: &str| scripts.iter().any(|script| script.display().to_string() == file);
+        let names: HashSet<_> = scripts.iter().map(|script| script.display().to_string()).collect();
+        let is_own = |file: &str| names.contains(file);
         let (own, others) = (problems.of_files(is_own), problems.of_files(|file| !is_own(file)));
         Ok(Loaded { library, own, others })
     }

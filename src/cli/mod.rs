@@ -3,6 +3,8 @@
 mod cards;
 mod check;
 mod completions;
+mod explain;
+mod findings;
 mod fmt;
 mod lsp;
 mod new;
@@ -11,6 +13,7 @@ mod play;
 mod sim;
 mod test;
 mod text;
+mod watch;
 
 use clap::{Parser, Subcommand};
 use output::Stream;
@@ -26,7 +29,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(visible_alias = "lint")]
     Check(check::Check),
+    Explain(explain::Explain),
     Test(test::Test),
     Text(text::Text),
     Fmt(fmt::Fmt),
@@ -43,6 +48,7 @@ type Finished = Result<bool, Box<dyn std::error::Error>>;
 pub fn run() -> ExitCode {
     let finished = match Cli::parse().command {
         Command::Check(command) => command.run(),
+        Command::Explain(command) => command.run(),
         Command::Test(command) => command.run(),
         Command::Text(command) => command.run(),
         Command::Fmt(command) => command.run(),

@@ -28,6 +28,9 @@ pub struct Test {
     /// Write for people, or one line of JSON for each scenario
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
+    /// Run again whenever a script or a scenario changes
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -38,7 +41,18 @@ enum Format {
 
 impl Test {
     pub fn run(self) -> Finished {
-        let (scripts, files) = self.find()?;
+        if self.watch {
+            return super::watch::watch(&[&self.files, self.cards.paths()].concat(), || {
+                self.once()
+            });
+        }
+        self.once()
+    }
+
+    fn once(&self) -> Finished {
+        let (mut scripts, files) = self.find()?;
+        let scenarios = files.iter().map(|(name, _)| PathBuf::from(name));
+        scripts.extend(scenarios.filter(|path| super::check::is_scenario(path)));
         let loaded = self.cards.load(&scripts)?;
         let color = Stream::Err.has_color();
         Stream::Err.write(&loaded.own.render(color))?;

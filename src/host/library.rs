@@ -1,10 +1,12 @@
 //! Loads scripts, and compiles them to the cards that games are played with.
 
+use super::set::{self, SET_FILE};
 use super::{ReadError, find_files};
 use crate::check::{compile, index::Index};
 use crate::engine::Catalog;
 use crate::english::{English, RulesText, WordingError};
-use crate::text::{Diagnostics, Sources, decode};
+use crate::lint::Levels;
+use crate::text::{Diagnostic, Diagnostics, Sources, Span, decode};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -116,6 +118,11 @@ pub struct LibraryBuilder {
     /// Files that stand in for built-in ones, by their path within the standard library.
     stdlib: BTreeMap<PathBuf, Script>,
     read: BTreeSet<PathBuf>,
+    /// Text that stands in for files, by their real path.
+    unsaved: BTreeMap<PathBuf, String>,
+    /// Each `use` of a folder that is not there, by the name of its file.
+    missing_sets: Vec<(String, Span)>,
+    levels: Levels,
     without_samples: bool,
 }
 
@@ -135,19 +142,55 @@ impl LibraryBuilder {
     ///
     /// The first file or folder that cannot be read.
     pub fn path(mut self, path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        for file in find_files(path.as_ref(), "card")? {
-            let real = file.canonicalize().unwrap_or_else(|_| file.clone());
+        let path = path.as_ref();
+        let is_unsaved = !self.unsaved.is_empty() && self.unsaved.contains_key(&real_path(path));
+        for file in if is_unsaved { vec![path.to_owned()] } else { find_files(path, "card")? } {
+            let real = real_path(&file);
             if !self.read.insert(real.clone()) {
                 continue;
             }
-            let bytes = std::fs::read(&file).map_err(|cause| ReadError::new(&file, cause))?;
-            self = self.file(&real, file.display().to_string(), decode(&bytes));
+            let text = match self.unsaved.get(&real) {
+                Some(text) => text.clone(),
+                None => {
+                    decode(&std::fs::read(&file).map_err(|cause| ReadError::new(&file, cause))?)
+                }
+            };
+            self = self.file(&real, file.display().to_string(), text);
         }
         Ok(self)
     }
 
+    /// Adds scripts together with the rest of their [sets](crate::set_files), and the sets that
+    /// those use. Each set is a tier. A `.scenario` file only brings in its set.
+    ///
+    /// # Errors
+    ///
+    /// The first file or folder that cannot be read.
+    pub fn files_and_sets(mut self, files: &[PathBuf]) -> Result<Self, ReadError> {
+        for (at, tier) in set::tiers(files)?.iter().enumerate() {
+            self = if at == 0 { self } else { self.next_tier() };
+            self = tier.iter().try_fold(self, Self::path)?;
+        }
+        Ok(self)
+    }
+
+    /// From now on, the file at `path` reads as this text, whether or not it exists.
+    pub fn unsaved(mut self, path: impl AsRef<Path>, text: impl Into<String>) -> Self {
+        self.unsaved.insert(real_path(path.as_ref()), text.into());
+        self
+    }
+
+    /// Sets the levels of lints for this build.
+    pub fn levels(self, levels: Levels) -> Self {
+        LibraryBuilder { levels, ..self }
+    }
+
     /// Adds the text of the file whose real path is `real`.
     pub(crate) fn file(mut self, real: &Path, name: String, text: String) -> Self {
+        if let Some(root) = real.parent().filter(|_| real.ends_with(SET_FILE)) {
+            let missing = set::uses(&text).into_iter().filter(|it| !root.join(&it.text).is_dir());
+            self.missing_sets.extend(missing.map(|folder| (name.clone(), folder.span)));
+        }
         let script = Script { name, text };
         match path_within_stdlib(real) {
             Some(within) => _ = self.stdlib.entry(within.to_owned()).or_insert(script),
@@ -197,11 +240,27 @@ impl LibraryBuilder {
         };
         let stdlib = add(stdlib.into_values().collect());
         let tiers: Vec<_> = tiers.into_iter().filter(|tier| !tier.is_empty()).map(add).collect();
-        let (program, problems) = compile(&sources, &stdlib, &tiers, index);
+        let (program, mut problems) = compile(&sources, &stdlib, &tiers, index, Some(&self.levels));
+        for (name, span) in self.missing_sets {
+            let Some((file, _)) = sources.files().find(|(_, it)| it.name == name) else { continue };
+            let error =
+                Diagnostic::error("unknown-set", Span { file, ..span }, "there is no such folder");
+            problems.push(crate::lint::with_advice(error));
+        }
         let problems = Diagnostics::new(sources.clone(), problems);
         let (catalog, english) = (Catalog::new(program), OnceLock::new());
         (Library(Arc::new(Compiled { catalog, sources, english })), problems)
     }
+}
+
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// The path within the stdlib, and the text, of each of its scripts.
+pub(crate) fn stdlib_scripts() -> Vec<(String, String)> {
+    let scripts = embedded(&STDLIB, "stdlib").into_iter();
+    scripts.map(|(path, it)| (path.display().to_string().replace('\\', "/"), it.text)).collect()
 }
 
 /// The name and text of each.

@@ -16,8 +16,10 @@ pub(crate) use describe::is_ability;
 pub use files::{ReadError, find_files};
 pub(crate) use fork::{AtPriority, Fork};
 pub use game::{Game, Outcome, PlayError};
+pub(crate) use library::{BUILT_IN, stdlib_scripts};
 pub use library::{Library, LibraryBuilder};
-pub use set::set_files;
+pub(crate) use set::SET_FILE;
+pub use set::{group_by_set, set_files};
 pub use setup::{Setup, SetupError};
 pub use text_file::TextFile;
 pub(crate) use trail::Move;
@@ -27,6 +29,6 @@ pub use view::{ObjectView, PlayerView};
 mod reference_tests;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    library::{BUILT_IN, built_in_scripts, path_within_stdlib},
+    library::{built_in_scripts, path_within_stdlib},
     set::set_root,
 };

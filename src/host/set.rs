@@ -1,9 +1,13 @@
 //! Sets: folders of scripts that share their definitions.
 
+use super::library::real_path;
 use super::{ReadError, find_files};
-use crate::syntax::{self, ast::ItemKind};
+use crate::syntax::{
+    self,
+    ast::{ItemKind, Name},
+};
 use crate::text::{FileId, decode};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub(crate) const SET_FILE: &str = "set.card";
@@ -22,6 +26,54 @@ pub fn set_files(path: &Path) -> Result<Vec<Vec<PathBuf>>, ReadError> {
     let mut roots = Vec::new();
     visit(root, &mut BTreeSet::new(), &mut roots)?;
     roots.iter().rev().map(|root| own_files(root)).collect()
+}
+
+/// Sorts files by the set that they belong to, in the order given. Those of no set are one group.
+pub fn group_by_set(files: &[PathBuf]) -> Vec<Vec<PathBuf>> {
+    grouped(files).into_iter().map(|(_, files)| files).collect()
+}
+
+fn grouped(files: &[PathBuf]) -> Vec<(Option<PathBuf>, Vec<PathBuf>)> {
+    let mut groups: Vec<(Option<PathBuf>, Vec<PathBuf>)> = Vec::new();
+    let (mut by_folder, mut by_root) = (BTreeMap::new(), BTreeMap::new());
+    for file in files {
+        let at = *by_folder.entry(file.parent()).or_insert_with(|| {
+            let root = set_root(file);
+            *by_root.entry(root.as_deref().map(real_path)).or_insert_with(|| {
+                groups.push((root, Vec::new()));
+                groups.len() - 1
+            })
+        });
+        groups[at].1.push(file.clone());
+    }
+    groups
+}
+
+/// The scripts to load for some files, in order of precedence: those of no set, then each set
+/// before those that it uses. In its set a given script comes first, under its given name.
+pub(super) fn tiers(files: &[PathBuf]) -> Result<Vec<Vec<PathBuf>>, ReadError> {
+    let (mut seen, mut roots, mut given) = (BTreeSet::new(), Vec::new(), BTreeMap::new());
+    for (root, mut files) in grouped(files).into_iter().rev() {
+        files.retain(|file| !file.extension().is_some_and(|e| e.eq_ignore_ascii_case("scenario")));
+        given.insert(root.as_deref().map(real_path), files);
+        if let Some(root) = root {
+            visit(root, &mut seen, &mut roots)?;
+        }
+    }
+    let mut tiers = vec![given.remove(&None).unwrap_or_default()];
+    for root in roots.iter().rev() {
+        let given = given.remove(&Some(real_path(root))).unwrap_or_default();
+        tiers.push([given, own_files(root)?].concat());
+    }
+    Ok(tiers)
+}
+
+/// The folders that a `set.card` uses.
+pub(super) fn uses(text: &str) -> Vec<Name> {
+    let items = syntax::parse(FileId(0), text, &mut Vec::new()).into_iter();
+    items
+        .filter_map(|item| if let ItemKind::Use(it) = item.kind { Some(it) } else { None })
+        .collect()
 }
 
 /// The root, written the way the path was where that is possible.
@@ -47,10 +99,8 @@ fn visit(
     let marker = root.join(SET_FILE);
     if marker.is_file() {
         let bytes = std::fs::read(&marker).map_err(|cause| ReadError::new(&marker, cause))?;
-        for item in syntax::parse(FileId(0), &decode(&bytes), &mut Vec::new()).iter().rev() {
-            if let ItemKind::Use(folder) = &item.kind
-                && root.join(&folder.text).is_dir()
-            {
+        for folder in uses(&decode(&bytes)).iter().rev() {
+            if root.join(&folder.text).is_dir() {
                 visit(root.join(&folder.text), seen, roots)?;
             }
         }

@@ -11,6 +11,7 @@ mod node;
 mod primitive;
 mod program;
 mod signature;
+mod walk;
 mod words;
 
 pub(crate) use ability::*;

@@ -1,6 +1,6 @@
 //! Runs the scenarios of a file, and says how each went.
 
-use super::run::{Kind, run};
+use super::run::{Kind, run, vet};
 use super::{ast, parse_file};
 use crate::host::{Game, Library};
 use crate::text::{Diagnostic, Diagnostics, Sources, decode};
@@ -59,7 +59,8 @@ impl ScenarioFile {
     /// messages.
     pub fn parse(file_name: &str, bytes: &[u8]) -> ScenarioFile {
         // Lines are counted by line feeds, so a lone carriage return becomes one.
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let lines: Vec<_> = decode(bytes).split("\r\n").map(|it| it.replace('\r', "\n")).collect();
+        let text = lines.join("\r\n");
         let mut sources = Sources::default();
         let parsed = parse_file(sources.add(file_name, text.as_str()), &text);
         ScenarioFile { sources, parsed }
@@ -68,6 +69,13 @@ impl ScenarioFile {
     /// The faults that belong to no scenario.
     pub fn errors(&self) -> Diagnostics {
         Diagnostics::new(self.sources.clone(), self.parsed.errors.clone())
+    }
+
+    /// Every mistake that shows without playing: lines that cannot be read, and cards, players,
+    /// labels, keywords and counters that do not exist.
+    pub fn check(&self, library: &Library) -> Diagnostics {
+        let found = self.parsed.errors.iter().cloned().chain(vet(&self.parsed.scenarios, library));
+        Diagnostics::new(self.sources.clone(), found.map(crate::lint::with_advice).collect())
     }
 
     /// The scenarios, in the order written.

@@ -85,8 +85,8 @@ pub(crate) enum LineKind {
     /// The whole text after `type`.
     Type(Name),
     Color(Vec<Name>),
-    /// A `*` counts as 0.
-    Size(i64, i64),
+    /// A `*` counts as 0, and the flag says whether there is one.
+    Size(i64, i64, bool),
     Loyalty(i64),
     Defense(i64),
     Name(Name),

@@ -57,6 +57,8 @@ pub(super) fn explain(error: &Error<Rule>, source: &str, reader: &Reader) -> Dia
         "cost",
         "type",
         "color",
+        "pt",
+        "link",
         "loyalty",
         "defense",
         "spell",
@@ -71,8 +73,21 @@ pub(super) fn explain(error: &Error<Rule>, source: &str, reader: &Reader) -> Dia
     ];
     match found {
         "=" => diagnostic.with_help("`==` compares, and `name: value` names an argument"),
-        "&" | "|" => diagnostic.with_help("write `and` or `or`"),
-        ":" if is_one_word => diagnostic.with_help(format!("write `{previous}` with no colon")),
+        "&" | "|" => {
+            let word = if found == "&" { "and" } else { "or" };
+            let after = rest.trim_start_matches(found);
+            let signs = reader.range(at, source.len() - after.len());
+            let is_spaced = before.len() < at && after.starts_with(' ');
+            let text = if is_spaced { word.to_owned() } else { format!(" {word} ") };
+            let help = format!("write `{word}`");
+            diagnostic.with_help(help).with_fix(format!("Write `{word}`"), signs, &text).safely()
+        }
+        ":" if is_one_word => {
+            let text = if rest.starts_with(": ") { "" } else { " " };
+            let diagnostic = (diagnostic.with_help(format!("write `{previous}` with no colon")))
+                .with_fix("Remove the colon", span, text);
+            if line_words.contains(&previous) { diagnostic.safely() } else { diagnostic }
+        }
         _ if is_one_word
             && !line_words.contains(&previous)
             && positives.contains(&Rule::separator) =>

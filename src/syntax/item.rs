@@ -103,7 +103,7 @@ impl Reader {
             Rule::color_line => LineKind::Color(self.names(&pair)),
             Rule::size_line => {
                 let stats = pair.all(Rule::stat).map(|s| self.stat(s)).collect::<Read<Vec<_>>>()?;
-                LineKind::Size(stats[0], stats[1])
+                LineKind::Size(stats[0], stats[1], pair.as_str().contains('*'))
             }
             Rule::number_line => {
                 let number = self.number(&pair.the(Rule::number))?;

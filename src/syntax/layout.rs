@@ -74,10 +74,18 @@ struct Scanner<'t> {
     text: &'t str,
     at: usize,
     cleaned: String,
+    /// Where the last item's indentation suggests that a `{` was left out.
+    lost_opener: Option<usize>,
 }
 
 pub(super) fn split(file: FileId, text: &str) -> (String, Vec<Chunk>) {
-    let mut scanner = Scanner { file, text, at: 0, cleaned: String::with_capacity(text.len()) };
+    let mut scanner = Scanner {
+        file,
+        text,
+        at: 0,
+        cleaned: String::with_capacity(text.len()),
+        lost_opener: None,
+    };
     let mut chunks: Vec<Chunk> = Vec::new();
     loop {
         let doc = scanner.skip_to_item();
@@ -86,12 +94,14 @@ pub(super) fn split(file: FileId, text: &str) -> (String, Vec<Chunk>) {
             return (scanner.cleaned, chunks);
         }
         let word = first_word(rest);
+        let strays =
+            !ITEM_WORDS.contains(&word) && (rest.starts_with('}') || !scanner.starts_line());
         let fault = if ITEM_WORDS.contains(&word) {
             scanner.item().err().map(|fault| *fault)
         } else {
-            Some(scanner.stray(word))
+            let lost = scanner.lost_opener.take().filter(|_| strays);
+            Some(lost.map_or_else(|| scanner.stray(word), |at| scanner.unopened(at)))
         };
-        let strays = !ITEM_WORDS.contains(&word) && (word.is_empty() || !scanner.starts_line());
         if fault.is_some() {
             scanner.recover(start);
         }
@@ -117,6 +127,10 @@ fn first_word(text: &str) -> &str {
 
 fn first_line(text: &str) -> &str {
     &text[..text.find(['\n', '\r']).unwrap_or(text.len())]
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)
 }
 
 pub(crate) fn starts_item(line: &str) -> bool {
@@ -241,7 +255,62 @@ impl<'t> Scanner<'t> {
         let closer = closer(bracket);
         self.error("unclosed-bracket", at..at + 1, format!("this `{bracket}` is never closed"))
             .with_label(format!("its `{closer}` is missing"))
+            .with_help(format!("add `{closer}` after what it should hold"))
             .into()
+    }
+
+    /// `end` is where the last statement of the block that opens at `open` ends.
+    fn unclosed_block(&self, open: usize, end: usize) -> Box<Diagnostic> {
+        let opening = &self.text[line_start(self.text, open)..];
+        let rest = &self.text[end + first_line(&self.text[end..]).len()..];
+        let next = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix('\n')).unwrap_or("");
+        let is_inline = line_start(self.text, end) <= open && end > open + 1;
+        let (line_end, next_start) = (self.text.len() - rest.len(), self.text.len() - next.len());
+        let indent = &opening[..opening.len() - opening.trim_start_matches([' ', '\t']).len()];
+        let (insert_at, text) =
+            if is_inline { (end, " }".to_owned()) } else { (line_end, format!("\n{indent}}}")) };
+        let place = match is_inline || next.is_empty() || !first_line(next).trim().is_empty() {
+            true => self.text.floor_char_boundary(end - 1)..end,
+            false => next_start..next_start,
+        };
+        let label = if place.is_empty() { "it belongs here" } else { "it belongs after this" };
+        self.error("unclosed-bracket", place, "a `}` is missing".into())
+            .with_label(label)
+            .with_related(Span::new(self.file, open, open + 1), "this block is never closed")
+            .with_help("add `}` to end the block")
+            .with_fix("Add `}`", Span::new(self.file, insert_at, insert_at), &text)
+            .into()
+    }
+
+    fn unopened(&self, at: usize) -> Diagnostic {
+        let line = first_line(&self.text[at..]);
+        let code = line.split("//").next().unwrap_or(line).trim_end();
+        let start = at + code.len() - code.trim_start().len();
+        self.error("unmatched-bracket", start..at + code.len(), "a `{` is missing".into())
+            .with_label("this line should open a block")
+            .with_help("add `{` where the block starts; or remove the `}` that is left over")
+    }
+
+    /// The start of the line that should have opened the block that a `}` at `at` closes.
+    fn likely_opener(&self, level: &Level, at: usize, indent: usize) -> Option<usize> {
+        let line = line_start(self.text, at);
+        if indent <= level.indent || level.at >= line {
+            return None;
+        }
+        if !self.text[line..at].trim().is_empty() {
+            return Some(line);
+        }
+        let mut start = line;
+        while start > level.at {
+            start = line_start(self.text, start - 1);
+            let text = first_line(&self.text[start..]);
+            if text.chars().take_while(|c| is_blank(*c)).count() <= indent
+                && !text.trim().is_empty()
+            {
+                break;
+            }
+        }
+        Some(start)
     }
 
     fn string(&mut self, opener: char) -> Result<(), Box<Diagnostic>> {
@@ -267,8 +336,10 @@ impl<'t> Scanner<'t> {
         let mut level = Level::default();
         let mut outer: Vec<Level> = Vec::new();
         let is_word_list = matches!(first_word(self.rest()), "subtypes" | "counters" | "causes");
-        // The first `{` whose `}` is indented less than it is, and so is likely another's.
+        // The first block that the indentation ends before any `}` does: its `{`, and its end.
         let mut suspect = None;
+        let (item_start, mut last_end) = (self.at, self.at);
+        self.lost_opener = None;
         let (mut indent, mut last) = (0, "");
         while let Some(letter) = self.rest().chars().next() {
             let (start, rest) = (self.at, self.rest());
@@ -282,14 +353,24 @@ impl<'t> Scanner<'t> {
                     let (gap, next_indent) = self.gap();
                     let next = &rest[gap..];
                     let joined = dangles(last) || continues(next);
+                    let is_closed = next.starts_with('}') && next_indent == level.indent;
+                    let is_inline = || last != "{" && line_start(self.text, start) <= level.at;
+                    if level.bracket == Some('{')
+                        && suspect.is_none()
+                        && next_indent <= level.indent
+                        && !is_closed
+                        && !joined
+                        && (next_indent < indent || is_inline())
+                    {
+                        suspect = Some((level.at, last_end));
+                    }
                     if next_indent == 0 && starts_item(next) || outer.is_empty() && !joined {
+                        if next_indent > 0 && !self.cleaned[item_start..].contains(['{', '=']) {
+                            self.lost_opener = Some(line_start(self.text, start));
+                        }
                         break;
                     }
                     indent = next_indent;
-                    if next.starts_with('}') && level.bracket == Some('{') && indent < level.indent
-                    {
-                        suspect = suspect.or(Some(level.at));
-                    }
                     if joined || level.bracket != Some('{') {
                         self.blank(gap);
                     } else {
@@ -338,6 +419,9 @@ impl<'t> Scanner<'t> {
                         }
                         _ => self.keep(1),
                     }
+                    if letter == '}' && self.lost_opener.is_none() && indent > level.indent {
+                        self.lost_opener = self.likely_opener(&level, start, indent);
+                    }
                     let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
                     level.inner = level.inner.max(closed.deepest + 1);
                 }
@@ -361,7 +445,7 @@ impl<'t> Scanner<'t> {
                     weight = 1;
                 }
             }
-            last = &self.text[start..self.at];
+            (last, last_end) = (&self.text[start..self.at], self.at);
             level.operators += weight;
             level.deepest = level.deepest.max(level.operators + level.inner);
             let around: usize = outer.iter().map(|open| open.operators + 1).sum();
@@ -377,7 +461,10 @@ impl<'t> Scanner<'t> {
             }
         }
         match level.bracket {
-            Some('{') => Err(self.unclosed('{', suspect.unwrap_or(level.at))),
+            Some('{') => {
+                let (open, end) = suspect.unwrap_or((level.at, last_end));
+                Err(self.unclosed_block(open, end))
+            }
             Some(open) => Err(self.unclosed(open, level.at)),
             None => Ok(()),
         }

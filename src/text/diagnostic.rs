@@ -61,7 +61,6 @@ impl Diagnostic {
         }
     }
 
-    #[allow(dead_code)]
     pub(crate) fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
         Diagnostic { severity: Severity::Warning, ..Diagnostic::error(code, span, message) }
     }
@@ -73,7 +72,6 @@ impl Diagnostic {
     }
 
     /// Lets the fix be applied without asking.
-    #[allow(dead_code)]
     pub(crate) fn safely(self) -> Self {
         Diagnostic { fix: self.fix.map(|fix| Fix { safe: true, ..fix }), ..self }
     }
@@ -108,7 +106,21 @@ impl Diagnostic {
         }
     }
 
-    /// The stable name of this kind of problem, such as `unknown-name`.
+    /// Keeps the quotes of a name that a suggestion replaces. A slip of case alone is no guess.
+    fn fit_suggestion(&mut self, sources: &Sources) {
+        let is_suggestion = self.help.as_ref().is_some_and(|it| it.starts_with("did you mean"));
+        let Some(Fix { edits, safe, .. }) = self.fix.as_mut().filter(|_| is_suggestion) else {
+            return;
+        };
+        let [(span, text)] = &mut edits[..] else { return };
+        let written = sources.text(*span);
+        if written.starts_with(['"', '“']) && !text.starts_with('"') {
+            *text = format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
+        }
+        *safe |= written != text && written.to_lowercase() == text.to_lowercase();
+    }
+
+    /// The stable name of this kind of problem, such as `undefined-reference`.
     pub fn code(&self) -> &str {
         self.code
     }
@@ -171,6 +183,7 @@ impl Diagnostics {
     pub(crate) fn new(sources: Sources, mut list: Vec<Diagnostic>) -> Self {
         list.sort_by_key(|diagnostic| diagnostic.span);
         list.dedup();
+        list.iter_mut().for_each(|found| found.fit_suggestion(&sources));
         Diagnostics { sources, list }
     }
 
@@ -194,10 +207,55 @@ impl Diagnostics {
         self.list.iter().any(|found| found.severity == Severity::Error)
     }
 
-    /// The problems in the files whose names pass a test.
+    /// Where a problem ends.
+    pub fn end_of(&self, problem: &Diagnostic) -> Location {
+        Location::of(Span { start: problem.span.end, ..problem.span }, &self.sources)
+    }
+
+    /// Applies the safe fixes for one file to its text, or with `unsafe_too` all of them. Gives
+    /// the new text and the number of fixes, which is 0 if this is not the text that was checked.
+    ///
+    /// A fix that overlaps an earlier one is left for another check to find.
+    pub fn apply_fixes(&self, file: &str, text: &str, unsafe_too: bool) -> (String, usize) {
+        let (mut fixed, mut done, mut count) = (String::new(), 0, 0);
+        let is_the_file = |(_, source): &(_, &super::source::SourceFile)| {
+            source.name == file && source.text.replace('\r', "\n") == text.replace('\r', "\n")
+        };
+        let id = self.sources.files().find(is_the_file).map(|(id, _)| id);
+        let fixes = self.list.iter().filter_map(|found| found.fix.as_ref());
+        let mut fixes: Vec<_> =
+            fixes.filter(|fix| fix.safe || unsafe_too).map(|fix| fix.edits.clone()).collect();
+        fixes.iter_mut().for_each(|edits| edits.sort());
+        fixes.sort();
+        fixes.dedup();
+        for edits in fixes {
+            if edits
+                .first()
+                .is_none_or(|(span, _)| Some(span.file) != id || (span.start as usize) < done)
+            {
+                continue;
+            }
+            for (span, new) in edits {
+                let range = self.sources.file(span.file).range(span);
+                fixed += &text[done..range.start];
+                fixed += &if text.contains("\r\n") {
+                    new.replace("\r\n", "\n").replace('\n', "\r\n")
+                } else {
+                    new
+                };
+                done = range.end;
+            }
+            count += 1;
+        }
+        (fixed + &text[done..], count)
+    }
+
+    /// The problems in the files whose names pass a test, and those that point into one of them.
     #[must_use]
     pub fn of_files(&self, keep: impl Fn(&str) -> bool) -> Diagnostics {
-        let kept = self.list.iter().filter(|found| keep(&self.sources.file(found.span.file).name));
+        let is_kept = |span: Span| keep(&self.sources.file(span.file).name);
+        let kept = (self.list.iter())
+            .filter(|found| is_kept(found.span) || found.related.iter().any(|it| is_kept(it.0)));
         Diagnostics { sources: self.sources.clone(), list: kept.cloned().collect() }
     }
 

@@ -18,6 +18,10 @@ impl Span {
         Span { file, start: narrow(start), end: narrow(end) }
     }
 
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
@@ -65,7 +69,19 @@ impl Sources {
         &self.0[id.0 as usize]
     }
 
-    #[cfg(feature = "cli")]
+    /// What to delete to remove a statement: its whole line, if it has that to itself.
+    pub fn with_its_line(&self, span: Span) -> Span {
+        let file = self.file(span.file);
+        let range = file.range(span);
+        let before = file.text[..range.start].trim_end_matches([' ', '\t']);
+        let after = file.text[range.end..].trim_start_matches([' ', '\t', ';']);
+        let next_line = after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n'));
+        match next_line.filter(|_| before.is_empty() || before.ends_with('\n')) {
+            Some(next) => Span::new(span.file, before.len(), file.text.len() - next.len()),
+            None => Span::new(span.file, range.start, file.text.len() - after.len()),
+        }
+    }
+
     pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
         (0..).map(FileId).zip(self.0.iter().map(|file| &**file))
     }

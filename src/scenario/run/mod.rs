@@ -18,9 +18,11 @@ mod names;
 mod prompt;
 mod session;
 mod setup;
+mod vet;
 
 pub(crate) use failure::Kind;
 pub use prompt::{Offer, Playthrough};
+pub(crate) use vet::vet;
 
 use super::ast::{Action, Line, Play, Scenario, Statement};
 use crate::host::{Game, Library};
