@@ -121,6 +121,8 @@ struct Scratch {
     chosen: Vec<Value>,
     /// What is about to enter the battlefield, and so cannot be chosen as it does (614.13a).
     arriving: Vec<ObjectId>,
+    /// An effect has said what the entering permanent is to be attached to.
+    host_was_named: bool,
     /// The durations of what is resolving that ended while it was on the stack (611.2b).
     lapsed: Vec<NodeId>,
     /// The targets of what is resolving.

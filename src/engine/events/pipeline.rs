@@ -23,9 +23,7 @@ impl Engine<'_> {
                 engine.prepare(event, &mut ready)?;
             }
             engine.scratch.arriving.truncate(outer);
-            for result in engine.results_of_damage(&ready) {
-                engine.prepare(result, &mut ready)?;
-            }
+            engine.prepare_results_of_damage(&mut ready)?;
             engine.commit(ready, held_from)
         })
     }
@@ -156,6 +154,28 @@ impl Engine<'_> {
                 self.state.object(id).is_permanent() && kinds.into_iter().any(|kind| now.is(kind))
             }
         }
+    }
+
+    /// A replacement of the life lost sees the life that the same damage gains (120.4c).
+    fn prepare_results_of_damage(&mut self, ready: &mut Vec<Event>) -> Run<()> {
+        let (gains, rest): (Vec<_>, Vec<_>) = self
+            .results_of_damage(ready)
+            .into_iter()
+            .partition(|result| result.kind == Kind::GAINS_LIFE);
+        let from = ready.len();
+        gains.into_iter().try_for_each(|gain| self.prepare(gain, ready))?;
+        let gained: Vec<_> =
+            ready[from..].iter().filter_map(|gain| Some((gain.who()?, gain.amount()))).collect();
+        let lend = |engine: &mut Self, sign: i64| {
+            for (player, amount) in &gained {
+                let life = &mut engine.state.player_mut(*player).life;
+                *life = life.wrapping_add(sign * amount);
+            }
+        };
+        lend(self, 1);
+        let prepared = rest.into_iter().try_for_each(|result| self.prepare(result, ready));
+        lend(self, -1);
+        prepared
     }
 
     /// The life and counters that damage leads to (120.3, 120.4c).

@@ -94,6 +94,7 @@ impl Engine<'_> {
             has_effects || object.base().summary.watches_from.contains(Zone::Battlefield);
         self.state.stale |= may_differ;
         self.refresh()?;
+        self.scratch.host_was_named = false;
         if let Some(code) = &event.on_entry {
             self.with(
                 |s| &mut s.subject,
@@ -101,6 +102,7 @@ impl Engine<'_> {
                 |engine| engine.eval(code.node, &mut code.frame.clone()),
             )?;
         }
+        let host_was_named = self.scratch.host_was_named;
         if !self.state.copiable(new).is_permanent_type() {
             return Ok(None); // 304.4, 307.4
         }
@@ -111,8 +113,8 @@ impl Engine<'_> {
         let enters = arrival.get(Field::TO).zone() == Some(Zone::Battlefield);
         let resolves_alone = self.state.has_trait(new, crate::ir::Trait::ResolvesWithoutTarget);
         if enters && is_aura && self.state.object(new).host.is_none() && !resolves_alone {
-            // 303.4f, 303.4g
-            let hosts = self.possible_hosts(new)?;
+            // 303.4f, 303.4g, 303.4i
+            let hosts = if host_was_named { Vec::new() } else { self.possible_hosts(new)? };
             let Some(host) = self.choose_one(self.state.controller(new), Some(new), hosts)?.thing()
             else {
                 return Ok(None);
@@ -171,6 +173,7 @@ impl Engine<'_> {
         };
         if event.flag(Field::FACE_DOWN) {
             object.known_to = before.known_to;
+            object.concealed = to == Zone::Exile;
         } else if to.is_hidden() {
             object.known_to |= before.known_to;
         }

@@ -305,12 +305,31 @@ impl Search<'_, '_> {
     ) -> Vec<(usize, usize)> {
         let sources = &self.problem.sources;
         let mut found: Vec<(usize, usize)> = Vec::new();
-        let all_certain = sources
-            .iter()
-            .all(|source| source.outcomes.iter().all(|o| o.certain || o.claims.len() < 2));
+        let claims = |source: &&Source| {
+            let others = |claim: &&Claim| !matches!(claim, Claim::Tap(id) | Claim::Move(id) if *id == source.object);
+            source
+                .outcomes
+                .iter()
+                .flat_map(|outcome| &outcome.claims)
+                .filter(others)
+                .copied()
+                .collect::<Vec<_>>()
+        };
+        let wanted_elsewhere: Vec<Claim> = sources.iter().flat_map(claims).collect();
+        let is_plain = |source: &Source| {
+            ![Claim::Tap(source.object), Claim::Move(source.object)]
+                .iter()
+                .any(|claim| wanted_elsewhere.contains(claim))
+        };
         for (index, source) in sources.iter().enumerate().skip(from) {
-            if partial.uses_of(index) >= source.capacity
-                || all_certain && found.iter().any(|(other, _)| are_alike(sources[*other], source))
+            // A source that adds mana and was passed over has had its turn, in an earlier branch.
+            let is_passed_over = index < partial.generic_from && source.best_gain() > 0;
+            let repeats = |(other, _): &(usize, usize)| {
+                are_alike(sources[*other], source) && is_plain(sources[*other]) && is_plain(source)
+            };
+            if is_passed_over
+                || found.iter().any(repeats)
+                || partial.uses_of(index) >= source.capacity
             {
                 continue;
             }
@@ -351,11 +370,7 @@ impl Search<'_, '_> {
         };
         let needed: i64 = partial.needs.iter().map(|need| i64::from(need.count)).sum();
         let generic = Need { count: 0, ..partial.needs[0] };
-        let has_filters = problem
-            .sources
-            .iter()
-            .any(|source| source.outcomes.iter().any(|o| !o.input.is_empty()));
-        let from = if has_filters { 0 } else { partial.generic_from };
+        let from = partial.generic_from;
         if needed - i64::from(self.with_life - partial.plan.with_life)
             > supply(&|units| problem.fits(units, generic), from, true)
         {

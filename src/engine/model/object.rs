@@ -43,6 +43,8 @@ pub(crate) struct Object {
     pub known_to: u8,
     /// It is about to enter the battlefield, and replacement effects are looking at it (614.12).
     pub entering: bool,
+    /// It was exiled face down (406.3).
+    pub concealed: bool,
     /// The player in whose untap step it phases in (702.26a).
     pub phased_out: Option<PlayerId>,
     pub tapped: bool,
@@ -225,6 +227,7 @@ impl Object {
                 _ => u8::MAX,
             },
             entering: false,
+            concealed: false,
             phased_out: None,
             tapped: false,
             damage: 0,

@@ -12,6 +12,7 @@ impl Engine<'_> {
         context: &Context,
     ) -> Run<Value> {
         let mut events = self.events_of(batch, values, context)?;
+        self.scratch.host_was_named |= batch == Batch::Attach;
         for event in &mut events {
             (event.lineage, event.part) = (context.lineage, Some(0));
         }

@@ -257,7 +257,7 @@ impl Engine<'_> {
             Test::Blocking => object.blocking.is_some(),
             Test::Blocked => object.attack.is_some_and(|attack| attack.blocked == Some(true)),
             Test::Unblocked => object.attack.is_some_and(|attack| attack.blocked == Some(false)),
-            Test::FaceDown => object.face_down.is_some(),
+            Test::FaceDown => object.face_down.is_some() || object.concealed,
             Test::Transformed => object.face == 1 && self.is_double_faced(id),
             Test::DoubleFaced => self.is_double_faced(id),
             Test::Commander => self.state.is_commander(id),
