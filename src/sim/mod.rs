@@ -114,3 +114,6 @@ fn hash(words: impl IntoIterator<Item = u64>) -> u64 {
         mixed ^ (mixed >> 31)
     })
 }
+
+#[cfg(test)]
+mod game_tests;

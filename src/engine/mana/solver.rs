@@ -285,7 +285,21 @@ impl Search<'_, '_> {
         let helps = |outcome: &Outcome| {
             outcome.gain() > 0 && outcome.output.iter().any(|units| problem.fits(units, need))
         };
-        for (source, outcome) in self.usable(&partial, partial.generic_from, helps) {
+        let mut choices = self.usable(&partial, partial.generic_from, helps);
+        if !problem.sources.iter().any(|source| source.gains_by_filtering()) {
+            // Then types of mana no longer matter, and an outcome is worth trying only if it adds more.
+            let of = |(source, outcome): (usize, usize)| &problem.sources[source].outcomes[outcome];
+            let all = choices.clone();
+            choices.retain(|choice| {
+                let is_as_good = |other: &(usize, usize)| {
+                    other.0 == choice.0
+                        && other.1 < choice.1
+                        && of(*other).is_as_good_as(of(*choice))
+                };
+                of(*choice).input.is_empty() && !all.iter().any(is_as_good)
+            });
+        }
+        for (source, outcome) in choices {
             let mut next = partial.clone();
             next.generic_from = source;
             next.activate(source, outcome, &problem.sources[source].outcomes[outcome]);

@@ -75,12 +75,28 @@ impl Outcome {
         self.output.iter().map(|units| i64::from(units.count)).sum()
     }
 
+    /// Whether it pays at least as much generic mana, for no more.
+    pub fn is_as_good_as(&self, other: &Outcome) -> bool {
+        let is_unrestricted = self.output.iter().all(|units| units.rider.is_none());
+        is_unrestricted
+            && self.input.is_empty()
+            && self.claims == other.claims
+            && self.gain() >= other.gain()
+    }
+
     pub fn gain(&self) -> i64 {
         self.amount() - self.input.value()
     }
 }
 
 impl Source {
+    /// Whether putting mana into it can ever beat not doing so.
+    pub fn gains_by_filtering(&self) -> bool {
+        let mut filters =
+            self.outcomes.iter().filter(|outcome| !outcome.input.is_empty() && outcome.gain() > 0);
+        filters.any(|filter| !self.outcomes.iter().any(|plain| plain.is_as_good_as(filter)))
+    }
+
     /// The most that one use can add, net.
     pub fn best_gain(&self) -> i64 {
         self.outcomes.iter().map(Outcome::gain).max().unwrap_or(0).max(0)

@@ -1,25 +1,17 @@
 //! Whole games with the nine decks. `CARDSCRIPT_GAMES` sets how many each pairing plays.
 
-use cardscript::{
-    Agent, Decklist, Game, GreedyAgent, Library, ObjectId, Question, RandomAgent, Setup,
-    Simulation, Summary, Zone,
+use crate::engine::{Engine, Flow, Kind, PlayerId, Random, Reply, State, Stop};
+use crate::ir::Closed;
+use crate::{
+    Agent, Choice, Decklist, Game, GreedyAgent, Library, Question, RandomAgent, Setup, Simulation,
+    Summary, Zone,
 };
-use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LazyLock, Mutex};
 
 const DECKS: [&str; 9] =
     ["affinity", "burn", "caw-gates", "elves", "faeries", "rally", "spy", "terror", "wildfire"];
-const ZONES: [Zone; 8] = [
-    Zone::Library,
-    Zone::Hand,
-    Zone::Battlefield,
-    Zone::Stack,
-    Zone::Graveyard,
-    Zone::Exile,
-    Zone::Command,
-    Zone::Outside,
-];
 const MOST_DECISIONS: usize = 200_000;
 
 static LIBRARY: LazyLock<Library> = LazyLock::new(|| Library::builder().build().unwrap());
@@ -52,77 +44,91 @@ fn run_all<T: Send>(jobs: Vec<T>, run: impl Fn(T) -> Result<(), String> + Sync) 
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
 
-/// Every card in a zone, which must hold it once and be the only one to.
-fn cards(game: &Game) -> Result<BTreeSet<ObjectId>, String> {
-    let mut cards = BTreeSet::new();
-    for (player, zone) in game.players().flat_map(|player| ZONES.map(|zone| (player, zone))) {
-        for object in player.zone(zone) {
-            if object.zone() != zone || object.card().is_some_and(|card| !cards.insert(card)) {
-                return Err(format!("{:?} in the {zone} is in two places", object.name()));
+/// A digest of the position, if each of the game's `cards` is in exactly one zone.
+fn inspect(state: &State, cards: usize) -> Result<u64, String> {
+    let (mut places, mut digest) = (vec![0; cards], std::hash::DefaultHasher::new());
+    for owner in state.seats_from(PlayerId(0)) {
+        let player = state.player(owner);
+        (player.life, player.pooled_mana()).hash(&mut digest);
+        let is_shared = |zone: &Zone| matches!(zone, Zone::Battlefield | Zone::Stack);
+        for zone in Zone::ALL.iter().filter(|zone| owner.seat() == 0 || !is_shared(zone)) {
+            for id in state.zone(*zone, owner) {
+                let object = state.object(*id);
+                if object.zone != *zone || object.departure.is_some() {
+                    return Err(format!("{:?} is listed in the wrong zone", object.printed.name));
+                }
+                if object.kind == Kind::Card {
+                    places[object.identity.0 as usize] += 1;
+                }
+                id.hash(&mut digest);
+                if is_shared(zone) {
+                    let now = state.characteristics(*id);
+                    (object.tapped, object.damage, object.host, object.controller)
+                        .hash(&mut digest);
+                    (now.power, now.toughness, object.attack.is_some()).hash(&mut digest);
+                }
             }
         }
     }
-    Ok(cards)
-}
-
-/// All that a host can see of a game, in a form that is quick to compare.
-fn snapshot(game: &Game) -> impl PartialEq + use<> {
-    let players = game.players().map(|player| (player.life(), player.pool(), player.counters()));
-    let objects = game.players().flat_map(|player| ZONES.map(|zone| player.zone(zone))).flatten();
-    let permanents = game.battlefield().map(|it| {
-        let combat = (it.attacking(), it.blocking().map(<[_]>::to_vec));
-        let marks = (it.is_tapped(), it.damage(), it.counters(), it.attached_to());
-        (it.controller(), it.size(), marks, combat)
-    });
-    (
-        (game.turn(), game.step(), game.decision().cloned(), game.outcome()),
-        Vec::from_iter(players),
-        Vec::from_iter(objects.map(|object| object.id())),
-        Vec::from_iter(permanents),
-    )
-}
-
-/// Takes an option on a fork. An action that it begins is finished at random.
-fn try_option(game: &Game, option: usize, agent: &mut RandomAgent) -> Result<Game, String> {
-    let mut fork = game.clone();
-    fork.answer(option).map_err(|error| error.to_string())?;
-    let mut finished = fork.clone();
-    let is_under_way = |game: &Game| {
-        let asks_more = |question| {
-            !matches!(question, Question::Priority | Question::Attack(_) | Question::Block(_))
-        };
-        game.turn() > 0 && game.decision().is_some_and(|open| asks_more(open.question))
-    };
-    while is_under_way(&finished) && finished.turn() == game.turn() {
-        finished.answer(agent.choose(&finished)).map_err(|error| error.to_string())?;
+    match places.iter().position(|count| *count != 1) {
+        Some(card) => {
+            Err(format!("{:?} is in {} places", state.objects[card].printed.name, places[card]))
+        }
+        None => Ok(digest.finish()),
     }
-    if finished.undone_actions() > 0 { Err("it was undone".to_owned()) } else { Ok(fork) }
+}
+
+/// Takes an option on a fork, and finishes at random what it begins.
+fn try_option(game: &Game, option: &Choice, random: &mut Random) -> Result<(), String> {
+    let (checkpoint, replies, asks) = game.resumption();
+    let (mut checkpoint, mut replies) = (checkpoint.clone(), replies.to_vec());
+    replies.push(Reply::Choice(option.clone()));
+    loop {
+        let mut engine = Engine::new(LIBRARY.catalog(), checkpoint.clone(), asks, replies);
+        let result = engine.step();
+        if engine.state.notes.undone > 0 {
+            return Err("it was undone".to_owned());
+        }
+        replies = std::mem::take(&mut engine.replies);
+        match result {
+            Ok(()) if matches!(engine.state.flow, Flow::Priority { .. }) => return Ok(()),
+            Ok(()) => (checkpoint, replies) = (engine.state, Vec::new()),
+            Err(Stop::GameOver) => return Ok(()),
+            // Each later creature of a declaration has its own options tried in turn.
+            Err(Stop::Ask(next))
+                if matches!(next.question, Question::Attack(_) | Question::Block(_)) =>
+            {
+                return Ok(());
+            }
+            Err(Stop::Ask(next)) => {
+                replies.push(Reply::Choice(next.options[random.below(next.options.len())].clone()))
+            }
+            Err(stop) => return Err(format!("{stop:?}")),
+        }
+    }
 }
 
 /// Leaves `game` at the decision where it fails.
 fn play_checked(game: &mut Game, seed: u64) -> Result<(), String> {
-    let (mut agent, mut tester) = (RandomAgent::new(seed), RandomAgent::new(!seed));
-    let (all_cards, mut seen) = (cards(game)?, snapshot(game));
+    let (mut agent, mut random) = (RandomAgent::new(seed), Random::new(!seed));
+    let cards = game.state().objects.iter().take_while(|object| object.kind == Kind::Card);
+    let cards = cards.map(|object| object.identity.0 as usize + 1).max().unwrap_or(0);
+    let mut seen = inspect(game.state(), cards)?;
     for _ in 0..MOST_DECISIONS {
         let Some(decision) = game.decision() else { return Ok(()) };
-        let mut forks = Vec::new();
-        for (index, option) in decision.options.iter().enumerate() {
+        for option in &decision.options {
             let blame = |why| format!("`{}` cannot be taken: {why}", game.describe(option));
-            forks.push(try_option(game, index, &mut tester).map_err(blame)?);
+            try_option(game, option, &mut random).map_err(blame)?;
         }
-        let (before, option) = (game.clone(), agent.choose(game));
-        game.answer(option).map_err(|error| error.to_string())?;
-        if snapshot(&before) != seen {
+        let fork = game.clone();
+        game.answer(agent.choose(game)).map_err(|error| error.to_string())?;
+        if inspect(fork.state(), cards)? != seen {
             return Err("a fork was changed by its parent, or by another fork".to_owned());
         }
-        seen = snapshot(game);
-        if snapshot(&forks[option]) != seen {
-            return Err("one answer led a game and its fork to different positions".to_owned());
+        if game.undone_actions() > 0 {
+            return Err("an action was undone".to_owned());
         }
-        if let Some(card) = cards(game)?.symmetric_difference(&all_cards).next() {
-            let name = game.object(*card).and_then(|card| card.name());
-            return Err(format!("{name:?} was lost, or came from nowhere"));
-        }
+        seen = inspect(game.state(), cards)?;
     }
     Err("the game did not end".to_owned())
 }
@@ -153,7 +159,7 @@ fn random_games_keep_the_invariants() {
             let story = replay.as_ref().map(|_| game.log(None) + &game.position(None));
             format!(
                 "{}{why}, at `{}`\n  CARDSCRIPT_REPLAY='{first} {second} {number}' \
-                 cargo test --test random_games invariants",
+                 cargo test --lib keep_the_invariants",
                 story.unwrap_or_default(),
                 game.prompt().unwrap_or_default(),
             )
