@@ -148,7 +148,7 @@ impl Game {
     }
 
     /// What the open decision is replayed from.
-    pub(super) fn resumption(&self) -> (&State, &[Reply], Asks) {
+    pub(crate) fn resumption(&self) -> (&State, &[Reply], Asks) {
         (&self.0.checkpoint, &self.0.replies, self.0.asks)
     }
 
