@@ -252,7 +252,7 @@ mod commands {
             "{out}"
         );
         for (arguments, ending) in [
-            (&["check", set][..], "0 errors, 0 warnings\n"),
+            (&["check", "--deny-warnings", set][..], "0 errors, 0 warnings\n"),
             (&["fmt", "--check", set], "0 to format, 3 unchanged\n"),
             (&["test", "--no-samples", set], "1 passed, 0 failed\n"),
         ] {

@@ -156,7 +156,7 @@ impl Facts {
             }
             Change::BecomesCopy => Layer::Copy,
             Change::Control => Layer::Control,
-            Change::ChangeText | Change::SetManaCost => Layer::Text,
+            Change::Text | Change::SetManaCost => Layer::Text,
             Change::Pump => Layer::ModifySize,
             Change::SwitchSize => Layer::SwitchSize,
         };

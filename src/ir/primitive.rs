@@ -87,7 +87,7 @@ primitives! {
     Change {
         Becomes "becomes" 2, AlsoBecomes "also_becomes" 2, Loses "loses" 2,
         LoseAllAbilities "lose_all_abilities" 1, Pump "pump" 2, SwitchSize "switch_size" 1,
-        Control "control" 2, ChangeText "change_text" 3, BecomesCopy "becomes_copy" 2,
+        Control "control" 2, Text "change_text" 3, BecomesCopy "becomes_copy" 2,
         SetManaCost "set_mana_cost" 2,
     }
     /// A continuous effect on the rules (613.11).

@@ -5,7 +5,7 @@ use super::protocol::{Answer, Lines};
 use super::tokens::escaped;
 use super::workspace::{Analysis, Document, Workspace};
 use crate::scenario::ast::{Name, Setup, Statement};
-use crate::scenario::parse_file;
+use crate::scenario::{ScenarioFile, parse_file};
 use crate::text::{Diagnostic, Diagnostics, Severity, Sources, Span, fold_name, suggest};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -29,6 +29,11 @@ fn of_scenario(analysis: &Analysis, document: &Document) -> Diagnostics {
             let Statement::Setup(Setup::Zone { items, .. }) = line.statement else { continue };
             problems.extend(items.iter().filter_map(|item| unknown_card(analysis, &item.card)));
         }
+    }
+    if problems.is_empty() {
+        // Labels, keywords and counters can be judged only once the lines and the cards are sound.
+        return ScenarioFile::parse(&document.name, document.text.as_bytes())
+            .check(&analysis.library);
     }
     Diagnostics::new(sources, problems)
 }

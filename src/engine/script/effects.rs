@@ -121,7 +121,7 @@ impl Engine<'_> {
             ir::Change::SetManaCost => Some(Modification::ManaCost(values[0].mana().map(Arc::new))),
             ir::Change::SwitchSize => Some(Modification::Switch),
             ir::Change::Control => values[0].player().map(Modification::Control),
-            ir::Change::ChangeText => {
+            ir::Change::Text => {
                 values[0].word().zip(values[1].word()).map(|(a, b)| Modification::Text(a, b))
             }
             ir::Change::BecomesCopy => {
