@@ -1,7 +1,7 @@
 //! Reads expressions and statements.
 
 use super::ast::*;
-use super::{Children, Read, Reader, Rule};
+use super::{Children, Read, Reader, Rule, compact};
 use crate::text::{Diagnostic, Span};
 use pest::iterators::Pair;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
@@ -52,7 +52,6 @@ fn block_of(statement: Expr) -> Box<Expr> {
 
 impl Reader {
     pub(super) fn expression(&self, pair: Pair<Rule>) -> Read<Expr> {
-        let span = self.span(&pair);
         let part = |rule| self.expression(pair.the(rule)).map(Box::new);
         let kind = match pair.as_rule() {
             Rule::expr => return self.operators(pair),
@@ -60,7 +59,7 @@ impl Reader {
             Rule::conditional => return self.conditional(pair),
             Rule::number => ExprKind::Int(self.number(&pair)?),
             Rule::mana => ExprKind::Mana(pair.as_str().to_owned()),
-            Rule::string => ExprKind::Text(self.string(pair).text),
+            Rule::string => ExprKind::Text(self.string(pair.clone()).text),
             Rule::counter => ExprKind::Counter(pair.as_str()[1..].to_owned()),
             Rule::group => ExprKind::Group(part(Rule::phrase)?),
             Rule::test => ExprKind::Test(part(Rule::expr)?),
@@ -87,20 +86,23 @@ impl Reader {
             Rule::lasting => {
                 ExprKind::Lasting(self.duration(pair.the(Rule::duration))?, part(Rule::block)?)
             }
-            Rule::listener => ExprKind::Listen(self.ability(pair)?),
-            Rule::delayed => ExprKind::Next(self.ability(pair)?),
+            Rule::listener => ExprKind::Listen(self.ability(pair.clone())?),
+            Rule::delayed => ExprKind::Next(self.ability(pair.clone())?),
             Rule::modes => ExprKind::Modes {
                 count: part(Rule::expr)?,
                 flags: pair.all(Rule::modes_flag).map(|flag| self.name(flag)).collect(),
                 modes: pair.all(Rule::mode).map(|mode| self.mode(mode)).collect::<Read<_>>()?,
             },
-            _ => ExprKind::Call(self.call(pair)?),
+            _ => {
+                let call = self.call(pair)?;
+                return Ok(Expr { span: call.span, kind: ExprKind::Call(call) });
+            }
         };
-        Ok(Expr { kind, span })
+        Ok(Expr { kind, span: self.span(&pair) })
     }
 
     fn each(&self, pair: &Pair<Rule>, rule: Rule) -> Read<Vec<Expr>> {
-        pair.all(rule).map(|child| self.expression(child)).collect()
+        compact(pair.all(rule).map(|child| self.expression(child)))
     }
 
     fn mode(&self, pair: Pair<Rule>) -> Read<Mode> {
@@ -112,17 +114,21 @@ impl Reader {
     }
 
     pub(super) fn call(&self, pair: Pair<Rule>) -> Read<Call> {
-        let span = self.span(&pair);
-        let Some(list) = pair.child(Rule::arguments) else {
-            return Ok(Call { name: self.name(pair), arguments: None, span });
-        };
+        if pair.as_rule() != Rule::call {
+            let name = self.name(pair);
+            return Ok(Call { span: name.span, name, arguments: None });
+        }
         let argument = |argument: Pair<Rule>| {
-            let value = argument.child(Rule::block).unwrap_or_else(|| argument.the(Rule::phrase));
-            let label = argument.child(Rule::label).map(|label| self.name(label.the(Rule::word)));
+            let mut parts = argument.into_inner();
+            let value = parts.next_back().expect("an argument has a value");
+            let label = parts.next().map(|label| self.name(label.the(Rule::word)));
             Ok(Argument { label, value: self.expression(value)? })
         };
-        let arguments = Some(list.all(Rule::argument).map(argument).collect::<Read<_>>()?);
-        Ok(Call { name: self.name(pair.the(Rule::word)), arguments, span })
+        let span = self.span(&pair);
+        let mut parts = pair.into_inner();
+        let mut part = || parts.next().expect("a call has a word and arguments");
+        let (name, list) = (self.name(part()), part());
+        Ok(Call { name, arguments: Some(compact(list.all(Rule::argument).map(argument))?), span })
     }
 
     fn duration(&self, pair: Pair<Rule>) -> Read<Duration> {

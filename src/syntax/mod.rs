@@ -40,6 +40,13 @@ pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>)
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
+/// A list with no room to spare. Most lists have one entry, and a large set keeps millions.
+fn compact<T>(entries: impl Iterator<Item = Read<T>>) -> Read<Vec<T>> {
+    let mut list = entries.collect::<Read<Vec<T>>>()?;
+    list.shrink_to_fit();
+    Ok(list)
+}
+
 /// Turns the pairs of one item into its tree.
 struct Reader {
     file: FileId,
@@ -74,19 +81,21 @@ impl Reader {
     }
 
     fn span(&self, pair: &Pair<Rule>) -> Span {
-        let start = pair.as_span().start();
-        self.range(start, start + pair.as_str().trim_end().len())
+        let span = pair.as_span();
+        self.range(span.start(), span.start() + span.as_str().trim_end().len())
     }
 
     fn name(&self, pair: Pair<Rule>) -> Name {
-        Name { text: pair.as_str().trim_end().replace('’', "'"), span: self.span(&pair) }
+        let (start, written) = (pair.as_span().start(), pair.as_str().trim_end());
+        let text = if written.is_ascii() { written.to_owned() } else { written.replace('’', "'") };
+        Name { text, span: self.range(start, start + written.len()) }
     }
 
     fn string(&self, pair: Pair<Rule>) -> Name {
         let mut letters = pair.as_str().chars();
         letters.next();
         letters.next_back();
-        let mut text = String::new();
+        let mut text = String::with_capacity(letters.as_str().len());
         while let Some(letter) = letters.next() {
             match letter {
                 '\\' => text.extend(letters.next()),
