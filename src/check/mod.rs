@@ -14,6 +14,7 @@ mod mismatch;
 mod names;
 mod operators;
 mod overloads;
+mod read;
 mod scope;
 mod statements;
 mod targets;
@@ -25,7 +26,6 @@ mod wordings;
 
 use crate::ir::{EventKind, Program};
 use crate::lint::{self, Compiled, Levels};
-use crate::syntax::{self, ast};
 use crate::text::{Diagnostic, FileId, Sources, Span};
 use conduct::Conduct;
 use declare::{Def, DefId};
@@ -68,13 +68,7 @@ fn compile_here(
     lints: Option<&Levels>,
 ) -> (Program, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    let mut parse = |file: &FileId| match &mut index {
-        Some(index) => index.parsed.lend(*file, &sources.file(*file).text, &mut diagnostics),
-        None => syntax::parse(*file, &sources.file(*file).text, &mut diagnostics),
-    };
-    let tiers: Vec<Vec<ast::Item>> = (scripts.iter().map(Vec::as_slice).chain([stdlib]))
-        .map(|files| files.iter().flat_map(&mut parse).collect())
-        .collect();
+    let tiers = read::tiers(sources, stdlib, scripts, index.as_deref_mut(), &mut diagnostics);
     let mut checker = Checker { diagnostics, ..Checker::default() };
     let files = scripts.iter().flatten().chain(stdlib).copied();
     checker.recorder =
