@@ -46,7 +46,7 @@ enum Demand {
 type Part = (Demand, bool, NodeId);
 
 fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
-    let program = subject.program;
+    let (program, earlier) = (subject.program, found.len());
     let parts_of = |filter| {
         let mut parts = Vec::new();
         gather(filter, true, None, subject, &mut parts);
@@ -67,7 +67,7 @@ fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
         };
         let warning =
             Diagnostic::warning(CODE, b, message).with_label("so this filter matches nothing");
-        if !found.contains(&warning) {
+        if !found[earlier..].contains(&warning) {
             found.push(warning);
         }
     }
