@@ -33,26 +33,32 @@ impl Cards {
     /// Loads a command's own scripts and their sets first, and then what the flags say. A scenario
     /// file among them brings in its set.
     pub fn load(&self, scripts: &[PathBuf]) -> Result<Loaded, ReadError> {
-        self.load_into(Library::builder(), scripts)
+        let (library, problems) = self.gather(Library::builder(), scripts)?.build_lenient();
+        let (own, others) = own_and_others(&problems, scripts);
+        Ok(Loaded { library, own, others })
     }
 
     pub fn paths(&self) -> &[PathBuf] {
         &self.paths
     }
 
-    pub fn load_into(
+    /// Adds what `load` would compile.
+    pub fn gather(
         &self,
         builder: LibraryBuilder,
         scripts: &[PathBuf],
-    ) -> Result<Loaded, ReadError> {
+    ) -> Result<LibraryBuilder, ReadError> {
         let mut builder = builder.samples(!self.no_samples).files_and_sets(scripts)?;
         for path in &self.paths {
             builder = builder.next_tier().files_and_sets(&find_files(path, "card")?)?;
         }
-        let (library, problems) = builder.build_lenient();
-        let names: HashSet<_> = scripts.iter().map(|script| script.display().to_string()).collect();
-        let is_own = |file: &str| names.contains(file);
-        let (own, others) = (problems.of_files(is_own), problems.of_files(|file| !is_own(file)));
-        Ok(Loaded { library, own, others })
+        Ok(builder)
     }
+}
+
+/// The problems of a command's own scripts, and the rest.
+pub fn own_and_others(problems: &Diagnostics, scripts: &[PathBuf]) -> (Diagnostics, Diagnostics) {
+    let names: HashSet<_> = scripts.iter().map(|script| script.display().to_string()).collect();
+    let is_own = |file: &str| names.contains(file);
+    (problems.of_files(is_own), problems.of_files(|file| !is_own(file)))
 }

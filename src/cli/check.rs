@@ -1,6 +1,6 @@
 //! `cardscript check`
 
-use super::cards::Cards;
+use super::cards::{Cards, own_and_others};
 use super::output::{Stream, counted};
 use super::{Finished, findings, watch};
 use cardscript::{
@@ -196,19 +196,27 @@ impl Check {
                 builder = builder.unsaved(&piped.name, &piped.text);
                 builder = if nameless.is_some() { builder.path(&piped.name)? } else { builder };
             }
-            let loaded = self.cards.load_into(builder, &group)?;
+            let builder = self.cards.gather(builder, &group)?;
             group.extend(nameless.filter(|_| at == 0).map(|it| it.name.clone()));
-            let is_piped = |file: &str| nameless.is_some_and(|it| it.name == Path::new(file));
-            checked.reports.extend([loaded.others.of_files(is_piped), loaded.own]);
-            let errors = loaded.others.iter().filter(|(it, _)| it.severity() == Severity::Error);
+            // Only scenarios need the cards themselves.
+            let (library, problems) = if group.iter().any(|file| is_scenario_file(file, piped)) {
+                let (library, problems) = builder.build_lenient();
+                (Some(library), problems)
+            } else {
+                (None, builder.check())
+            };
+            let (own, others) = own_and_others(&problems, &group);
+            checked.reports.push(own);
+            let errors = others.iter().filter(|(it, _)| it.severity() == Severity::Error);
             checked.faulty_others.extend(errors.map(|(_, at)| at.file));
+            let Some(library) = library else { continue };
             for file in group.iter().filter(|file| is_scenario_file(file, piped)) {
                 let text = match piped.filter(|it| it.name == *file) {
                     Some(piped) => piped.text.clone(),
                     None => TextFile::read(file)?.text().to_owned(),
                 };
                 let scenarios = ScenarioFile::parse(&file.display().to_string(), text.as_bytes());
-                checked.reports.push(scenarios.check(&loaded.library));
+                checked.reports.push(scenarios.check(&library));
             }
         }
         let shown = checked.reports.iter().flat_map(Diagnostics::iter);

@@ -5,6 +5,7 @@ use super::{ReadError, find_files};
 use crate::check::{compile, index::Index};
 use crate::engine::Catalog;
 use crate::english::{English, RulesText, WordingError};
+use crate::ir::Program;
 use crate::lint::Levels;
 use crate::text::{Diagnostic, Diagnostics, Sources, Span, decode};
 use include_dir::{Dir, DirEntry, include_dir};
@@ -227,13 +228,36 @@ impl LibraryBuilder {
 
     /// The same, and fills in an index for an editor.
     pub(crate) fn build_indexed(self, index: Option<&mut Index>) -> (Library, Diagnostics) {
+        let samples = self.sample_scripts();
+        let (program, problems) = self.compile(samples, index);
+        let sources = problems.sources.clone();
+        let (catalog, english) = (Catalog::new(program), OnceLock::new());
+        (Library(Arc::new(Compiled { catalog, sources, english })), problems)
+    }
+
+    /// Finds every problem in the scripts that were added. It is faster than building, as it makes
+    /// no card ready for play.
+    pub fn check(self) -> Diagnostics {
+        let mut samples = self.sample_scripts();
+        // A script can use the definitions among the samples, but nothing depends on their cards.
+        for script in &mut samples {
+            script.text = crate::syntax::without_cards(&script.text);
+        }
+        self.compile(samples, None).1
+    }
+
+    fn sample_scripts(&self) -> Vec<Script> {
+        match self.without_samples {
+            true => Vec::new(),
+            false => embedded(&SAMPLES, "cards").into_values().collect(),
+        }
+    }
+
+    fn compile(self, samples: Vec<Script>, index: Option<&mut Index>) -> (Program, Diagnostics) {
         let mut stdlib = embedded(&STDLIB, "stdlib");
         stdlib.extend(self.stdlib);
         let mut tiers = self.closed_tiers;
-        tiers.push(self.tier);
-        if !self.without_samples {
-            tiers.push(embedded(&SAMPLES, "cards").into_values().collect());
-        }
+        tiers.extend([self.tier, samples]);
         let mut sources = Sources::default();
         let mut add = |scripts: Vec<Script>| -> Vec<_> {
             scripts.into_iter().map(|script| sources.add(script.name, script.text)).collect()
@@ -247,9 +271,7 @@ impl LibraryBuilder {
                 Diagnostic::error("unknown-set", Span { file, ..span }, "there is no such folder");
             problems.push(crate::lint::with_advice(error));
         }
-        let problems = Diagnostics::new(sources.clone(), problems);
-        let (catalog, english) = (Catalog::new(program), OnceLock::new());
-        (Library(Arc::new(Compiled { catalog, sources, english })), problems)
+        (program, Diagnostics::new(sources, problems))
     }
 }
 

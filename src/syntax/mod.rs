@@ -38,6 +38,19 @@ pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>)
     items
 }
 
+/// A script with its cards cut out. What is left keeps its line numbers.
+pub(crate) fn without_cards(text: &str) -> String {
+    let (mut kept, mut at) = (String::new(), 0);
+    for layout::Chunk { range, .. } in layout::split(FileId(0), text).1 {
+        if text[range.clone()].starts_with("card ") {
+            kept.push_str(&text[at..range.start]);
+            at = range.end;
+            kept.extend(text[range].matches('\n'));
+        }
+    }
+    kept + &text[at..]
+}
+
 type Read<T> = Result<T, Box<Diagnostic>>;
 
 /// A list with no room to spare. Most lists have one entry, and a large set keeps millions.
@@ -87,7 +100,8 @@ impl Reader {
 
     fn name(&self, pair: Pair<Rule>) -> Name {
         let (start, written) = (pair.as_span().start(), pair.as_str().trim_end());
-        let text = if written.is_ascii() { written.to_owned() } else { written.replace('’', "'") };
+        let text =
+            if written.is_ascii() { written.to_owned() } else { written.replace('’', "'") };
         Name { text, span: self.range(start, start + written.len()) }
     }
 
@@ -137,5 +151,14 @@ trait Children<'i> {
 impl<'i> Children<'i> for Pair<'i, Rule> {
     fn all(&self, rule: Rule) -> impl Iterator<Item = Pair<'i, Rule>> {
         self.clone().into_inner().filter(move |child| child.as_rule() == rule)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn cutting_cards_out_leaves_definitions_on_their_lines() {
+        let text = "value one = 1\ncard \"Ox\" {\n  type Land\n}\nvalue cards = 2\n";
+        assert_eq!(super::without_cards(text), "value one = 1\n\n\n\nvalue cards = 2\n");
     }
 }
