@@ -53,12 +53,13 @@ impl Engine<'_> {
                 return Ok(options);
             }
             let mut feasible = Vec::new();
-            for option in options {
-                if engine.try_next(&option)?.is_ok() {
-                    feasible.push(option);
-                }
-            }
-            Ok(feasible)
+            engine.keeps_sources = true;
+            let tried = options.into_iter().try_for_each(|option| {
+                feasible.extend(engine.try_next(&option)?.is_ok().then_some(option));
+                Ok(())
+            });
+            (engine.keeps_sources, engine.known_sources) = (false, None);
+            tried.map(|()| feasible)
         })
     }
 

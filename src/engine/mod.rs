@@ -102,6 +102,8 @@ pub(crate) struct Engine<'a> {
     producible: Option<mana::Producible>,
     /// Its answers, kept while one player's mana sources are being tried.
     settled_producible: Option<mana::Producible>,
+    /// The next sources to be found are kept: each trial of one question starts from the same ones.
+    keeps_sources: bool,
     fuel: u32,
 }
 
@@ -161,6 +163,7 @@ impl<'a> Engine<'a> {
             probe: None,
             attempt: None,
             known_sources: None,
+            keeps_sources: false,
             producible: None,
             settled_producible: None,
             fuel: FUEL,

@@ -235,21 +235,30 @@ impl Game {
             notes.push(format!("{power}/{toughness}"));
         }
         notes.extend(object.is_tapped().then(|| "tapped".to_owned()));
-        notes.extend((object.damage() > 0).then(|| format!("{} damage", object.damage())));
-        notes.extend(object.counters().iter().map(|(kind, count)| format!("{count} {kind}")));
-        let blocked = object.blocking().unwrap_or_default().iter().map(|id| Thing::Object(*id));
-        for (relation, things) in [
-            ("on", Vec::from_iter(object.attached_to())),
-            ("attacking", Vec::from_iter(object.attacking())),
-            ("blocking", blocked.collect()),
-            ("targeting", object.targets()),
-        ] {
-            if !things.is_empty() {
-                notes.push(format!("{relation} {}", self.names_of(things, viewer)));
-            }
-        }
+        notes.extend(object.notes(&|thing| self.name_of(thing, viewer)));
         let name = self.name_of(Thing::Object(object.id()), viewer);
         if notes.is_empty() { name } else { format!("{name} ({})", notes.join(", ")) }
+    }
+}
+
+impl ObjectView<'_> {
+    /// Its damage, its counters and its ties to other things, as phrases. `name` names those things.
+    pub fn notes(self, name: &dyn Fn(Thing) -> String) -> Vec<String> {
+        let mut notes =
+            Vec::from_iter((self.damage() > 0).then(|| format!("{} damage", self.damage())));
+        notes.extend(self.counters().iter().map(|(kind, count)| format!("{count} {kind}")));
+        let blocked = self.blocking().unwrap_or_default().iter().map(|id| Thing::Object(*id));
+        for (relation, things) in [
+            ("on", Vec::from_iter(self.attached_to())),
+            ("attacking", Vec::from_iter(self.attacking())),
+            ("blocking", blocked.collect()),
+            ("targeting", self.targets()),
+        ] {
+            let names: Vec<_> = things.into_iter().map(name).collect();
+            notes
+                .extend((!names.is_empty()).then(|| format!("{relation} {}", names.join(" and "))));
+        }
+        notes
     }
 }
 

@@ -150,18 +150,7 @@ fn notes(play: &Playthrough, object: ObjectView) -> String {
     notes.extend(
         (is_sick && object.controller() == play.game().active_player()).then(|| "new".to_owned()),
     );
-    notes.extend((object.damage() > 0).then(|| format!("{} damage", object.damage())));
-    notes.extend(object.counters().iter().map(|(kind, count)| format!("{count} {kind}")));
-    let blocked = object.blocking().unwrap_or_default().iter().map(|id| Thing::Object(*id));
-    for (relation, things) in [
-        ("on", Vec::from_iter(object.attached_to())),
-        ("attacking", Vec::from_iter(object.attacking())),
-        ("blocking", blocked.collect()),
-        ("targeting", object.targets()),
-    ] {
-        let names: Vec<_> = things.into_iter().map(|thing| play.name_of(thing)).collect();
-        notes.extend((!names.is_empty()).then(|| format!("{relation} {}", names.join(" and "))));
-    }
+    notes.extend(object.notes(&|thing| play.name_of(thing)));
     if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) }
 }
 

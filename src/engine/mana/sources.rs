@@ -115,7 +115,11 @@ impl Engine<'_> {
         let outer = self.settled_producible.replace(Default::default());
         let sources = self.find_sources(player);
         self.settled_producible = outer;
-        sources.map(Rc::new)
+        let sources = Rc::new(sources?);
+        if self.keeps_sources {
+            self.known_sources = Some(sources.clone());
+        }
+        Ok(sources)
     }
 
     fn find_sources(&mut self, player: PlayerId) -> Run<Vec<Source>> {
