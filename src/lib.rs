@@ -23,7 +23,7 @@ pub use english::{RulesText, WordingError};
 pub use fmt::format_script;
 pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
-    SetupError, TextFile, find_files, group_by_set, set_files,
+    SetupError, TextFile, Value, find_files, group_by_set, set_files,
 };
 pub use ir::{Color, Mana, Step, Zone};
 pub use lint::{Level, Levels, UnknownWord, explain, lint_reference, stdlib_reference};

@@ -9,7 +9,7 @@ use super::types::Ty;
 use crate::ir::*;
 use crate::lint::Compiled;
 use crate::syntax::ast::{Call, Expr, ExprKind, Item, ItemKind, Line, LineKind, Name};
-use crate::text::{Diagnostic, Span, suggest};
+use crate::text::{Diagnostic, Sources, Span, suggest};
 use std::collections::HashMap;
 
 /// The word of a line that a face has at most one of.
@@ -40,19 +40,21 @@ fn cost_names<'a>(cost: &'a Expr, names: &mut Vec<&'a Name>) {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>]) {
+    pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>], sources: &Sources) {
         for (tier, items) in tiers.iter().enumerate() {
             for item in items {
                 match &item.kind {
                     _ if self.is_away_from_cursor(item.span) => {}
                     ItemKind::Card(name, lines) => {
-                        let (card, scope) = self.in_scope(tier, |this| {
+                        let (mut card, scope) = self.in_scope(tier, |this| {
                             this.scope.printed = true;
                             this.card(CardRole::Card, name, lines, item.span)
                         });
                         if self.is_sound(&scope) {
                             let id = CardId(self.program.cards.len() as u32);
                             self.sound.insert(item.span, Compiled::Card(id));
+                            card.fingerprint =
+                                self.fingerprint(sources.text(item.span), &scope.uses, sources);
                             self.program.cards.push(card);
                         }
                     }
@@ -98,7 +100,7 @@ impl<'a> Checker<'a> {
         lines: &'a [Line],
         span: Span,
     ) -> CardDef {
-        let mut card = CardDef { role, layout: Layout::Normal, faces: Vec::new() };
+        let mut card = CardDef { role, layout: Layout::Normal, faces: Vec::new(), fingerprint: 0 };
         if let CardRole::Designation { .. } = role {
             let abilities = self.only_abilities(lines);
             card.faces.push(Face {

@@ -50,6 +50,7 @@ impl Checker<'_> {
             Node::Set(..)
             | Node::EditEvent { .. }
             | Node::Announce(..)
+            | Node::Extern(..)
             | Node::Modes
             | Node::Reflexive { .. }
             | Node::Lasting { .. }

@@ -24,6 +24,8 @@ pub(super) struct Def<'a> {
     pub tier: usize,
     pub doc: &'a str,
     pub syntax: Option<&'a ast::Definition>,
+    /// All of its text.
+    pub whole: Span,
     pub meaning: Meaning,
     pub parameters: Vec<Parameter<'a>>,
     pub result: Option<Ty>,
@@ -159,7 +161,8 @@ impl<'a> Checker<'a> {
         match &item.kind {
             ItemKind::Definition(definition) => {
                 let meaning = self.meaning(tier, definition, item.span);
-                self.push_def(tier, &definition.name, &item.doc, meaning).syntax = Some(definition);
+                let def = self.push_def(tier, &definition.name, &item.doc, meaning);
+                (def.syntax, def.whole) = (Some(definition), item.span);
             }
             ItemKind::Causes(names) => {
                 for name in names {
@@ -192,6 +195,7 @@ impl<'a> Checker<'a> {
             tier,
             doc,
             syntax: None,
+            whole: name.span,
             meaning,
             parameters: Vec::new(),
             result: None,
@@ -213,6 +217,7 @@ impl<'a> Checker<'a> {
         }
         let builtin = match &definition.body {
             Body::Function(kind, _) => return Meaning::Function(*kind, None),
+            Body::Extern => return Meaning::Function(FunctionKind::Action, None),
             Body::Mark => return Meaning::Mark(self.new_link(name)),
             Body::Keyword(_) => {
                 self.program.keywords.push(KeywordDef::default());
@@ -253,7 +258,7 @@ impl<'a> Checker<'a> {
     /// Tokens and designations get their number first, because their abilities may name them.
     fn reserve_card(&mut self, role: CardRole, name: &str, span: Span) -> Meaning {
         let faces = vec![Face { name: name.into(), span, ..Face::default() }];
-        self.program.cards.push(CardDef { role, layout: Layout::Normal, faces });
+        self.program.cards.push(CardDef { role, layout: Layout::Normal, faces, fingerprint: 0 });
         Meaning::Word(Word::Definition(CardId(self.program.cards.len() as u32 - 1)))
     }
 

@@ -115,7 +115,12 @@ impl<'a> Checker<'a> {
         self.defs[id].defaults = Progress::Done;
     }
 
-    fn add_function(&mut self, about: About, kind: FunctionKind, body: NodeId) -> FunctionId {
+    pub(super) fn add_function(
+        &mut self,
+        about: About,
+        kind: FunctionKind,
+        body: NodeId,
+    ) -> FunctionId {
         self.program.functions.push(FunctionDef { about, kind, body });
         FunctionId(self.program.functions.len() as u32 - 1)
     }
@@ -130,6 +135,7 @@ impl<'a> Checker<'a> {
             self.inside(id, |this| match (&syntax.body, meaning) {
                 (_, Meaning::Broken) => {}
                 (Body::Function(kind, body), _) => this.function(id, syntax, *kind, body),
+                (Body::Extern, _) => this.external(id, syntax),
                 (Body::Keyword(lines), Meaning::Keyword(keyword)) => {
                     this.keyword(id, syntax, keyword, lines);
                 }

@@ -97,6 +97,7 @@ fn kind_of(def: &Def) -> &'static str {
             FunctionKind::Action => "action",
             FunctionKind::Effect => "effect",
         },
+        Some(Body::Extern) => "action",
         Some(Body::Keyword(_)) => "keyword",
         Some(Body::Event { .. }) => "event",
         Some(Body::Mark) => "mark",

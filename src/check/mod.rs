@@ -9,6 +9,8 @@ mod conduct;
 pub(crate) mod cursor;
 mod declare;
 mod definitions;
+mod external;
+mod fingerprint;
 pub(crate) mod index;
 mod mismatch;
 mod names;
@@ -77,7 +79,7 @@ fn compile_here(
     checker.note_declarations(&tiers);
     checker.define_all();
     checker.check_wordings();
-    checker.cards(&tiers);
+    checker.cards(&tiers, sources);
     let recorded = checker.finish_index();
     checker.list_sound_definitions(&tiers);
     let Checker { program, mut diagnostics, sound, .. } = checker;

@@ -48,7 +48,8 @@ impl Cards {
         builder: LibraryBuilder,
         scripts: &[PathBuf],
     ) -> Result<LibraryBuilder, ReadError> {
-        let mut builder = builder.samples(!self.no_samples).files_and_sets(scripts)?;
+        let mut builder =
+            builder.samples(!self.no_samples).allow_missing_functions().files_and_sets(scripts)?;
         for path in &self.paths {
             builder = builder.next_tier().files_and_sets(&find_files(path, "card")?)?;
         }

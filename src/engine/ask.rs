@@ -96,6 +96,8 @@ impl Engine<'_> {
                     self.note_choice(idle);
                     return Ok(Some(choice));
                 }
+                Reply::Resample(viewer, seed) => self.resample(viewer, seed)?,
+                Reply::Host(_) => return self.fault("a replay went another way than its game"),
                 Reply::Concede(player) => {
                     self.begin_conceding(player)?;
                     if question == Question::Priority {

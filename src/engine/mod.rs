@@ -6,6 +6,8 @@
 
 mod ask;
 mod events;
+mod external;
+mod hidden;
 mod layers;
 mod mana;
 mod model;
@@ -13,6 +15,7 @@ mod rules;
 mod script;
 mod search;
 
+pub(crate) use external::HostCall;
 pub(crate) use model::*;
 pub use model::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
 pub(crate) use rules::{Placement, Position, Seat};
@@ -25,6 +28,8 @@ use crate::text::Span;
 pub(crate) enum Stop {
     /// A player must decide something.
     Ask(Box<Decision>),
+    /// A script needs the result of one of the host's functions.
+    Call(Box<HostCall>),
     /// What is being tried cannot be done (733).
     Illegal(Illegal),
     /// A trial has got far enough to know that it would succeed.
@@ -76,6 +81,10 @@ pub(crate) enum Reply {
     /// The only legal answer.
     Forced(Choice),
     Concede(PlayerId),
+    /// What this player does not know is dealt afresh from a seed, and the question stands.
+    Resample(PlayerId, u64),
+    /// What one of the host's functions gave.
+    Host(Value),
 }
 
 /// How much work one step may do. Real games use a tiny part of it.
@@ -143,6 +152,8 @@ struct Scratch {
     paying: bool,
     /// The spell being cast, and the card that it was.
     proposal: Option<(ObjectId, ObjectId)>,
+    /// This is a trial or a fork that will be dropped, so the host's functions are not called.
+    supposing: bool,
     /// A position is being set up: nothing triggers, and nothing is replaced.
     quiet: bool,
     /// The object and the code that are running, for a fault to name.

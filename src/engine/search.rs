@@ -59,7 +59,7 @@ impl<'a> Engine<'a> {
         let mut probe = Probe { given, dry, ..Probe::default() };
         let mut verdict = None;
         let ending = loop {
-            self.probe = Some(probe);
+            (self.probe, self.scratch.supposing) = (Some(probe), true);
             let result = self.spend_fuel(TRIAL_FUEL).and_then(|()| work(self));
             probe = self.probe.take().unwrap_or_default();
             let (enough, unaffordable) = match result {
@@ -110,6 +110,7 @@ impl<'a> Engine<'a> {
     /// Runs `work` once, asking nobody, and drops what it changed.
     pub(super) fn on_a_fork<T>(&mut self, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
         let saved = (self.state.clone(), self.scratch.clone());
+        self.scratch.supposing = true;
         let result = self.with_answers(Vec::new(), work);
         (self.state, self.scratch) = saved;
         result

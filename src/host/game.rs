@@ -1,6 +1,7 @@
 //! A game that stops at each decision and waits for its host.
 
 use super::Library;
+use super::record::{Origin, Record};
 use super::trail::{Move, Trail};
 use crate::engine::{
     Asks, Choice, Decision, Engine, Flow, Lump, ObjectId, PlayerId, Position, Question, Reply, Run,
@@ -27,6 +28,7 @@ struct Suspended {
     now: State,
     decision: Option<Decision>,
     trail: Option<Trail>,
+    record: Record,
 }
 
 /// How a game ended.
@@ -47,9 +49,9 @@ pub enum PlayError {
     GameOver,
     /// The answer is not among the decision's options, or the request does not fit the moment.
     Illegal(String),
-    /// A budget ran out.
+    /// A budget ran out, or one of the host's functions failed.
     Fault {
-        /// Which budget.
+        /// What went wrong.
         message: String,
         /// The card whose script was running, and the place in that script.
         place: Option<(String, Location)>,
@@ -79,6 +81,11 @@ impl Game {
         position: &Position,
         asks: Asks,
     ) -> Result<Game, PlayError> {
+        Game::start_from(library, Origin { position: position.clone(), asks, results: None })
+    }
+
+    pub(super) fn start_from(library: &Library, origin: Origin) -> Result<Game, PlayError> {
+        let (position, asks) = (&origin.position, origin.asks);
         let blank = State::new(position.seats.iter().map(|seat| seat.life), position.seed);
         let mut engine = Engine::new(library.catalog(), blank, asks, Vec::new());
         if let Err(stop) = engine.set_up(position) {
@@ -93,6 +100,7 @@ impl Game {
             now: engine.state.clone(),
             decision: None,
             trail: None,
+            record: Record::new(origin),
         }));
         game.run(engine.state, Vec::new())?;
         Ok(game)
@@ -209,6 +217,14 @@ impl Game {
         Game(Arc::new(Suspended { asks, trail: None, ..Suspended::clone(&self.0) }))
     }
 
+    pub(super) fn record(&self) -> &Record {
+        &self.0.record
+    }
+
+    pub(super) fn record_mut(&mut self) -> &mut Record {
+        &mut Arc::make_mut(&mut self.0).record
+    }
+
     pub(super) fn trail(&self) -> Option<&Trail> {
         self.0.trail.as_ref()
     }
@@ -246,7 +262,7 @@ impl Game {
         self.consult(|engine| engine.why_not(player, action)).ok().flatten()
     }
 
-    fn reply(&mut self, reply: Reply) -> Result<(), PlayError> {
+    pub(super) fn reply(&mut self, reply: Reply) -> Result<(), PlayError> {
         let mut replies = self.0.replies.clone();
         replies.push(reply);
         self.run(self.0.checkpoint.clone(), replies)
@@ -256,6 +272,7 @@ impl Game {
     fn run(&mut self, mut checkpoint: State, replies: Vec<Reply>) -> Result<(), PlayError> {
         let Suspended { library, names, asks, .. } = &*self.0;
         let mut engine = Engine::new(library.catalog(), checkpoint.clone(), *asks, replies);
+        let mut record = self.0.record.clone();
         let decision = loop {
             match engine.step() {
                 Ok(()) => {
@@ -264,6 +281,11 @@ impl Game {
                 }
                 Err(Stop::GameOver) => break None,
                 Err(Stop::Ask(decision)) => break Some(*decision),
+                Err(Stop::Call(call)) => {
+                    let mut replies = std::mem::take(&mut engine.replies);
+                    replies.push(record.call(&call, &engine.state, library)?);
+                    engine = Engine::new(library.catalog(), checkpoint.clone(), *asks, replies);
+                }
                 Err(stop) => return Err(error_of(stop, &engine.state, library)),
             }
         };
@@ -271,8 +293,17 @@ impl Game {
         drop(engine);
         let (library, names, asks) = (library.clone(), names.clone(), *asks);
         let trail = self.0.trail.clone();
-        self.0 =
-            Arc::new(Suspended { library, names, asks, checkpoint, replies, now, decision, trail });
+        self.0 = Arc::new(Suspended {
+            library,
+            names,
+            asks,
+            checkpoint,
+            replies,
+            now,
+            decision,
+            trail,
+            record,
+        });
         Ok(())
     }
 }
@@ -293,7 +324,7 @@ fn error_of(stop: Stop, state: &State, library: &Library) -> PlayError {
         },
         Stop::Illegal(illegal) => PlayError::Illegal(illegal.reason.to_owned()),
         Stop::GameOver => PlayError::GameOver,
-        Stop::Ask(_) | Stop::Feasible => {
+        Stop::Ask(_) | Stop::Call(_) | Stop::Feasible => {
             PlayError::Illegal("that needs a player's answer".to_owned())
         }
     }

@@ -1,11 +1,12 @@
 //! Loads scripts, and compiles them to the cards that games are played with.
 
+use super::functions::{Function, Functions};
 use super::set::{self, SET_FILE};
-use super::{ReadError, find_files};
+use super::{ReadError, Value, find_files};
 use crate::check::{compile, index::Index};
 use crate::engine::Catalog;
 use crate::english::{English, RulesText, WordingError};
-use crate::ir::Program;
+use crate::ir::{ExternId, Program};
 use crate::lint::Levels;
 use crate::text::{Diagnostic, Diagnostics, Sources, Span, decode};
 use include_dir::{Dir, DirEntry, include_dir};
@@ -35,6 +36,7 @@ struct Compiled {
     catalog: Catalog,
     sources: Sources,
     english: OnceLock<English>,
+    functions: Vec<Option<Function>>,
 }
 
 impl Library {
@@ -92,6 +94,10 @@ impl Library {
         &self.0.catalog
     }
 
+    pub(super) fn function(&self, id: ExternId) -> Option<&Function> {
+        self.0.functions.get(id.0 as usize)?.as_ref()
+    }
+
     pub(crate) fn sources(&self) -> &Sources {
         &self.0.sources
     }
@@ -125,6 +131,7 @@ pub struct LibraryBuilder {
     missing_sets: Vec<(String, Span)>,
     levels: Levels,
     without_samples: bool,
+    functions: Functions,
 }
 
 impl LibraryBuilder {
@@ -211,6 +218,27 @@ impl LibraryBuilder {
         LibraryBuilder { without_samples: !included, ..self }
     }
 
+    /// Supplies the function for an `extern action` of the scripts. The signature gives its name
+    /// and types, as in `weather(Player, List<Int>) -> Int`.
+    ///
+    /// It is called once each time that a game runs the action, and never in a replay or a trial.
+    /// If it fails, or gives a value of another type, so does the answer that led to the call.
+    pub fn function(
+        mut self,
+        signature: impl Into<String>,
+        function: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.functions.supplied.push((signature.into(), Arc::new(function)));
+        self
+    }
+
+    /// Lets scripts load although no [function](Self::function) is supplied for an `extern action`,
+    /// as tools that are not their host need. To call such an action in a game is a fault.
+    pub fn allow_missing_functions(mut self) -> Self {
+        self.functions.optional = true;
+        self
+    }
+
     /// Compiles the scripts.
     ///
     /// # Errors
@@ -229,10 +257,14 @@ impl LibraryBuilder {
     /// The same, and fills in an index for an editor.
     pub(crate) fn build_indexed(self, index: Option<&mut Index>) -> (Library, Diagnostics) {
         let samples = self.sample_scripts();
-        let (program, problems) = self.compile(samples, index);
-        let sources = problems.sources.clone();
+        let mut supplied = self.functions.clone();
+        supplied.optional |= index.is_some();
+        let (program, Diagnostics { sources, mut list }) = self.compile(samples, index);
+        let (functions, missing) = supplied.bind(&program);
+        list.extend(missing);
+        let problems = Diagnostics::new(sources.clone(), list);
         let (catalog, english) = (Catalog::new(program), OnceLock::new());
-        (Library(Arc::new(Compiled { catalog, sources, english })), problems)
+        (Library(Arc::new(Compiled { catalog, sources, english, functions })), problems)
     }
 
     /// Finds every problem in the scripts that were added. It is faster than building, as it makes

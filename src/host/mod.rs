@@ -3,13 +3,16 @@
 mod describe;
 mod files;
 mod fork;
+mod functions;
 mod game;
 mod library;
 mod log;
+mod record;
 mod set;
 mod setup;
 mod text_file;
 mod trail;
+mod value;
 mod view;
 
 pub(crate) use describe::is_ability;
@@ -23,6 +26,7 @@ pub use set::{group_by_set, set_files};
 pub use setup::{Setup, SetupError};
 pub use text_file::TextFile;
 pub(crate) use trail::Move;
+pub use value::Value;
 pub use view::{ObjectView, PlayerView};
 
 #[cfg(test)]

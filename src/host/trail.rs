@@ -1,5 +1,6 @@
 //! The moves that led to a game's position, for a host that wants to write them down.
 
+use super::record::Entry;
 use super::{Game, PlayError};
 use crate::engine::{PlayerId, Shared};
 use crate::ir::Mana;
@@ -47,6 +48,11 @@ impl Game {
     ) -> Result<(), PlayError> {
         let before = self.trail().map(|_| self.clone());
         make(self)?;
+        self.record_mut().push(match made {
+            Move::Answer(option) => Entry::Answer(option),
+            Move::Concede(player) => Entry::Concede(player),
+            Move::Mana(..) | Move::Payment(_) | Move::Edit => Entry::Edit,
+        });
         if let Some(mut before) = before {
             *before.trail_mut() = None;
             self.trail_mut().get_or_insert_default().push_back(Arc::new(Moment { before, made }));

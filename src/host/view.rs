@@ -141,7 +141,7 @@ impl<'a> ObjectView<'a> {
 
     /// Whether a player may know which card it is.
     pub fn is_known_to(self, player: PlayerId) -> bool {
-        self.object().known_to & (1 << player.0) != 0
+        self.game.state().knows(player, self.id)
     }
 
     /// Where it is.

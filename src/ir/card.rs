@@ -10,6 +10,8 @@ pub(crate) struct CardDef {
     pub layout: Layout,
     /// One face, or two.
     pub faces: Vec<Face>,
+    /// A hash of its script, which saved games compare. It is 0 unless the role is `Card`.
+    pub fingerprint: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

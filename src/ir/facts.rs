@@ -65,7 +65,7 @@ impl Facts {
                 facts.events = EventMask::ALL;
                 Does::USE_LOCALS
             }
-            Node::Set(..) | Node::Announce(..) | Node::Modes => Does::ACT,
+            Node::Set(..) | Node::Announce(..) | Node::Extern(..) | Node::Modes => Does::ACT,
             Node::Reflexive { .. } => Does::ACT | Does::USE_LOCALS,
             Node::OneOf(_) | Node::May { .. } => Does::CHOOSE,
             Node::Lasting { duration, .. } => {

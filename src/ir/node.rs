@@ -1,8 +1,8 @@
 //! The code of abilities and definitions: one tree of nodes, kept in a flat list.
 
 use super::{
-    AbilityId, AbilityUse, EventKind, Field, FunctionId, Layer, LinkId, Mana, NodeId, Primitive,
-    Set, Word,
+    AbilityId, AbilityUse, EventKind, ExternId, Field, FunctionId, Layer, LinkId, Mana, NodeId,
+    Primitive, Set, Word,
 };
 use std::sync::Arc;
 
@@ -71,6 +71,8 @@ pub(crate) enum Node {
     /// Arguments are complete and in the order declared.
     Primitive(Primitive, Box<[NodeId]>),
     Call(FunctionId, Box<[NodeId]>),
+    /// Calls a function that the host supplies.
+    Extern(ExternId, Box<[NodeId]>),
     Binary(Operator, NodeId, NodeId),
     Not(NodeId),
     /// `{W} or {U}`: the actor chooses among the mana or the costs.
@@ -199,6 +201,7 @@ impl Node {
             Node::List(nodes)
             | Node::Primitive(_, nodes)
             | Node::Call(_, nodes)
+            | Node::Extern(_, nodes)
             | Node::OneOf(nodes)
             | Node::Describe { words: nodes, .. }
             | Node::AllOf(nodes)

@@ -1,7 +1,7 @@
 //! Everything that a set of scripts compiles to.
 
 use super::{
-    AbilityDef, CardDef, CardType, Cause, Counter, CounterName, EventKind, Facts, Field,
+    AbilityDef, CardDef, CardType, Cause, Counter, CounterName, EventKind, ExternDef, Facts, Field,
     FunctionDef, Intrinsic, KeywordDef, Node, Set, Subtype,
 };
 use crate::text::Span;
@@ -28,6 +28,7 @@ ids! {
     FunctionId functions FunctionDef,
     KeywordId keywords KeywordDef,
     CardId cards CardDef,
+    ExternId externs ExternDef,
     LinkId,
 }
 
@@ -82,6 +83,7 @@ pub(crate) struct Program {
     pub keywords: Vec<KeywordDef>,
     /// Cards, tokens and designations. Of two cards with one name, the earlier wins.
     pub cards: Vec<CardDef>,
+    pub externs: Vec<ExternDef>,
     pub intrinsics: Vec<Intrinsic>,
     pub subtypes: Vocabulary,
     /// The card types that each subtype goes with (205.3d).
@@ -106,6 +108,7 @@ impl Default for Program {
             functions: Vec::new(),
             keywords: Vec::new(),
             cards: Vec::new(),
+            externs: Vec::new(),
             intrinsics: Vec::new(),
             subtypes: Vocabulary::new(Subtype::KNOWN),
             subtype_owners: BTreeMap::new(),

@@ -75,6 +75,7 @@ fn signature(definition: &Definition, sources: &Sources) -> String {
             FunctionKind::Action => "action",
             FunctionKind::Effect => "effect",
         },
+        Body::Extern => "extern action",
         Body::Keyword(_) => "keyword",
         Body::Event { .. } => "event",
         Body::Mark => "mark",

@@ -107,6 +107,7 @@ const OTHERS: &[Entry] = &[
     ("ability", "", "Abilities as a value, to be granted."),
     ("says", "", "The English forms of a definition."),
     ("builtin", "", "Declares a primitive of the interpreter."),
+    ("extern", "", "Declares an action that the host supplies."),
     ("unique", "", "Only one player at a time holds this designation."),
     ("once", "", "The ability ends after one use."),
     ("immediately", "", "Runs at once, with no stack and no targets."),

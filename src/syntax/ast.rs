@@ -53,11 +53,18 @@ pub(crate) struct Definition {
 pub(crate) enum Body {
     Function(FunctionKind, Expr),
     Builtin(FunctionKind),
+    /// An action that the host supplies.
+    Extern,
     Keyword(Vec<Line>),
-    Event { builtin: bool },
+    Event {
+        builtin: bool,
+    },
     Mark,
     Token(Vec<Line>),
-    Designation { unique: bool, lines: Vec<Line> },
+    Designation {
+        unique: bool,
+        lines: Vec<Line>,
+    },
 }
 
 #[derive(Debug)]

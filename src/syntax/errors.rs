@@ -7,6 +7,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 /// What to say was wanted. The first that applies is the most telling.
 const WANTED: &[(&[Rule], &str)] = &[
     (&[Rule::colon], "`:` and a type"),
+    (&[Rule::k_action], "`action`"),
     (&[Rule::close_angle], "`>`"),
     (&[Rule::expr, Rule::phrase, Rule::argument, Rule::test], "a value"),
     (&[Rule::close_paren], "`,` or `)`"),

@@ -24,6 +24,7 @@ impl Reader {
                 Body::Designation { unique: pair.has(Rule::k_unique), lines: lines()? }
             }
             Rule::mark => Body::Mark,
+            _ if pair.has(Rule::k_extern) => Body::Extern,
             _ if pair.has(Rule::k_keyword) => Body::Keyword(lines()?),
             _ if pair.has(Rule::k_event) => Body::Event { builtin: pair.has(Rule::k_builtin) },
             _ => self.function(&pair)?,

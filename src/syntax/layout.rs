@@ -19,6 +19,7 @@ pub(crate) const ITEM_WORDS: &[&str] = &[
     "keyword",
     "event",
     "builtin",
+    "extern",
     "value",
     "filter",
     "pattern",

@@ -79,7 +79,7 @@ impl Reader {
     fn defined_name(&self, source: &str) -> Option<Name> {
         let mut words = source
             .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .filter(|word| !matches!(*word, "" | "builtin" | "unique"));
+            .filter(|word| !matches!(*word, "" | "builtin" | "extern" | "unique"));
         let defines = words.next().is_some_and(|first| {
             layout::ITEM_WORDS.contains(&first)
                 && !["card", "intrinsic", "subtypes", "counters", "causes"].contains(&first)

@@ -5,6 +5,7 @@ mod diagnostic;
 mod names;
 mod render;
 mod source;
+mod stable_hash;
 
 pub(crate) use decode::{decode, encode_like};
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
@@ -12,3 +13,4 @@ pub(crate) use names::{fold_name, suggest};
 #[cfg(feature = "cli")]
 pub(crate) use source::SourceFile;
 pub(crate) use source::{FileId, Sources, Span};
+pub(crate) use stable_hash::StableHash;

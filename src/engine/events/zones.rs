@@ -221,6 +221,9 @@ impl Engine<'_> {
             library.insert(position.unwrap_or(0).min(library.len()), old);
             return false;
         }
+        if from == Zone::Hand && (to.is_hidden() || event.flag(Field::FACE_DOWN)) {
+            self.state.lose_track_of_hand(owner, old);
+        }
         let new = prepared.unwrap_or_else(|| {
             let controller =
                 event.get(Field::UNDER).player().filter(|_| to == Zone::Stack).unwrap_or(owner);

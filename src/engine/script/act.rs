@@ -16,6 +16,11 @@ impl Engine<'_> {
         if choose == Choose::Shuffled {
             let mut items = values[0].items().to_vec();
             self.state.random.shuffle(&mut items);
+            let in_a_pile = |id: &ObjectId| {
+                matches!(self.state.object(*id).zone, Zone::Library | Zone::Exile | Zone::Graveyard)
+            };
+            let cards: Vec<_> = items.iter().filter_map(Value::object).filter(in_a_pile).collect();
+            self.state.lose_track_of(&cards, None);
             return Ok(items.into_iter().collect());
         }
         let Some(player) = values[0].player() else { return Ok(Value::Nothing) };
@@ -25,11 +30,9 @@ impl Engine<'_> {
                 return Ok(self.ask_number(asking, values[1].int(), values[2].int())?.into());
             }
             Choose::Order => {
-                let cards: Vec<Value> = self
-                    .present_objects(&values[1], context)
-                    .into_iter()
-                    .map(Value::from)
-                    .collect();
+                let cards = self.present_objects(&values[1], context);
+                self.state.lose_track_of(&cards, Some(player));
+                let cards: Vec<Value> = cards.into_iter().map(Value::from).collect();
                 let count = cards.len();
                 if count < 2 {
                     cards
@@ -43,7 +46,21 @@ impl Engine<'_> {
                     one.object().is_none_or(|id| !self.scratch.arriving.contains(&id))
                 });
                 self.require_enough(candidates.len(), values[1].bounds().0)?;
-                self.show(player, candidates.iter().filter_map(Value::object).collect());
+                // To choose among face-down permanents is not to look at them.
+                let in_hiding = |id: &ObjectId| self.state.object(*id).zone.is_hidden();
+                let cards: Vec<_> =
+                    candidates.iter().filter_map(Value::object).filter(in_hiding).collect();
+                let in_anothers_hand = |id: &ObjectId| {
+                    self.state.object(*id).zone == Zone::Hand
+                        && self.state.object(*id).owner != player
+                };
+                if cards.iter().any(in_anothers_hand) {
+                    // The options must not tell the order in which the cards were drawn.
+                    candidates.sort_by_key(|it| {
+                        it.object().map(|id| self.state.characteristics(id).name.clone())
+                    });
+                }
+                self.show(player, cards);
                 self.choose(player, Question::Choose, source, candidates, values[1].bounds())?
             }
         };
@@ -131,6 +148,10 @@ impl Engine<'_> {
                 object.face_down = Some(Arc::new(FaceDown { characteristics, actions }));
                 if object.entering || object.zone == Zone::Stack {
                     object.known_to = 1 << object.controller.0;
+                    let owner = object.owner;
+                    if object.zone == Zone::Stack {
+                        self.state.lose_track_of_hand(owner, id);
+                    }
                 }
                 self.state.stale = true;
             }
@@ -153,6 +174,9 @@ impl Engine<'_> {
             (Act::LookAt, _) => {
                 let cards = self.present_objects(first, context);
                 self.show(player, cards.clone());
+                if cards.iter().all(|card| self.state.object(*card).zone == Zone::Library) {
+                    self.state.lose_track_of(&cards, Some(player));
+                }
                 return Ok(cards.into_iter().collect());
             }
             (Act::Search, _) => return self.search(player, values, context),

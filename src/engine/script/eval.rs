@@ -58,6 +58,11 @@ impl Engine<'_> {
                     self.eval(program[*function].body, &mut inner)?
                 }
             },
+            Node::Extern(function, arguments) => {
+                let arguments = self.eval_all(arguments, frame)?.to_vec();
+                let caller = frame.context.home.object;
+                self.call_host(HostCall { function: *function, arguments, caller })?
+            }
             Node::Binary(operator, left, right) => self.binary(*operator, *left, *right, frame)?,
             Node::Not(condition) => Value::Bool(!self.holds(*condition, frame)?),
             Node::OneOf(options) => self.choose_mana(options, frame)?,

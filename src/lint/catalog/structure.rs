@@ -145,6 +145,15 @@ pub(super) const ALL: &[Entry] = &[
         good: "value lucky -> Int = 7",
     },
     Entry {
+        code: "missing-host-function",
+        summary: "The host does not supply an `extern` action, or supplies it with other types.",
+        why: "A game could not go on once a card called it. Only a host that loads the script \
+              reports this; `check` does not.",
+        advice: "have the host supply a function with this signature, or give the action a body",
+        bad: "extern action weather -> Int",
+        good: "action weather -> Int = roll(6)",
+    },
+    Entry {
         code: "unused-value",
         summary: "A statement does nothing.",
         why: "It only works out a value, which is then dropped.",

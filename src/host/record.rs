@@ -1,0 +1,92 @@
+//! What a game is replayed from: its first position, and all that has reached it from outside.
+
+use super::{Library, PlayError, Value};
+use crate::engine::{Asks, HostCall, PlayerId, Position, Reply, State};
+use std::sync::Arc;
+
+/// Forks share the entries that they have in common.
+#[derive(Clone)]
+pub(crate) struct Record {
+    pub origin: Arc<Origin>,
+    latest: Option<Arc<Link>>,
+    calls: usize,
+}
+
+pub(crate) struct Origin {
+    pub position: Position,
+    pub asks: Asks,
+    /// While a game is being replayed, what the host's functions gave the first time.
+    pub results: Option<Vec<(String, Value)>>,
+}
+
+pub(crate) enum Entry {
+    /// The index of an option.
+    Answer(usize),
+    Concede(PlayerId),
+    Resample(PlayerId, u64),
+    /// The name of a host's function, and what it gave.
+    Called(Box<(String, Value)>),
+    /// A change that only a scenario can make, and that no save holds.
+    Edit,
+}
+
+struct Link {
+    entry: Entry,
+    earlier: Option<Arc<Link>>,
+}
+
+/// Dropping each link from within the next would overflow the stack in a long game.
+impl Drop for Link {
+    fn drop(&mut self) {
+        while let Some(mut link) = self.earlier.take().and_then(Arc::into_inner) {
+            self.earlier = link.earlier.take();
+        }
+    }
+}
+
+impl Record {
+    pub fn new(origin: Origin) -> Record {
+        Record { origin: Arc::new(origin), latest: None, calls: 0 }
+    }
+
+    pub fn push(&mut self, entry: Entry) {
+        self.latest = Some(Arc::new(Link { entry, earlier: self.latest.take() }));
+    }
+
+    /// Oldest first.
+    pub fn entries(&self) -> Vec<&Entry> {
+        let links = std::iter::successors(self.latest.as_deref(), |link| link.earlier.as_deref());
+        let mut entries: Vec<_> = links.map(|link| &link.entry).collect();
+        entries.reverse();
+        entries
+    }
+
+    /// Answers a script's call, and notes the result.
+    pub fn call(
+        &mut self,
+        call: &HostCall,
+        state: &State,
+        library: &Library,
+    ) -> Result<Reply, PlayError> {
+        let name = &library.catalog().program[call.function].name;
+        let result = match self.origin.results.as_ref().map(|all| all.get(self.calls)) {
+            None => library.call(call),
+            Some(Some((called, result))) if called == name => Ok(result.clone()),
+            Some(_) => Err("the save holds no result of this call".to_owned()),
+        };
+        let (reply, result) = result
+            .and_then(|result| Ok((library.accept(call, &result, state)?, result)))
+            .map_err(|cause| library.failure_of(call, &cause, state))?;
+        self.calls += 1;
+        self.push(Entry::Called(Box::new((name.clone(), result))));
+        Ok(Reply::Host(reply))
+    }
+
+    /// From here on the host is called again. Says whether every recorded result was used.
+    pub fn end_replay(&mut self) -> bool {
+        let Origin { position, asks, results } = &*self.origin;
+        let all_used = results.as_ref().is_none_or(|all| all.len() == self.calls);
+        self.origin = Arc::new(Origin { position: position.clone(), asks: *asks, results: None });
+        all_used
+    }
+}
