@@ -7,6 +7,8 @@ mod engine;
 mod english;
 mod fmt;
 mod host;
+#[cfg(feature = "cli")]
+mod import;
 mod ir;
 mod lint;
 #[cfg(feature = "cli")]
@@ -25,6 +27,8 @@ pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
     SetupError, TextFile, Value, find_files, group_by_set, set_files,
 };
+#[cfg(feature = "cli")]
+pub use import::{Blocker, ImportError, ImportReport, Importer, LeftOut};
 pub use ir::{Color, Mana, Step, Zone};
 pub use lint::{Level, Levels, UnknownWord, explain, lint_reference, stdlib_reference};
 #[cfg(feature = "cli")]

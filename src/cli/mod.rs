@@ -6,6 +6,7 @@ mod completions;
 mod explain;
 mod findings;
 mod fmt;
+mod import;
 mod lsp;
 mod new;
 mod output;
@@ -34,6 +35,7 @@ enum Command {
     Explain(explain::Explain),
     Test(test::Test),
     Text(text::Text),
+    Import(import::Import),
     Fmt(fmt::Fmt),
     New(new::New),
     Completions(completions::Completions),
@@ -51,6 +53,7 @@ pub fn run() -> ExitCode {
         Command::Explain(command) => command.run(),
         Command::Test(command) => command.run(),
         Command::Text(command) => command.run(),
+        Command::Import(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Completions(command) => command.run(),

@@ -213,6 +213,22 @@ impl LibraryBuilder {
         self
     }
 
+    /// Adds scripts, by name and text, as a tier before all the others.
+    #[cfg(feature = "cli")]
+    pub(crate) fn preceded_by(mut self, scripts: impl Iterator<Item = (String, String)>) -> Self {
+        self.closed_tiers.insert(0, scripts.map(|(name, text)| Script { name, text }).collect());
+        self
+    }
+
+    /// Keeps only the definitions of the scripts added so far.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_cards(mut self) -> Self {
+        for script in self.closed_tiers.iter_mut().flatten().chain(&mut self.tier) {
+            script.text = crate::syntax::without_cards(&script.text);
+        }
+        self
+    }
+
     /// Whether the sample cards are included. They are, unless this says otherwise.
     pub fn samples(self, included: bool) -> Self {
         LibraryBuilder { without_samples: !included, ..self }

@@ -23,7 +23,7 @@ pub(crate) fn encode_like(model: &[u8], text: &str) -> Option<Vec<u8>> {
 
 /// The encoding, and the length of the byte order mark. Without a mark it is UTF-16 if it looks so,
 /// else UTF-8, else Windows-1252.
-fn detect(bytes: &[u8]) -> (&'static Encoding, usize) {
+pub(crate) fn detect(bytes: &[u8]) -> (&'static Encoding, usize) {
     let narrow = || if std::str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_utf16(bytes).unwrap_or_else(narrow), 0))
 }

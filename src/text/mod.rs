@@ -7,6 +7,8 @@ mod render;
 mod source;
 mod stable_hash;
 
+#[cfg(feature = "cli")]
+pub(crate) use decode::detect as detect_encoding;
 pub(crate) use decode::{decode, encode_like};
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub(crate) use names::{fold_name, suggest};

@@ -1,0 +1,144 @@
+//! `cardscript import`
+
+use super::Finished;
+use super::cards::Cards;
+use super::output::{Stream, counted, printable};
+use cardscript::{ImportReport, Importer, Library, ReadError, set_files};
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+use std::error::Error;
+use std::fmt::Write;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// Write scripts for real or custom cards, from their rules text
+///
+/// A card is imported whole or left out. A script that has been edited is never overwritten. Exits
+/// with 0 if every file was read, however many cards were left out, and 2 if not.
+#[derive(Args)]
+pub struct Import {
+    /// JSON from Scryfall or MTGJSON, or cards in plain text, gzipped or not; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The folder for the scripts, one file to a card
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    cards: Cards,
+    /// Write for people, or one JSON object
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// How many of the phrases that block the most cards to show to people
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+impl Import {
+    pub fn run(self) -> Finished {
+        let files = DataFiles::open(&self.files)?;
+        // Scripts that are written into a set can use its definitions.
+        let set = set_files(&self.output)?.into_iter().next().unwrap_or_default();
+        let mut importer =
+            Importer::new(self.cards.gather(Library::builder(), &set)?, &self.output)?;
+        let read = files.read(|name, file| Ok(importer.read(name, file)?));
+        let finished = importer.finish();
+        read?;
+        let report = finished?;
+        Stream::Out.write(&match self.format {
+            Format::Human => printable(&self.human(&report)),
+            Format::Json => format!("{}\n", as_json(&report)),
+        })?;
+        Ok(true)
+    }
+
+    fn human(&self, report: &ImportReport) -> String {
+        let mut text = String::new();
+        for card in &report.left_out {
+            let _ = writeln!(text, "skipped {}: {}", card.name, card.reason.replace('\n', " "));
+        }
+        for path in &report.kept {
+            let _ = writeln!(text, "kept {}: it has been edited", path.display());
+        }
+        if report.left_out.len() > 1 && self.top > 0 {
+            text += "\ncards  blocked by\n";
+            for it in report.blockers().iter().take(self.top) {
+                let _ = writeln!(text, "{:>5}  {}  [{}]", it.cards, it.phrase, it.example);
+            }
+            text += "\n";
+        }
+        let share = 100.0 * report.imported as f64 / report.cards().max(1) as f64;
+        format!(
+            "{text}{}: {} imported ({share:.1}%), {} skipped; {} written to {}\n",
+            counted(report.cards(), "card"),
+            report.imported,
+            report.left_out.len(),
+            counted(report.written, "script"),
+            self.output.display(),
+        )
+    }
+}
+
+fn as_json(report: &ImportReport) -> Value {
+    let left_out = (report.left_out.iter())
+        .map(|it| json!({ "name": it.name, "reason": it.reason, "phrase": it.phrase }));
+    let blockers = (report.blockers().into_iter())
+        .map(|it| json!({ "phrase": it.phrase, "cards": it.cards, "example": it.example }));
+    json!({
+        "cards": report.cards(),
+        "imported": report.imported,
+        "skipped": report.left_out.len(),
+        "written": report.written,
+        "kept": report.kept.iter().map(|path| path.display().to_string()).collect::<Value>(),
+        "left_out": left_out.collect::<Value>(),
+        "blockers": blockers.collect::<Value>(),
+    })
+}
+
+/// Files of card data, with a bar that shows how much of them has been read.
+pub struct DataFiles<'a> {
+    paths: &'a [PathBuf],
+    bytes: u64,
+}
+
+impl<'a> DataFiles<'a> {
+    /// Finds a missing file before any work is done.
+    pub fn open(paths: &'a [PathBuf]) -> Result<DataFiles<'a>, ReadError> {
+        let mut bytes = 0;
+        for path in paths.iter().filter(|path| *path != "-") {
+            let metadata = path.metadata().map_err(|cause| ReadError::new(path, cause))?;
+            if metadata.is_dir() {
+                let cause = io::Error::other("it is a folder: name the files in it");
+                return Err(ReadError::new(path, cause));
+            }
+            bytes += metadata.len();
+        }
+        Ok(DataFiles { paths, bytes })
+    }
+
+    pub fn read(
+        self,
+        mut read: impl FnMut(&str, &mut dyn Read) -> Result<(), Box<dyn Error>>,
+    ) -> Result<(), Box<dyn Error>> {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}")?;
+        let bar = ProgressBar::new(self.bytes).with_style(style);
+        let outcome = self.paths.iter().try_for_each(|path| {
+            let name = if path == "-" { Path::new("<stdin>") } else { path }.display().to_string();
+            bar.set_message(printable(&name));
+            let file: Box<dyn Read> = match path == "-" {
+                true => Box::new(io::stdin()),
+                false => Box::new(File::open(path).map_err(|cause| ReadError::new(path, cause))?),
+            };
+            read(&name, &mut bar.wrap_read(file))
+        });
+        bar.finish_and_clear();
+        outcome
+    }
+}

@@ -1,0 +1,117 @@
+//! Turns printed cards into scripts: all of a card, or none of it.
+//!
+//! `read` streams cards out of a file, `script` writes each one, `batch` has the checker look at
+//! many at once, and `folder` saves those that pass.
+
+mod batch;
+mod folder;
+mod printed;
+mod read;
+mod report;
+mod script;
+#[cfg(test)]
+mod tests;
+mod tidy;
+
+pub(crate) use printed::PrintedCard;
+pub(crate) use read::CardReader;
+pub use report::{Blocker, ImportError, ImportReport, LeftOut};
+
+use crate::host::LibraryBuilder;
+use batch::Translator;
+use folder::{Folder, Saved};
+use std::io::Read;
+use std::path::Path;
+
+/// Each batch compiles the standard library again, and holds its cards in memory.
+const BATCH_SIZE: usize = 4000;
+
+/// Writes a script for each card in some files of card data.
+///
+/// ```
+/// use cardscript::{Importer, Library};
+///
+/// let folder = tempfile::tempdir()?;
+/// let mut importer = Importer::new(Library::builder(), folder.path())?;
+/// importer.read("ox.txt", "Moss Ox {1}{G}\nCreature — Ox\nVigilance\n2/3\n".as_bytes())?;
+/// assert_eq!(importer.finish()?.imported, 1);
+/// assert!(folder.path().join("moss-ox.card").is_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Importer {
+    reader: CardReader,
+    work: Work,
+}
+
+struct Work {
+    translator: Translator,
+    folder: Folder,
+    waiting: Vec<PrintedCard>,
+    report: ImportReport,
+}
+
+impl Importer {
+    /// The scripts in `definitions` lend their keywords and other words; the sample cards do not.
+    /// The folder is made when the first script is written.
+    ///
+    /// # Errors
+    ///
+    /// A definition has an error, or the folder cannot be read.
+    pub fn new(definitions: LibraryBuilder, folder: &Path) -> Result<Importer, ImportError> {
+        let work = Work {
+            translator: Translator::new(definitions).map_err(ImportError::Definitions)?,
+            folder: Folder::open(folder)?,
+            waiting: Vec::new(),
+            report: ImportReport::default(),
+        };
+        Ok(Importer { reader: CardReader::default(), work })
+    }
+
+    /// Reads one file of Scryfall or MTGJSON data, or of cards in plain text, gzipped or not.
+    /// `name` is only for messages. A card that has been met before is passed over.
+    ///
+    /// # Errors
+    ///
+    /// The file is damaged or holds no card, or a script cannot be written. [`Importer::finish`]
+    /// still saves the cards that came before.
+    pub fn read(&mut self, name: &str, file: impl Read) -> Result<(), ImportError> {
+        self.reader.read(name, file, &mut |card| self.work.take(card))
+    }
+
+    /// Writes the last scripts.
+    ///
+    /// # Errors
+    ///
+    /// A script cannot be written.
+    pub fn finish(self) -> Result<ImportReport, ImportError> {
+        let Importer { reader, mut work } = self;
+        let flushed = reader.finish(&mut |card| work.take(card)).and_then(|()| work.flush());
+        let closed = work.folder.close();
+        flushed.and(closed).map(|()| work.report)
+    }
+}
+
+impl Work {
+    fn take(&mut self, card: PrintedCard) -> Result<(), ImportError> {
+        self.waiting.push(card);
+        if self.waiting.len() < BATCH_SIZE { Ok(()) } else { self.flush() }
+    }
+
+    fn flush(&mut self) -> Result<(), ImportError> {
+        let cards = std::mem::take(&mut self.waiting);
+        for (card, script) in cards.iter().zip(self.translator.scripts(&cards)) {
+            match script {
+                Ok(script) => {
+                    match self.folder.save(&card.distinct_name(), &script)? {
+                        Saved::Written => self.report.written += 1,
+                        Saved::Unchanged => {}
+                        Saved::Edited(path) => self.report.kept.push(path),
+                    }
+                    self.report.imported += 1;
+                }
+                Err(stop) => self.report.left_out.push(LeftOut::new(card.name(), stop)),
+            }
+        }
+        Ok(())
+    }
+}
