@@ -18,7 +18,7 @@ mod sim;
 mod syntax;
 mod text;
 
-pub use agent::{AGENT_NAMES, Agent, GreedyAgent, RandomAgent, agent_by_name};
+pub use agent::{AGENT_NAMES, Agent, GreedyAgent, PlayoutAgent, RandomAgent, agent_by_name};
 pub use deck::{DeckEntry, Decklist};
 pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
 pub use english::{RulesText, WordingError};

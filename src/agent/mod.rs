@@ -1,9 +1,11 @@
 //! Players that are programs.
 
 mod greedy;
+mod playout;
 mod random;
 
 pub use greedy::GreedyAgent;
+pub use playout::PlayoutAgent;
 pub use random::RandomAgent;
 
 use crate::host::Game;
@@ -25,16 +27,29 @@ use crate::host::Game;
 pub trait Agent: Send {
     /// The index of one of the open decision's options, or 0 if the game is over.
     fn choose(&mut self, game: &Game) -> usize;
+
+    /// Whether it ever makes mana with nothing to pay for. If no player does, a simulation does
+    /// not [offer that](crate::Setup::offer_mana_abilities).
+    fn floats_mana(&self) -> bool {
+        true
+    }
+
+    /// Whether it plays on in forks of the game that it is shown. Any agent may, but saying that
+    /// it does not spares the snapshots that make such forks quick.
+    fn looks_ahead(&self) -> bool {
+        true
+    }
 }
 
 /// The names that [`agent_by_name`] knows. The first is the default.
-pub const AGENT_NAMES: &[&str] = &["greedy", "random"];
+pub const AGENT_NAMES: &[&str] = &["greedy", "random", "playout"];
 
 /// A built-in agent, by one of [`AGENT_NAMES`]. One seed gives one way of playing.
 pub fn agent_by_name(name: &str, seed: u64) -> Option<Box<dyn Agent>> {
     match name {
         "greedy" => Some(Box::new(GreedyAgent::new(seed))),
         "random" => Some(Box::new(RandomAgent::new(seed))),
+        "playout" => Some(Box::new(PlayoutAgent::new(seed))),
         _ => None,
     }
 }

@@ -19,4 +19,8 @@ impl Agent for RandomAgent {
     fn choose(&mut self, game: &Game) -> usize {
         game.decision().map_or(0, |decision| self.0.below(decision.options.len()))
     }
+
+    fn looks_ahead(&self) -> bool {
+        false
+    }
 }

@@ -72,6 +72,8 @@ pub(crate) struct Asks {
     pub chance: bool,
     /// Which mana abilities pay a cost.
     pub payment: bool,
+    /// Leaves mana abilities out of what a player with priority is offered.
+    pub no_floating: bool,
 }
 
 /// A recorded reply to a decision.

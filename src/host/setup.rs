@@ -28,6 +28,7 @@ pub struct Setup {
     seats: Vec<(String, Decklist)>,
     seed: u64,
     first: Option<usize>,
+    no_floating: bool,
 }
 
 impl Setup {
@@ -50,6 +51,12 @@ impl Setup {
     /// Who plays first, by seat from 0. Otherwise a random player chooses (103.1).
     pub fn first(self, seat: usize) -> Setup {
         Setup { first: Some(seat), ..self }
+    }
+
+    /// Whether a player with priority is offered mana abilities, as at first. Without them, mana
+    /// is made only to pay, and a player who can do nothing else is not asked.
+    pub fn offer_mana_abilities(self, offered: bool) -> Setup {
+        Setup { no_floating: !offered, ..self }
     }
 }
 
@@ -107,7 +114,7 @@ impl Game {
     ///
     /// See [`SetupError`].
     pub fn new(library: &Library, setup: &Setup) -> Result<Game, SetupError> {
-        let Setup { seats, seed, first } = setup;
+        let Setup { seats, seed, first, no_floating } = setup;
         if !(2..=8).contains(&seats.len()) {
             return Err(SetupError::PlayerCount(seats.len()));
         }
@@ -133,6 +140,7 @@ impl Game {
             first: first.map(|seat| PlayerId(seat as u8)),
             seed: *seed,
         };
-        Game::start(library, &position, Asks::default()).map_err(SetupError::Play)
+        let asks = Asks { no_floating: *no_floating, ..Asks::default() };
+        Game::start(library, &position, asks).map_err(SetupError::Play)
     }
 }

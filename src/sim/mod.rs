@@ -84,10 +84,11 @@ impl Simulation {
     fn run(&self, number: u64, game: &mut Option<Game>, made: &mut u64) -> Result<Outcome, String> {
         let seed = hash([self.seed, number]);
         let first = number.wrapping_sub(1) % self.agents.len().max(1) as u64;
-        let setup = self.setup.clone().seed(seed).first(first as usize);
-        let game = game.insert(Game::new(&self.library, &setup).map_err(|e| e.to_string())?);
         let mut agents: Vec<_> =
             (0..).zip(&self.agents).map(|(seat, make)| make(hash([seed, seat]))).collect();
+        let setup = self.setup.clone().seed(seed).first(first as usize);
+        let setup = setup.offer_mana_abilities(agents.iter().any(|agent| agent.floats_mana()));
+        let game = game.insert(Game::new(&self.library, &setup).map_err(|e| e.to_string())?);
         while let Some(decision) = game.decision() {
             if *made >= MOST_DECISIONS {
                 return Err(format!("the game had not ended after {MOST_DECISIONS} decisions"));

@@ -2,32 +2,40 @@
 
 use super::cost::Bill;
 use crate::engine::*;
-use crate::ir::{AbilityDef, AbilityKind, EventKind, Field, Manner, Word, Zone};
+use crate::ir::{AbilityDef, AbilityKind, EventKind, Field, Manner, Program, Word, Zone};
 use std::sync::Arc;
 
-impl Engine<'_> {
+impl State {
     /// An object's activated abilities and special actions, in the order that `Choice` counts them.
-    pub(crate) fn activatable(&self, id: ObjectId) -> Vec<Ability> {
-        let object = self.state.object(id);
-        let manner = |ability: &Ability| match self.program[ability.def?].kind {
+    pub(in crate::engine) fn activatable<'s>(
+        &'s self,
+        id: ObjectId,
+        program: &'s Program,
+    ) -> impl Iterator<Item = &'s Ability> {
+        let object = self.object(id);
+        let manner = |ability: &Ability| match program[ability.def?].kind {
             AbilityKind::Activated { manner, .. } => Some(manner),
             _ => None,
         };
-        let shown = self.state.characteristics(id).abilities.iter();
-        let mut abilities: Vec<_> =
-            shown.filter(|a| manner(a).is_some_and(|m| m != Manner::FaceDown)).cloned().collect();
-        if let Some(down) = &object.face_down {
-            abilities.extend(
-                object
-                    .printed
-                    .abilities
-                    .iter()
-                    .filter(|a| manner(a) == Some(Manner::FaceDown))
-                    .cloned(),
-            );
-            abilities.extend(down.actions.iter().filter(|a| manner(a).is_some()).cloned());
-        }
-        abilities
+        let hidden = object.face_down.iter().flat_map(move |down| {
+            let printed = object.printed.abilities.iter();
+            let turning_up = printed.filter(move |a| manner(a) == Some(Manner::FaceDown));
+            turning_up.chain(down.actions.iter().filter(move |a| manner(a).is_some()))
+        });
+        let shown = self.characteristics(id).abilities.iter();
+        shown.filter(move |a| manner(a).is_some_and(|m| m != Manner::FaceDown)).chain(hidden)
+    }
+
+    pub(crate) fn is_mana_ability(&self, id: ObjectId, index: u16, catalog: &Catalog) -> bool {
+        let program = &catalog.program;
+        let def = self.activatable(id, program).nth(index.into()).and_then(|ability| ability.def);
+        def.is_some_and(|def| program[def].derived.mana_ability)
+    }
+}
+
+impl Engine<'_> {
+    pub(crate) fn activatable(&self, id: ObjectId) -> Vec<Ability> {
+        self.state.activatable(id, self.program).cloned().collect()
     }
 
     /// The objects that may have something for a player to activate where they are.

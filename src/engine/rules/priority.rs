@@ -112,7 +112,8 @@ impl Engine<'_> {
                     continue;
                 };
                 let action = Choice::Activate { source, index };
-                if self.cheap_objection(player, source, def).is_none()
+                if !(self.asks.no_floating && def.derived.mana_ability)
+                    && self.cheap_objection(player, source, def).is_none()
                     && (self.plain_outcomes(source, index, def).is_some()
                         || self.might_afford(player, def)? && self.is_feasible(player, &action)?)
                 {

@@ -33,7 +33,7 @@ impl Session {
     /// Sets up the position of a scenario, and ignores its other lines.
     pub fn start(scenario: &Scenario, library: &Library) -> Tried<Session> {
         let Table { position, names, loose } = lay_out(scenario, library.catalog())?;
-        let asks = Asks { forced: true, chance: true, payment: false };
+        let asks = Asks { forced: true, chance: true, ..Asks::default() };
         let game = Game::start(library, &position, asks)
             .map_err(|error| Failure::new(Kind::Fault, scenario.span, error.to_string()))?;
         let manner = if loose { Manner::Loose } else { Manner::Strict };
