@@ -24,6 +24,9 @@ pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Wa
 pub use english::{RulesText, WordingError};
 pub use fmt::format_script;
 pub use host::{
+    Event, Observation, SaveError, SeenDecision, SeenObject, SeenOption, SeenPlayer, Viewer,
+};
+pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
     SetupError, TextFile, Value, find_files, group_by_set, set_files,
 };

@@ -64,23 +64,25 @@ impl Game {
         Some(format!("{who}: {text}"))
     }
 
-    /// One of the open decision's options in words, such as `cast Shock`.
+    /// One of the open decision's options in words, such as `cast Shock`, for the player who
+    /// decides.
     pub fn describe(&self, choice: &Choice) -> String {
-        let name = |id| self.name_of(Thing::Object(id), None);
+        let viewer = self.decision().map(|open| open.player);
+        let name = |id| self.name_of(Thing::Object(id), viewer);
         match choice {
             Choice::Pass => "pass".to_owned(),
             Choice::Play { card, face } => format!("play {}", self.face_name(*card, *face)),
-            Choice::Cast(card) => format!("cast {}", name(*card)),
+            Choice::Cast(card) => format!("cast {}", self.name_of(Thing::Object(*card), None)),
             Choice::Activate { source, index } => self.describe_activation(*source, *index),
             Choice::Yes => "yes".to_owned(),
             Choice::No => "no".to_owned(),
             Choice::Done => "no more".to_owned(),
-            Choice::Thing(thing @ Thing::Object(id)) => match self.object(*id) {
+            Choice::Thing(Thing::Object(id)) => match self.object(*id) {
                 Some(object) if object.zone() == Zone::Battlefield => {
                     let controller = self.name_of(Thing::Player(object.controller()), None);
                     format!("{controller}'s {}", name(*id))
                 }
-                _ => self.name_of(*thing, None),
+                _ => name(*id),
             },
             Choice::Thing(player) => self.name_of(*player, None),
             Choice::Number(number) => number.to_string(),
@@ -184,7 +186,7 @@ impl Game {
     }
 
     fn describe_activation(&self, source: ObjectId, index: u16) -> String {
-        let name = self.name_of(Thing::Object(source), None);
+        let name = self.name_of(Thing::Object(source), self.decision().map(|open| open.player));
         let manners = self.object(source).map(|_| self.manners(source)).unwrap_or_default();
         let Some((manner, keywords)) = manners.get(usize::from(index)) else {
             return format!("activate {name}");

@@ -22,7 +22,7 @@ impl Game {
     }
 
     fn log_from(&self, first: usize, viewer: Option<PlayerId>) -> String {
-        let events: Vec<&Event> = self.state().history.iter().map(|event| &**event).collect();
+        let events = self.history_from(0);
         let mut teller = Teller::new(self, viewer, &events);
         let turns = events.iter().filter(|event| event.kind == EventKind::TURN_BEGINS).count();
         let mut turn = (self.turn() as usize).saturating_sub(turns);
@@ -50,7 +50,7 @@ impl Game {
     }
 }
 
-struct Teller<'a> {
+pub(super) struct Teller<'a> {
     game: &'a Game,
     viewer: Option<PlayerId>,
     events: &'a [&'a Event],
@@ -80,7 +80,7 @@ fn announced(event: &Event) -> Option<ObjectId> {
 }
 
 impl<'a> Teller<'a> {
-    fn new(game: &'a Game, viewer: Option<PlayerId>, events: &'a [&'a Event]) -> Self {
+    pub fn new(game: &'a Game, viewer: Option<PlayerId>, events: &'a [&'a Event]) -> Self {
         let mut lives: Vec<_> = game.players().map(|player| player.life()).collect();
         for (seat, change) in events.iter().rev().filter_map(|event| life_change(event)) {
             lives[seat] = lives[seat].saturating_sub(change);
@@ -101,7 +101,15 @@ impl<'a> Teller<'a> {
     }
 
     fn name(&self, event: &Event, field: Field) -> String {
-        self.game.names_of(event.get(field).things(), self.viewer)
+        let names: Vec<_> = event.get(field).things().map(|thing| self.name_of(thing)).collect();
+        names.join(", ")
+    }
+
+    fn name_of(&self, thing: Thing) -> String {
+        match thing {
+            Thing::Object(id) if !self.game.can_follow(id, self.viewer) => "a card".to_owned(),
+            _ => self.game.name_of(thing, self.viewer),
+        }
     }
 
     fn targeting(&self, event: &Event) -> String {
@@ -111,7 +119,7 @@ impl<'a> Teller<'a> {
         }
     }
 
-    fn tell(&mut self, at: usize) -> Option<String> {
+    pub fn tell(&mut self, at: usize) -> Option<String> {
         let event = self.events[at];
         if let Some((seat, change)) = life_change(event) {
             self.lives[seat] = self.lives[seat].saturating_add(change);
@@ -159,6 +167,9 @@ impl<'a> Teller<'a> {
                 format!("{who} plays {}", self.game.name_of(Thing::Object(played), self.viewer))
             }
             EventKind::ACTIVATES if !event.flag(Field::FOR_MANA) => {
+                // 602.2a
+                let card = event.what().filter(|id| self.game.view(*id).zone().is_hidden());
+                let what = card.map_or(what, |id| self.game.name_of(Thing::Object(id), None));
                 format!("{who} activates {what}{}", self.targeting(event))
             }
             EventKind::COPIES => format!("{who} puts {what} on the stack"),
@@ -227,9 +238,9 @@ impl<'a> Teller<'a> {
             return None;
         }
         let was = self.game.object(event.what()?)?;
-        let is_unknown = self.viewer.is_some_and(|viewer| !was.is_known_to(viewer));
+        let is_unknown = !self.game.was_in_sight(was.id(), self.viewer);
         let shown = event.get(Field::NOW).object().filter(|_| is_unknown).unwrap_or(was.id());
-        let what = self.game.name_of(Thing::Object(shown), self.viewer);
+        let what = self.name_of(Thing::Object(shown));
         let [owner, controller] =
             [was.owner(), was.controller()].map(|id| self.game.name_of(Thing::Player(id), None));
         let place = |zone| match zone {

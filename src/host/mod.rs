@@ -1,13 +1,19 @@
 //! What a program that embeds the interpreter uses: cards, games, and ways to show them.
 
 mod describe;
+mod events;
 mod files;
 mod fork;
 mod functions;
 mod game;
+mod json;
 mod library;
 mod log;
+mod observation;
+mod observer;
 mod record;
+mod resample;
+mod save;
 mod set;
 mod setup;
 mod text_file;
@@ -16,11 +22,14 @@ mod value;
 mod view;
 
 pub(crate) use describe::is_ability;
+pub use events::Event;
 pub use files::{ReadError, find_files};
 pub(crate) use fork::{AtPriority, Fork};
 pub use game::{Game, Outcome, PlayError};
 pub(crate) use library::{BUILT_IN, stdlib_scripts};
 pub use library::{Library, LibraryBuilder};
+pub use observation::{Observation, SeenDecision, SeenObject, SeenOption, SeenPlayer, Viewer};
+pub use save::SaveError;
 pub(crate) use set::SET_FILE;
 pub use set::{group_by_set, set_files};
 pub use setup::{Setup, SetupError};
@@ -31,6 +40,8 @@ pub use view::{ObjectView, PlayerView};
 
 #[cfg(test)]
 mod reference_tests;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "cli")]
 pub(crate) use {
     library::{built_in_scripts, path_within_stdlib},

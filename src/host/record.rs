@@ -9,7 +9,21 @@ use std::sync::Arc;
 pub(crate) struct Record {
     pub origin: Arc<Origin>,
     latest: Option<Arc<Link>>,
+    /// The answers since then. Most wait here, so that an answer seldom allocates.
+    recent: Answers,
     calls: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Answers {
+    options: [u8; 31],
+    count: u8,
+}
+
+impl Answers {
+    fn newest_first(&self) -> impl Iterator<Item = Entry> {
+        self.options[..self.count.into()].iter().rev().map(|option| Entry::Answer((*option).into()))
+    }
 }
 
 pub(crate) struct Origin {
@@ -19,18 +33,21 @@ pub(crate) struct Origin {
     pub results: Option<Vec<(String, Value)>>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Entry {
     /// The index of an option.
     Answer(usize),
     Concede(PlayerId),
     Resample(PlayerId, u64),
     /// The name of a host's function, and what it gave.
-    Called(Box<(String, Value)>),
+    Called(Arc<(String, Value)>),
     /// A change that only a scenario can make, and that no save holds.
     Edit,
 }
 
 struct Link {
+    /// The answers between the earlier link and this entry.
+    answers: Answers,
     entry: Entry,
     earlier: Option<Arc<Link>>,
 }
@@ -46,17 +63,30 @@ impl Drop for Link {
 
 impl Record {
     pub fn new(origin: Origin) -> Record {
-        Record { origin: Arc::new(origin), latest: None, calls: 0 }
+        Record { origin: Arc::new(origin), latest: None, recent: Answers::default(), calls: 0 }
     }
 
     pub fn push(&mut self, entry: Entry) {
-        self.latest = Some(Arc::new(Link { entry, earlier: self.latest.take() }));
+        if let Entry::Answer(option) = entry
+            && let Ok(option) = u8::try_from(option)
+            && let Some(slot) = self.recent.options.get_mut(usize::from(self.recent.count))
+        {
+            *slot = option;
+            self.recent.count += 1;
+            return;
+        }
+        let (answers, earlier) = (std::mem::take(&mut self.recent), self.latest.take());
+        self.latest = Some(Arc::new(Link { answers, entry, earlier }));
     }
 
     /// Oldest first.
-    pub fn entries(&self) -> Vec<&Entry> {
+    pub fn entries(&self) -> Vec<Entry> {
         let links = std::iter::successors(self.latest.as_deref(), |link| link.earlier.as_deref());
-        let mut entries: Vec<_> = links.map(|link| &link.entry).collect();
+        let mut entries: Vec<_> = self.recent.newest_first().collect();
+        for link in links {
+            entries.push(link.entry.clone());
+            entries.extend(link.answers.newest_first());
+        }
         entries.reverse();
         entries
     }
@@ -78,7 +108,7 @@ impl Record {
             .and_then(|result| Ok((library.accept(call, &result, state)?, result)))
             .map_err(|cause| library.failure_of(call, &cause, state))?;
         self.calls += 1;
-        self.push(Entry::Called(Box::new((name.clone(), result))));
+        self.push(Entry::Called(Arc::new((name.clone(), result))));
         Ok(Reply::Host(reply))
     }
 

@@ -1,9 +1,11 @@
 //! Starts a whole game from decklists.
 
+use super::record::Origin;
 use super::{Game, Library, PlayError};
 use crate::deck::{Decklist, Resolved};
 use crate::engine::{Asks, Placement, PlayerId, Position, Seat};
 use crate::ir::{CardId, Zone};
+use crate::scenario::read_position;
 use crate::text::Diagnostics;
 use std::fmt;
 
@@ -26,8 +28,10 @@ use std::fmt;
 #[must_use]
 pub struct Setup {
     seats: Vec<(String, Decklist)>,
-    seed: u64,
+    position: Option<String>,
+    seed: Option<u64>,
     first: Option<usize>,
+    ask_forced: bool,
     no_floating: bool,
 }
 
@@ -45,12 +49,24 @@ impl Setup {
 
     /// The same seed and the same answers give the same game.
     pub fn seed(self, seed: u64) -> Setup {
-        Setup { seed, ..self }
+        Setup { seed: Some(seed), ..self }
     }
 
     /// Who plays first, by seat from 0. Otherwise a random player chooses (103.1).
     pub fn first(self, seat: usize) -> Setup {
         Setup { first: Some(seat), ..self }
+    }
+
+    /// Starts from a position instead of seats and decks: the set-up lines of a scenario, such as
+    /// `A hand "Shock"` and `B life 3`. Its first player is the active one.
+    pub fn position(self, lines: impl Into<String>) -> Setup {
+        Setup { position: Some(lines.into()), ..self }
+    }
+
+    /// Whether the game also stops at decisions that have only one option. Unless this says so,
+    /// it skips them, and so a stop for priority shows that the player could do something.
+    pub fn ask_forced(self, ask_forced: bool) -> Setup {
+        Setup { ask_forced, ..self }
     }
 
     /// Whether a player with priority is offered mana abilities, as at first. Without them, mana
@@ -70,6 +86,10 @@ pub enum SetupError {
     NoSuchSeat(usize),
     /// A decklist names cards that the library lacks.
     UnknownCards(Diagnostics),
+    /// The lines of a position have these problems.
+    Position(Diagnostics),
+    /// A position says who plays and who is first, and so do seats or a first player.
+    PositionAndSeats,
     /// The game failed before its first decision.
     Play(PlayError),
 }
@@ -81,7 +101,10 @@ impl fmt::Display for SetupError {
             SetupError::NoSuchSeat(seat) => {
                 write!(f, "seat {seat} cannot play first: nobody has it (seats count from 0)")
             }
-            SetupError::UnknownCards(problems) => problems.fmt(f),
+            SetupError::UnknownCards(problems) | SetupError::Position(problems) => problems.fmt(f),
+            SetupError::PositionAndSeats => {
+                f.write_str("give either a position, or seats and a first player")
+            }
             SetupError::Play(error) => error.fmt(f),
         }
     }
@@ -107,14 +130,31 @@ impl Library {
 }
 
 impl Game {
-    /// Shuffles, deals, and runs to the first decision. If any deck has a commander, everyone
+    /// Shuffles and deals, or lays out a position, and runs to the first decision. If any deck has a commander, everyone
     /// starts at 40 life (903.7).
     ///
     /// # Errors
     ///
     /// See [`SetupError`].
     pub fn new(library: &Library, setup: &Setup) -> Result<Game, SetupError> {
-        let Setup { seats, seed, first, no_floating } = setup;
+        let mut position = match &setup.position {
+            None => setup.deal(library)?,
+            Some(_) if !setup.seats.is_empty() || setup.first.is_some() => {
+                return Err(SetupError::PositionAndSeats);
+            }
+            Some(lines) => read_position(lines, library.catalog()).map_err(SetupError::Position)?,
+        };
+        position.seed = setup.seed.unwrap_or(position.seed);
+        let asks =
+            Asks { forced: setup.ask_forced, no_floating: setup.no_floating, ..Asks::default() };
+        Game::start_from(library, Origin { position, asks, results: None })
+            .map_err(SetupError::Play)
+    }
+}
+
+impl Setup {
+    fn deal(&self, library: &Library) -> Result<Position, SetupError> {
+        let Setup { seats, first, .. } = self;
         if !(2..=8).contains(&seats.len()) {
             return Err(SetupError::PlayerCount(seats.len()));
         }
@@ -133,14 +173,12 @@ impl Game {
             }
         }
         let life = if placements.iter().any(|card| card.zone == Zone::Command) { 40 } else { 20 };
-        let position = Position {
+        Ok(Position {
             seats: seats.iter().map(|(name, _)| Seat { name: name.clone(), life }).collect(),
             placements,
             start: None,
             first: first.map(|seat| PlayerId(seat as u8)),
-            seed: *seed,
-        };
-        let asks = Asks { no_floating: *no_floating, ..Asks::default() };
-        Game::start(library, &position, asks).map_err(SetupError::Play)
+            seed: 0,
+        })
     }
 }

@@ -1,17 +1,18 @@
-//! Read-only views of a game. They show everything; `is_known_to` says what a player may see.
+//! Read-only views of a game, for its host. They show everything, and cost nothing to make.
 
 use super::Game;
 use crate::engine::{Characteristics, Counters, Kind, Object, ObjectId, PlayerId, Status, Thing};
 use crate::ir::{CardType, Closed, Color, Mana, Step, Zone};
 
-/// A player, as they are now.
+/// A player, as they are now. It shows hidden cards too: see [`Game::observe`].
 #[derive(Clone, Copy)]
 pub struct PlayerView<'a> {
     game: &'a Game,
     id: PlayerId,
 }
 
-/// An object as it is now or, once it has left its zone, as it last was.
+/// An object as it is now or, once it has left its zone, as it last was. It shows a hidden card
+/// too: see [`Game::observe`].
 #[derive(Clone, Copy)]
 pub struct ObjectView<'a> {
     game: &'a Game,

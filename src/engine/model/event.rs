@@ -88,6 +88,10 @@ impl Event {
             .map_or(&Value::Nothing, |entry| &entry.1)
     }
 
+    pub fn fields(&self) -> impl Iterator<Item = (Field, &Value)> {
+        self.fields.iter().map(|(field, value)| (*field, value))
+    }
+
     pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
         self.fields.iter().filter_map(|(_, value)| value.object())
     }

@@ -15,12 +15,14 @@ mod failure;
 mod fit;
 mod goal;
 mod names;
+mod position;
 mod prompt;
 mod session;
 mod setup;
 mod vet;
 
 pub(crate) use failure::Kind;
+pub(crate) use position::read_position;
 pub use prompt::{Offer, Playthrough};
 pub(crate) use vet::vet;
 
