@@ -14,6 +14,8 @@ mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
 mod scenario;
+#[cfg(feature = "cli")]
+mod serve;
 mod sim;
 mod syntax;
 mod text;
@@ -37,5 +39,8 @@ pub use lint::{Level, Levels, UnknownWord, explain, lint_reference, stdlib_refer
 #[cfg(feature = "cli")]
 pub use lsp::serve_lsp;
 pub use scenario::{Offer, Playthrough, Report, Scenario, ScenarioFile, Verdict};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use serve::serve;
 pub use sim::{GameRecord, Simulation, Summary};
 pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};

@@ -11,6 +11,7 @@ mod lsp;
 mod new;
 mod output;
 mod play;
+mod serve;
 mod sim;
 mod test;
 mod text;
@@ -40,6 +41,7 @@ enum Command {
     New(new::New),
     Completions(completions::Completions),
     Lsp(lsp::Lsp),
+    Serve(serve::Serve),
     Sim(sim::Sim),
     Play(play::Play),
 }
@@ -58,6 +60,7 @@ pub fn run() -> ExitCode {
         Command::New(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Lsp(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Sim(command) => command.run(),
         Command::Play(command) => command.run(),
     };

@@ -4,6 +4,7 @@
 use super::Outcome;
 use crate::engine::{Choice, ObjectId, Pick, PlayerId, Question, Thing};
 use crate::ir::{Color, Step};
+use crate::text::{Diagnostics, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
@@ -22,6 +23,7 @@ serialize_as! {
     ObjectId => |id: &ObjectId| id.0,
     Step => ToString::to_string,
     Color => ToString::to_string,
+    Diagnostics => diagnostics,
     Thing => thing,
     Question => question,
     Choice => choice,
@@ -30,6 +32,25 @@ serialize_as! {
         Outcome::Won(winner) => json!({ "winner": winner }),
         Outcome::Draw => json!({ "winner": null }),
     },
+}
+
+fn diagnostics(all: &Diagnostics) -> Vec<Json> {
+    let each = all.iter().map(|(found, start)| {
+        let end = all.end_of(found);
+        json!({
+            "code": found.code(),
+            "severity": if found.severity() == Severity::Error { "error" } else { "warning" },
+            "message": found.message(),
+            "file": start.file,
+            "line": start.line,
+            "column": start.column,
+            "end_line": end.line,
+            "end_column": end.column,
+            "help": found.help(),
+            "fix": found.fix().map(|fix| json!({ "title": fix.title(), "safe": fix.is_safe() })),
+        })
+    });
+    each.collect()
 }
 
 fn thing(thing: &Thing) -> Json {

@@ -28,6 +28,8 @@ impl Game {
         let mut observer = Observer { game: self, state, eyes, aliases: BTreeMap::new() };
         let permanents = state.battlefield.iter().chain(&state.notes.phased_out);
         let is_asked = |open: &&Decision| eyes.is_none_or(|viewer| viewer == open.player);
+        // It comes first, so that it has the same stand-in ids as when it is asked for alone.
+        let decision = self.decision().filter(is_asked).map(|open| observer.decision(open));
         Observation {
             turn: self.turn(),
             step: self.step(),
@@ -35,9 +37,17 @@ impl Game {
             players: self.players().map(|player| observer.player(player.id())).collect(),
             battlefield: permanents.map(|id| observer.object(*id)).collect(),
             stack: state.stack.iter().map(|id| observer.object(*id)).collect(),
-            decision: self.decision().filter(is_asked).map(|open| observer.decision(open)),
+            decision,
             outcome: self.outcome(),
         }
+    }
+
+    /// The open decision as the player who makes it may know it: the `decision` of their
+    /// [observation](Game::observe), and quicker to get.
+    pub fn seen_decision(&self) -> Option<SeenDecision> {
+        let (state, open) = (self.state(), self.decision()?);
+        let eyes = Some(open.player);
+        Some(Observer { game: self, state, eyes, aliases: BTreeMap::new() }.decision(open))
     }
 
     /// Whether a viewer may follow an object by its id. That of a card in a library tells where it

@@ -49,7 +49,7 @@ fn small_game(library: &Library) -> Game {
     let lines = "A hand 2 \"Ash Imp\"\nB battlefield \"Moss Ox\" as ox tapped with 2 \"+1/+1\"\n\
                  B battlefield \"Iron Band\" on ox\nA library 3 \"Wastes\"\nB library 3 \"Wastes\"";
     let mut game = at_position(library, lines);
-    take(&mut game, &["cast Ash Imp", "pass", "pass"]);
+    take(&mut game, &["cast Ash Imp", "pass", "pass", "Ash Imp"]);
     assert_eq!(game.decision().unwrap().question, Question::Targets);
     game
 }
@@ -154,4 +154,18 @@ fn a_long_record_is_dropped_without_recursion() {
         game.record_mut().push(crate::host::record::Entry::Edit);
     }
     assert_eq!(game.save().err(), Some(SaveError::Edited));
+}
+
+#[test]
+fn a_save_of_the_first_version_opens_in_the_middle_of_a_resolution() {
+    let script = include_str!("../../../tests/compatibility/saved.card");
+    let builder = Library::builder().samples(false).script("saved.card", script);
+    let save = include_str!("../../../tests/compatibility/save-1.json");
+    let mut game =
+        Game::restore(&builder.allow_missing_functions().build().unwrap(), save).unwrap();
+    let seen = game.observe(A);
+    assert_eq!(seen.stack[0].name.as_deref(), Some("Read the Sky"));
+    assert_eq!((seen.players[0].life, seen.players[0].hand_size), (23, 2));
+    take(&mut game, &["B"]);
+    assert_eq!(game.outcome(), Some(crate::Outcome::Won(A)));
 }
