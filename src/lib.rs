@@ -1,6 +1,7 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
 
 mod agent;
+mod bundle;
 mod check;
 mod deck;
 mod engine;
@@ -10,6 +11,7 @@ mod host;
 #[cfg(feature = "cli")]
 mod import;
 mod ir;
+mod limits;
 mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -21,6 +23,7 @@ mod syntax;
 mod text;
 
 pub use agent::{AGENT_NAMES, Agent, GreedyAgent, PlayoutAgent, RandomAgent, agent_by_name};
+pub use bundle::ExportFormat;
 pub use deck::{DeckEntry, Decklist};
 pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
 pub use english::{RulesText, WordingError};
@@ -32,9 +35,11 @@ pub use host::{
     Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
     SetupError, TextFile, Value, find_files, group_by_set, set_files,
 };
+pub use host::{read_file, write_file};
 #[cfg(feature = "cli")]
 pub use import::{Blocker, ImportError, ImportReport, Importer, LeftOut};
 pub use ir::{Color, Mana, Step, Zone};
+pub use limits::Limits;
 pub use lint::{Level, Levels, UnknownWord, explain, lint_reference, stdlib_reference};
 #[cfg(feature = "cli")]
 pub use lsp::serve_lsp;

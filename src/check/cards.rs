@@ -9,8 +9,8 @@ use super::types::Ty;
 use crate::ir::*;
 use crate::lint::Compiled;
 use crate::syntax::ast::{Call, Expr, ExprKind, Item, ItemKind, Line, LineKind, Name};
-use crate::text::{Diagnostic, Sources, Span, suggest};
-use std::collections::HashMap;
+use crate::text::{Diagnostic, Span, suggest};
+use smallvec::SmallVec;
 
 /// The word of a line that a face has at most one of.
 fn single_line(line: &Line) -> Option<&'static str> {
@@ -40,32 +40,38 @@ fn cost_names<'a>(cost: &'a Expr, names: &mut Vec<&'a Name>) {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>], sources: &Sources) {
+    pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>]) {
         for (tier, items) in tiers.iter().enumerate() {
             for item in items {
                 match &item.kind {
                     _ if self.is_away_from_cursor(item.span) => {}
                     ItemKind::Card(name, lines) => {
-                        let (mut card, scope) = self.in_scope(tier, |this| {
+                        let (card, scope) = self.in_scope(tier, |this| {
                             this.scope.printed = true;
-                            this.card(CardRole::Card, name, lines, item.span)
+                            let card = this.card(CardRole::Card, name, lines, item.span);
+                            this.limit_size(name);
+                            card
                         });
                         if self.is_sound(&scope) {
                             let id = CardId(self.program.cards.len() as u32);
                             self.sound.insert(item.span, Compiled::Card(id));
-                            card.fingerprint =
-                                self.fingerprint(sources.text(item.span), &scope.uses, sources);
                             self.program.cards.push(card);
                         }
                     }
                     ItemKind::Intrinsic(name, lines) => {
                         let ((of, abilities), scope) = self.in_scope(tier, |this| {
-                            (this.intrinsic_word(name), this.only_abilities(lines))
+                            let checked = (this.intrinsic_word(name), this.only_abilities(lines));
+                            this.limit_size(name);
+                            checked
                         });
                         if let Some(of) = of.filter(|_| self.is_sound(&scope)) {
                             let at = self.program.intrinsics.len();
                             self.sound.insert(item.span, Compiled::Intrinsic(at));
-                            self.program.intrinsics.push(Intrinsic { of, abilities });
+                            self.program.intrinsics.push(Intrinsic {
+                                of,
+                                abilities,
+                                span: item.span,
+                            });
                         }
                     }
                     _ => {}
@@ -100,7 +106,7 @@ impl<'a> Checker<'a> {
         lines: &'a [Line],
         span: Span,
     ) -> CardDef {
-        let mut card = CardDef { role, layout: Layout::Normal, faces: Vec::new(), fingerprint: 0 };
+        let mut card = CardDef { role, layout: Layout::Normal, faces: Vec::new() };
         if let CardRole::Designation { .. } = role {
             let abilities = self.only_abilities(lines);
             card.faces.push(Face {
@@ -143,17 +149,17 @@ impl<'a> Checker<'a> {
         if name.text.trim().is_empty() {
             self.error("invalid-name", name.span, "a card needs a name");
         }
-        let mut seen = HashMap::new();
+        let mut seen = SmallVec::<[(&str, Span); 8]>::new();
         for line in lines {
-            if let Some(word) = single_line(line)
-                && let Some(first) = seen.insert(word, line.span)
-            {
-                let error = Diagnostic::error(
-                    "duplicate-line",
-                    line.span,
-                    format!("a card has only one {word}"),
-                );
-                self.report(error.with_related(first, "the first is here"));
+            if let Some(word) = single_line(line) {
+                match seen.iter().find(|earlier| earlier.0 == word) {
+                    Some((_, first)) => {
+                        let message = format!("a card has only one {word}");
+                        let error = Diagnostic::error("duplicate-line", line.span, message);
+                        self.report(error.with_related(*first, "the first is here"));
+                    }
+                    None => seen.push((word, line.span)),
+                }
             }
             match &line.kind {
                 LineKind::Cost(cost) => {
@@ -221,12 +227,10 @@ impl<'a> Checker<'a> {
         let mut rest = line.text.trim_start_matches(is_gap);
         while !rest.is_empty() {
             // A subtype can hold a space or a hyphen, so the longest reading is tried first.
-            let ends: Vec<_> =
+            let ends: SmallVec<[_; 3]> =
                 rest.match_indices(is_gap).map(|(at, _)| at).chain([rest.len()]).take(3).collect();
-            let subtype = ends
-                .iter()
-                .rev()
-                .find_map(|end| Some((*end, self.subtype(&rest[..*end].replace('’', "'"))?)));
+            let subtype =
+                ends.iter().rev().find_map(|end| Some((*end, self.subtype(&rest[..*end])?)));
             let word = &rest[..subtype.map_or(ends[0], |(end, _)| end)];
             let start = line.span.start as usize + line.text.len() - rest.len();
             let span = Span::new(line.span.file, start, start + word.len());
@@ -331,7 +335,8 @@ impl<'a> Checker<'a> {
                     let known = self.defs.iter().filter(|def| {
                         def.tier >= self.scope.tier && matches!(def.meaning, Meaning::Keyword(_))
                     });
-                    let near = suggest(&name.text, known.map(|def| def.name.text.as_str()));
+                    let known = known.map(|def| def.name.text.as_str());
+                    let near = suggest(&name.text, known.chain(self.unread(Some("keyword"))));
                     Diagnostic::error("undefined-reference", name.span, message)
                         .with_suggestion(near)
                 }

@@ -1,7 +1,6 @@
 //! Whether a value fits a wanted type, and how it is lowered as that type.
 
 use super::Checker;
-use super::conduct::is_cost;
 use super::statements::Want;
 use super::types::Ty;
 use super::value::{Form, Value};
@@ -81,7 +80,7 @@ impl<'a> Checker<'a> {
             Form::Either(parts) => parts.iter().all(|part| self.is_payable(part)),
             Form::Sum(parts) => parts.iter().all(|part| self.is_payable(part)),
             Form::Product(parts) => self.is_payable(&parts[0]),
-            Form::Node(node) => self.conduct(*node).impurity().is_some(),
+            Form::Node(node) => !self.conduct(*node).is_pure(),
             _ => false,
         }
     }
@@ -229,7 +228,7 @@ impl<'a> Checker<'a> {
                 Node::CostTimes(self.coerce(cost, &Ty::Cost), self.coerce(times, &Ty::Int))
             }
             Form::Node(node) if value.ty == Ty::Cost => match &self.program[node] {
-                written if is_cost(written) || matches!(written, Node::Get(_)) => return node,
+                written if written.is_cost() || matches!(written, Node::Get(_)) => return node,
                 _ => Node::Costs([node].into()),
             },
             _ => Node::ActionCost(self.settle(value).0),

@@ -1,75 +1,38 @@
-//! What evaluating a node does. Unlike the IR's facts, this leaves out what is only quoted: to
-//! mention a cost is not to pay it.
+//! Adds nodes, and holds code to what it may do and to the limits on its size.
 
 use super::Checker;
-use crate::ir::{Does, FunctionKind, Node, NodeId, Place, Primitive};
+use crate::ir::{AbilityUse, Conduct, Does, Node, NodeId};
+use crate::syntax::ast::Name;
 use crate::text::{Diagnostic, Span};
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Conduct {
-    /// Where it first changes the game.
-    pub acts: Option<Span>,
-    pub chooses: Option<Span>,
-    /// Whether it sets a variable or holds a continuous effect.
-    pub works: bool,
-    /// Its number of nodes, with every call written out.
-    pub size: u64,
-}
-
-impl Conduct {
-    pub fn impurity(self) -> Option<Span> {
-        self.acts.or(self.chooses)
-    }
-}
-
-pub(super) fn is_cost(node: &Node) -> bool {
-    use Node::*;
-    matches!(
-        node,
-        Costs(_) | ActionCost(_) | TapSymbol | UntapSymbol | CostTimes(..) | NamedCost(..)
-    )
-}
 
 impl Checker<'_> {
     pub(super) fn add(&mut self, node: Node, span: Span) -> NodeId {
-        let mut sum = Conduct { size: 1, ..Conduct::default() };
-        node.for_each_child(|child| {
-            let child = self.conduct(child);
-            sum.acts = sum.acts.or(child.acts);
-            sum.chooses = sum.chooses.or(child.chooses);
-            sum.works |= child.works;
-            sum.size = sum.size.saturating_add(child.size);
-        });
-        match &node {
-            _ if is_cost(&node) || matches!(node, Node::Quote(_)) => {
-                sum = Conduct { size: sum.size, ..Conduct::default() };
-            }
-            Node::Set(Place::Local(_), _)
-            | Node::Listen(_)
-            | Node::Primitive(Primitive::Change(_) | Primitive::Rule(_), _) => sum.works = true,
-            Node::Set(..)
-            | Node::EditEvent { .. }
-            | Node::Announce(..)
-            | Node::Extern(..)
-            | Node::Modes
-            | Node::Reflexive { .. }
-            | Node::Lasting { .. }
-            | Node::Primitive(Primitive::Act(_) | Primitive::Batch(_), _) => sum.acts = Some(span),
-            Node::OneOf(_) | Node::May { .. } | Node::Primitive(Primitive::Choose(_), _) => {
-                sum.chooses = Some(span);
-            }
-            Node::Call(function, _) => {
-                let function = &self.program[*function];
-                let body = self.conduct(function.body);
-                sum.size = sum.size.saturating_add(body.size);
-                sum.acts = body.acts.map(|_| span).or(sum.acts);
-                sum.chooses = body.chooses.map(|_| span).or(sum.chooses);
-                sum.works |= matches!(function.kind, FunctionKind::Action | FunctionKind::Effect);
-            }
-            _ => {}
+        let conduct = Conduct::of(&node, &self.program, &self.conduct);
+        let (size, depth) = self.scope.largest;
+        self.scope.largest = (size.max(conduct.size), depth.max(conduct.depth));
+        if let Node::Abilities(lines) = &node {
+            self.measure(lines);
         }
-        self.conduct.push(sum);
+        self.conduct.push(conduct);
         self.program.add_node(node, span)
+    }
+
+    pub(super) fn measure(&mut self, lines: &[AbilityUse]) {
+        let most = self.limits().keyword_abilities();
+        self.scope.has_too_many_abilities = self.scope.has_too_many_abilities
+            || !lines.iter().all(|line| self.program.expands_within(line, most));
+    }
+
+    /// Refuses the item that has just been checked, if it could exhaust the interpreter.
+    pub(super) fn limit_size(&mut self, name: &Name) {
+        let (limits, (size, depth)) = (self.limits(), self.scope.largest);
+        let fault =
+            |what| format!("`{}` is too {what}, once all that it uses is written out", name.text);
+        if size as usize > limits.expansion || self.scope.has_too_many_abilities {
+            self.error("too-large", name.span, fault("large"));
+        } else if depth as usize > limits.code_depth() {
+            self.error("too-deep", name.span, fault("deep"));
+        }
     }
 
     pub(super) fn conduct(&self, node: NodeId) -> Conduct {
@@ -79,10 +42,14 @@ impl Checker<'_> {
     /// Refuses code that acts or chooses in `place`, which only reads the game.
     pub(super) fn pure(&mut self, node: NodeId, place: &str) -> NodeId {
         let conduct = self.conduct(node);
-        let Some(span) = conduct.impurity() else { return node };
-        let (verb, label) = match conduct.acts {
-            Some(_) => ("act", "this changes the game"),
-            None => ("choose", "this makes a choice"),
+        let (verb, label, span) = match conduct {
+            Conduct { acts: true, .. } => {
+                ("act", "this changes the game", self.first(node, |it| it.acts))
+            }
+            Conduct { chooses: true, .. } => {
+                ("choose", "this makes a choice", self.first(node, |it| it.chooses))
+            }
+            _ => return node,
         };
         self.report(
             Diagnostic::error("misplaced-action", span, format!("{place} cannot {verb}"))
@@ -90,6 +57,17 @@ impl Checker<'_> {
                 .with_help("do it beforehand, and keep the result with `let` or in a `link`"),
         );
         self.add(Node::Nothing, span)
+    }
+
+    /// Where some code first conducts itself so.
+    fn first(&self, node: NodeId, does: fn(Conduct) -> bool) -> Span {
+        let mut guilty = None;
+        if !does(Conduct::own(&self.program[node], &self.program, |it| self.conduct(it))) {
+            self.program[node].for_each_child(|child| {
+                guilty = guilty.or(does(self.conduct(child)).then_some(child));
+            });
+        }
+        guilty.map_or(self.program.span(node), |child| self.first(child, does))
     }
 
     /// The innermost node that is the reason why `node` does `what`.

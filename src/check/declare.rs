@@ -6,10 +6,10 @@ use super::types::{PLURALS, SIMPLE, Ty};
 use crate::ir::*;
 use crate::syntax::ast::{self, Body, ItemKind, Name, TypeName};
 use crate::text::{Diagnostic, Span, suggest};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// More would make matching arguments to parameters slow.
-const MOST_PARAMETERS: usize = 16;
+pub(crate) const MOST_PARAMETERS: usize = 16;
 
 /// Names that the checker gives a meaning itself.
 pub(super) const SPECIAL_FORMS: &[&str] = &[
@@ -24,8 +24,6 @@ pub(super) struct Def<'a> {
     pub tier: usize,
     pub doc: &'a str,
     pub syntax: Option<&'a ast::Definition>,
-    /// All of its text.
-    pub whole: Span,
     pub meaning: Meaning,
     pub parameters: Vec<Parameter<'a>>,
     pub result: Option<Ty>,
@@ -35,8 +33,6 @@ pub(super) struct Def<'a> {
     pub failed: bool,
     pub uses: Vec<DefId>,
     pub height: usize,
-    /// For a keyword, how many abilities it stands for.
-    pub size: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +83,7 @@ impl Def<'_> {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, tiers: &'a [Vec<ast::Item>]) {
-        self.tiers = vec![HashMap::new(); tiers.len()];
+        self.tiers = vec![HashMap::default(); tiers.len()];
         // The stdlib comes first, so that its words have the same numbers whatever else is loaded.
         for item in tiers.iter().rev().flatten() {
             self.declare_words(item);
@@ -161,8 +157,7 @@ impl<'a> Checker<'a> {
         match &item.kind {
             ItemKind::Definition(definition) => {
                 let meaning = self.meaning(tier, definition, item.span);
-                let def = self.push_def(tier, &definition.name, &item.doc, meaning);
-                (def.syntax, def.whole) = (Some(definition), item.span);
+                self.push_def(tier, &definition.name, &item.doc, meaning).syntax = Some(definition);
             }
             ItemKind::Causes(names) => {
                 for name in names {
@@ -195,7 +190,6 @@ impl<'a> Checker<'a> {
             tier,
             doc,
             syntax: None,
-            whole: name.span,
             meaning,
             parameters: Vec::new(),
             result: None,
@@ -204,7 +198,6 @@ impl<'a> Checker<'a> {
             failed: meaning == Meaning::Broken,
             uses: Vec::new(),
             height: 0,
-            size: 0,
         });
         &mut self.defs[id]
     }
@@ -228,11 +221,11 @@ impl<'a> Checker<'a> {
                 return self.reserve_card(CardRole::Designation { unique: *unique }, name, whole);
             }
             Body::Event { builtin: false } => {
-                // An event that shadows another is a different event.
-                let is_taken = self.program.events.find(name).is_some();
-                let word =
-                    if is_taken { format!("{name} ({})", self.defs.len()) } else { name.clone() };
-                return Meaning::Event(EventKind(self.intern(|p| &mut p.events, &word, *span)));
+                let kind = self.program.new_event(name);
+                if kind.is_none() {
+                    self.error("too-large", *span, "there are too many kinds of event");
+                }
+                return kind.map_or(Meaning::Broken, Meaning::Event);
             }
             Body::Event { builtin: true } => {
                 self.program.events.find(name).map(|kind| Meaning::Event(EventKind(kind)))
@@ -242,7 +235,7 @@ impl<'a> Checker<'a> {
                 .or_else(|| Word::builtin(name).map(Meaning::Word)),
         };
         match builtin {
-            _ if tier + 1 != self.tiers.len() => {
+            _ if !self.is_stdlib(tier) => {
                 self.error("misplaced-builtin", *span, "only the stdlib can declare a `builtin`");
             }
             Some(meaning) => return meaning,
@@ -258,7 +251,7 @@ impl<'a> Checker<'a> {
     /// Tokens and designations get their number first, because their abilities may name them.
     fn reserve_card(&mut self, role: CardRole, name: &str, span: Span) -> Meaning {
         let faces = vec![Face { name: name.into(), span, ..Face::default() }];
-        self.program.cards.push(CardDef { role, layout: Layout::Normal, faces, fingerprint: 0 });
+        self.program.cards.push(CardDef { role, layout: Layout::Normal, faces });
         Meaning::Word(Word::Definition(CardId(self.program.cards.len() as u32 - 1)))
     }
 
@@ -368,7 +361,8 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
-        let near = suggest(&name.text, self.program.events.words());
+        let near =
+            suggest(&name.text, self.program.events.words().chain(self.unread(Some("event"))));
         let error = Diagnostic::error(
             "unknown-type",
             name.span,

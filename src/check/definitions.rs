@@ -10,11 +10,6 @@ use crate::lint::Compiled;
 use crate::syntax::ast::{self, Body};
 use crate::text::{Diagnostic, Span};
 
-/// The longest chain of definitions, which bounds the interpreter's stack.
-const DEEPEST_CALL: usize = 64;
-/// The most nodes or abilities that a definition may stand for, which bounds its running time.
-const LARGEST: u64 = 100_000;
-
 impl<'a> Checker<'a> {
     pub(super) fn define_all(&mut self) {
         for id in 0..self.defs.len() {
@@ -36,7 +31,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn list_sound_definitions(&mut self, tiers: &[Vec<ast::Item>]) {
         let sound = self.defs.iter().filter(|def| !def.failed && def.syntax.is_some());
-        let meanings: std::collections::HashMap<_, _> =
+        let meanings: foldhash::HashMap<_, _> =
             sound.map(|def| (def.name.span, def.meaning)).collect();
         for item in tiers.iter().flatten() {
             let ast::ItemKind::Definition(definition) = &item.kind else { continue };
@@ -64,7 +59,8 @@ impl<'a> Checker<'a> {
             self.report(error);
             return false;
         }
-        if self.open.len() <= DEEPEST_CALL {
+        let deepest = self.limits().definition_depth;
+        if self.open.len() <= self.program.limits.for_stdlib().definition_depth {
             self.check_defaults(id);
             self.check_body(id);
         }
@@ -72,8 +68,8 @@ impl<'a> Checker<'a> {
         if def.failed {
             return false;
         }
-        if def.body != Progress::Done || def.height >= DEEPEST_CALL {
-            let message = format!("definitions use one another more than {DEEPEST_CALL} deep");
+        if def.body != Progress::Done || def.height >= deepest {
+            let message = format!("definitions use one another more than {deepest} deep");
             self.error("too-deep", span, message);
             return false;
         }
@@ -83,7 +79,10 @@ impl<'a> Checker<'a> {
 
     fn inside(&mut self, id: DefId, check: impl FnOnce(&mut Self)) {
         self.open.push(id);
-        let ((), Scope { failed, uses, height, .. }) = self.in_scope(self.defs[id].tier, check);
+        let ((), Scope { failed, uses, height, .. }) = self.in_scope(self.defs[id].tier, |this| {
+            check(this);
+            this.limit_size(this.defs[id].name);
+        });
         self.open.pop();
         let def = &mut self.defs[id];
         def.failed |= failed;
@@ -200,7 +199,6 @@ impl<'a> Checker<'a> {
             FunctionKind::Pattern => node = self.pure(node, "a pattern"),
             FunctionKind::Action | FunctionKind::Effect => {}
         }
-        self.limit_size(self.conduct(node).size, &syntax.name);
         let function = self.add_function(self.defs[id].about(), kind, node);
         self.defs[id].meaning = Meaning::Function(kind, Some(function));
         self.defs[id].result = Some(result);
@@ -215,29 +213,9 @@ impl<'a> Checker<'a> {
     ) {
         self.bind_parameters(id, syntax, |ty| !ty.is_lazy());
         let abilities = self.only_abilities(lines);
-        let used = self.scope.uses.iter().map(|used| &self.defs[*used]);
-        let sizes: std::collections::BTreeMap<_, _> = used
-            .filter_map(|def| {
-                if let Meaning::Keyword(k) = def.meaning { Some((k, def.size)) } else { None }
-            })
-            .collect();
-        let size = abilities.iter().map(|ability| match ability {
-            AbilityUse::Keyword(inner, _) => 1 + sizes.get(inner).unwrap_or(&0),
-            AbilityUse::Ability(_) | AbilityUse::Parameter(_) => 1,
-        });
-        // An ability costs the interpreter far more than a node does.
-        self.defs[id].size = size.sum();
-        self.limit_size(self.defs[id].size.saturating_mul(100), &syntax.name);
         self.program.keywords[keyword.0 as usize] =
             KeywordDef { about: self.defs[id].about(), abilities };
-    }
-
-    fn limit_size(&mut self, size: u64, name: &ast::Name) {
-        if size > LARGEST {
-            let message =
-                format!("`{}` is too large, once all that it uses is written out", name.text);
-            self.error("too-large", name.span, message);
-        }
+        self.measure(&[AbilityUse::Keyword(keyword, Box::default())]);
     }
 }
 

@@ -10,7 +10,6 @@ pub(crate) mod cursor;
 mod declare;
 mod definitions;
 mod external;
-mod fingerprint;
 pub(crate) mod index;
 mod mismatch;
 mod names;
@@ -26,34 +25,54 @@ mod types;
 mod value;
 mod wordings;
 
-use crate::ir::{EventKind, Program};
+pub(crate) use declare::MOST_PARAMETERS;
+pub(crate) use types::Ty;
+pub(crate) use wordings::sort;
+
+use crate::Limits;
+use crate::ir::{Conduct, EventKind, Program};
 use crate::lint::{self, Compiled, Levels};
 use crate::text::{Diagnostic, FileId, Sources, Span};
-use conduct::Conduct;
 use declare::{Def, DefId};
+use foldhash::HashMap;
 use index::{Index, Recorder};
 use scope::Scope;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 /// Room for the deepest expression at every level of the longest chain of definitions.
 const STACK_BYTES: usize = 256 << 20;
 
+#[derive(Default)]
+pub(crate) struct Options<'a> {
+    /// To fill in for an editor.
+    pub index: Option<&'a mut Index>,
+    /// With levels, whatever has no error is linted.
+    pub lints: Option<&'a Levels>,
+    pub limits: Limits,
+    /// What has been cut out of the built-in scripts. With it, the program is only good for lints.
+    pub unread: Option<&'a [Unread]>,
+}
+
+/// A built-in definition that no script uses, but that a misspelt name may be meant as.
+pub(crate) struct Unread {
+    pub kind: &'static str,
+    pub name: &'static str,
+}
+
 /// Compiles tiers of scripts, given in order of precedence, over the stdlib.
 ///
 /// A name is looked up in its own tier, then in the later ones, then in the stdlib. A card that
-/// has an error, or uses a definition that has one, is left out of the program. With `lints`,
-/// the rest are linted.
+/// has an error, or uses a definition that has one, is left out of the program.
 pub(crate) fn compile(
     sources: &Sources,
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
-    index: Option<&mut Index>,
-    lints: Option<&Levels>,
+    options: Options,
 ) -> (Program, Vec<Diagnostic>) {
     // The work is offered to a new thread, and done here if there is none.
-    let index = std::sync::Mutex::new(index);
-    let index = || index.lock().ok().and_then(|mut index| index.take());
-    let run = || compile_here(sources, stdlib, scripts, index(), lints);
+    let options = std::sync::Mutex::new(options);
+    let options = || options.lock().map(|mut it| std::mem::take(&mut *it)).unwrap_or_default();
+    let run = || compile_here(sources, stdlib, scripts, options());
     std::thread::scope(|threads| {
         match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, run) {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -66,20 +85,21 @@ fn compile_here(
     sources: &Sources,
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
-    mut index: Option<&mut Index>,
-    lints: Option<&Levels>,
+    Options { mut index, lints, limits, unread }: Options,
 ) -> (Program, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    let tiers = read::tiers(sources, stdlib, scripts, index.as_deref_mut(), &mut diagnostics);
-    let mut checker = Checker { diagnostics, ..Checker::default() };
+    let cache = index.as_deref_mut();
+    let tiers = read::tiers(sources, stdlib, scripts, cache, limits.nesting, &mut diagnostics);
+    let mut checker = Checker { diagnostics, unread: unread.unwrap_or(&[]), ..Checker::default() };
+    checker.program.limits = limits;
     let files = scripts.iter().flatten().chain(stdlib).copied();
     checker.recorder =
         index.as_deref_mut().map(|it| Recorder::new(std::mem::take(it), sources, files));
     checker.declare(&tiers);
     checker.note_declarations(&tiers);
     checker.define_all();
-    checker.check_wordings();
-    checker.cards(&tiers, sources);
+    checker.check_wordings(|span| unread.is_none() || !sources.is_built_in(span));
+    checker.cards(&tiers);
     let recorded = checker.finish_index();
     checker.list_sound_definitions(&tiers);
     let Checker { program, mut diagnostics, sound, .. } = checker;
@@ -109,9 +129,28 @@ struct Checker<'a> {
     /// What became of each item that has no error, by its span.
     sound: HashMap<Span, Compiled>,
     recorder: Option<Recorder<'a>>,
+    unread: &'a [Unread],
 }
 
 impl Checker<'_> {
+    fn is_stdlib(&self, tier: usize) -> bool {
+        tier + 1 == self.tiers.len()
+    }
+
+    /// Those for the item being checked.
+    fn limits(&self) -> Limits {
+        let limits = self.program.limits;
+        if self.is_stdlib(self.scope.tier) { limits.for_stdlib() } else { limits }
+    }
+
+    /// The names of the definitions that were not read, of one kind or of all.
+    fn unread(&self, kind: Option<&str>) -> impl Iterator<Item = &str> {
+        self.unread
+            .iter()
+            .filter(move |it| kind.is_none_or(|kind| it.kind == kind))
+            .map(|it| it.name)
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         self.scope.failed = true;
         self.diagnostics.push(diagnostic);

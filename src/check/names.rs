@@ -89,8 +89,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn subtype(&self, name: &str) -> Option<Subtype> {
-        let is_capitalised = name.starts_with(char::is_uppercase);
-        is_capitalised.then(|| self.program.subtypes.find(&name.replace('_', " ")))?.map(Subtype)
+        if !name.starts_with(char::is_uppercase) {
+            return None;
+        }
+        let find = |word: &str| self.program.subtypes.find(word).map(Subtype);
+        match name.contains(['_', '’']) {
+            true => find(&name.replace('_', " ").replace('’', "'")),
+            false => find(name),
+        }
     }
 
     pub(super) fn word(&mut self, word: Word, span: Span) -> NodeId {
@@ -190,6 +196,7 @@ impl<'a> Checker<'a> {
             .chain(self.scope.variables.iter().map(|variable| variable.name))
             .chain(self.scope.links.iter().map(|link| link.name.text.as_str()))
             .chain(self.scope.candidates.iter().flat_map(|(_, subject)| self.field_names(subject)))
+            .chain(self.unread(None))
             .chain(SPECIAL_FORMS.iter().copied())
             .chain(subtypes.iter().map(String::as_str));
         undefined.with_suggestion(suggest(text, known.filter(|known| *known != text)))

@@ -12,12 +12,13 @@ pub(super) fn tiers(
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
     mut index: Option<&mut Index>,
+    deepest: usize,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<Vec<Item>> {
     let has_cache = index.is_some();
     let mut parse = |file: &FileId| match &mut index {
         Some(index) => index.parsed.lend(*file, &sources.file(*file).text, problems),
-        None => syntax::parse(*file, &sources.file(*file).text, problems),
+        None => syntax::parse_within(*file, &sources.file(*file).text, deepest, problems),
     };
     let mut tiers: Vec<Vec<Item>> =
         scripts.iter().map(|files| files.iter().flat_map(&mut parse).collect()).collect();

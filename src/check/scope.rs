@@ -16,6 +16,10 @@ pub(super) struct Scope<'a> {
     pub uses: Vec<DefId>,
     /// The longest chain of definitions below the item.
     pub height: usize,
+    /// The largest size and depth of its nodes.
+    pub largest: (u32, u32),
+    /// Whether some keyword in it stands for too many abilities.
+    pub has_too_many_abilities: bool,
     /// Whether the item is a card, whose words a text change can reach (612.2).
     pub printed: bool,
     pub variables: Vec<Variable<'a>>,

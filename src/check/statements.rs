@@ -110,15 +110,15 @@ impl<'a> Checker<'a> {
             }
             other => matches!(other, Node::Set(Place::Local(_), _)),
         };
-        let error = match conduct.impurity() {
-            Some(_) if self.scope.code.continuous && !is_effect => Diagnostic::error(
+        let error = match conduct.is_pure() {
+            false if self.scope.code.continuous && !is_effect => Diagnostic::error(
                 "duration-mismatch",
                 expr.span,
                 "an action cannot be a continuous effect",
             )
             .with_label("this happens once")
             .with_help("move it out of the duration, or into a trigger"),
-            None if !conduct.works && !self.scope.failed => {
+            true if !conduct.works && !self.scope.failed => {
                 let help = match ty {
                     Ty::Keyword | Ty::Ability => {
                         "a card's own keyword goes on a line of the card; an effect grants one"
@@ -177,8 +177,7 @@ impl<'a> Checker<'a> {
         let joined = sides[0].ty.join(&sides[1].ty);
         // Branches that differ may still be two costs, two descriptions or two lists of cards.
         let converted = [Ty::Cost, Ty::Description, Ty::list(Ty::Object)].into_iter().find(|ty| {
-            let is_action =
-                |side: &Value| side.node().is_some_and(|n| self.conduct(n).acts.is_some());
+            let is_action = |side: &Value| side.node().is_some_and(|n| self.conduct(n).acts);
             want == Want::Value
                 && joined.is_none()
                 && sides.iter().all(|side| self.fits(side, ty) && !is_action(side))

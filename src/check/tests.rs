@@ -21,7 +21,7 @@ fn compile_tiers(tiers: &[&str]) -> (Program, Diagnostics) {
     let mut sources = Sources::default();
     let stdlib: Vec<_> = CORE.iter().map(|text| sources.add("core.card", *text)).collect();
     let scripts: Vec<_> = tiers.iter().map(|text| vec![sources.add("test.card", *text)]).collect();
-    let (program, found) = compile(&sources, &stdlib, &scripts, None, None);
+    let (program, found) = compile(&sources, &stdlib, &scripts, Default::default());
     (program, Diagnostics::new(sources, found))
 }
 
@@ -56,7 +56,11 @@ fn huge_scripts_are_refused() {
         links.rev().chain(["value v0 = 1".to_owned()]).collect()
     };
     assert_eq!(codes(&chain(|n| format!("v{n} + v{n}"), 40)), ["too-large"]);
-    assert_eq!(codes(&chain(|n| format!("v{n}{}", " + 1".repeat(90)), 100)), ["too-deep"]);
+    assert_eq!(codes(&chain(|n| format!("v{n}{}", " + 1".repeat(90)), 10)), ["too-deep"]);
+    assert_eq!(codes(&chain(|n| format!("v{n}"), 100)), ["too-deep"]);
+    let doubled = format!("{}haste{}", "twice(".repeat(30), ")".repeat(30));
+    let twice = "keyword twice(it: Ability) { it; it }\n";
+    assert_eq!(codes(&(twice.to_owned() + &card(&doubled))), ["too-large"]);
 }
 
 #[test]

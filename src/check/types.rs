@@ -3,7 +3,7 @@
 use crate::ir::EventKind;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Ty {
+pub(crate) enum Ty {
     /// Something already reported. It fits everywhere, so one mistake gives one message.
     Error,
     /// The type of `nothing`; also the subject of a filter that says nothing about its subject.
@@ -92,6 +92,25 @@ pub(super) const PLURALS: &[(&str, Ty)] = &[
 ];
 
 impl Ty {
+    /// Reads a type as messages and bundles write it, without the kinds of its events.
+    pub fn parse(text: &str) -> Option<Ty> {
+        const MOST_BRACKETS: usize = 128;
+        if text.matches('<').count() > MOST_BRACKETS {
+            return None;
+        }
+        let find =
+            |table: &[(&str, Ty)]| table.iter().find(|it| it.0 == text).map(|it| it.1.clone());
+        match text.strip_suffix('>').and_then(|open| open.split_once('<')).unwrap_or((text, "")) {
+            ("nothing", "") => Some(Ty::Nothing),
+            ("Filter", "") => Some(Ty::filter(Ty::Object)),
+            ("Filter", subject) => Ty::parse(subject).map(Ty::filter),
+            ("List", item) => Ty::parse(item).map(Ty::list),
+            ("Event", _) => Some(Ty::Event(Vec::new())),
+            ("Pattern", _) => Some(Ty::pattern()),
+            _ => find(SIMPLE).or_else(|| find(PLURALS).map(Ty::list)),
+        }
+    }
+
     /// Lists are flat, so a list of lists is the same list.
     pub fn list(item: Ty) -> Ty {
         match item {

@@ -5,7 +5,7 @@ use super::declare::{DefId, Meaning};
 use super::types::Ty;
 use crate::ir::{Denotes, FunctionKind, Input, Signature, Sort, Subject};
 use crate::syntax::wording::{Piece, Wording};
-use crate::text::{Diagnostic, suggest};
+use crate::text::{Diagnostic, Span, suggest};
 
 fn subject(ty: &Ty) -> Option<Subject> {
     match ty {
@@ -16,7 +16,7 @@ fn subject(ty: &Ty) -> Option<Subject> {
     }
 }
 
-fn sort(ty: &Ty) -> Sort {
+pub(crate) fn sort(ty: &Ty) -> Sort {
     match ty {
         _ if ty.is_pattern() => Sort::Pattern,
         Ty::Filter(inner) => subject(inner).map_or_else(|| sort(inner), Sort::Filter),
@@ -49,8 +49,11 @@ fn unknown<'a>(name: &str, what: &str, known: impl IntoIterator<Item = &'a str>)
 
 impl Checker<'_> {
     /// A faulty form is reported and left out. Its definition still works in games.
-    pub(super) fn check_wordings(&mut self) {
+    pub(super) fn check_wordings(&mut self, is_wanted: impl Fn(Span) -> bool) {
         for id in 0..self.defs.len() {
+            if !is_wanted(self.defs[id].name.span) {
+                continue;
+            }
             let Some(mut signature) = self.worded_signature(id) else { continue };
             for form in self.defs[id].syntax.iter().flat_map(|syntax| &syntax.says) {
                 match Wording::parse(form).and_then(|it| self.check_wording(&it, &signature)) {
@@ -73,7 +76,7 @@ impl Checker<'_> {
             Meaning::Word(word) => Denotes::Word(word),
             Meaning::Keyword(keyword) => Denotes::Keyword(keyword),
             Meaning::Event(kind) => Denotes::Event(kind),
-            Meaning::Mark(_) => Denotes::Mark,
+            Meaning::Mark(mark) => Denotes::Mark(mark),
             Meaning::Broken => return None,
         };
         let inputs = def.parameters.iter().zip(self.wanted_by(id)).map(|(parameter, ty)| Input {
@@ -81,6 +84,7 @@ impl Checker<'_> {
             sort: sort(&ty),
             optional: parameter.optional,
             default: parameter.default,
+            ty: self.show(&parameter.ty),
         });
         Some(Signature {
             name: def.name.text.clone(),
@@ -88,6 +92,9 @@ impl Checker<'_> {
             inputs: inputs.collect(),
             result: def.result.as_ref().map_or(Sort::Wordless, sort),
             says: Vec::new(),
+            gives: def.result.as_ref().filter(|ty| **ty != Ty::Unit).map(|ty| self.show(ty)),
+            doc: def.doc.to_owned(),
+            span: def.name.span,
         })
     }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Cards {
-    /// Also load the cards of this script or folder; the first definition of a name wins
+    /// Also load the cards of this script, folder, bundle or IR file; the first definition of a name wins
     #[arg(long = "cards", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Leave out the sample cards that are built in

@@ -1,5 +1,6 @@
 //! The command line. It uses only the library's public interface.
 
+mod build;
 mod cards;
 mod check;
 mod completions;
@@ -37,6 +38,7 @@ enum Command {
     Test(test::Test),
     Text(text::Text),
     Import(import::Import),
+    Build(build::Build),
     Fmt(fmt::Fmt),
     New(new::New),
     Completions(completions::Completions),
@@ -56,6 +58,7 @@ pub fn run() -> ExitCode {
         Command::Test(command) => command.run(),
         Command::Text(command) => command.run(),
         Command::Import(command) => command.run(),
+        Command::Build(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Completions(command) => command.run(),

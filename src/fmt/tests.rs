@@ -99,7 +99,7 @@ fn program(stdlib: &[String], cards: &[String]) -> String {
     let mut sources = Sources::default();
     let [stdlib, cards] = [stdlib, cards]
         .map(|texts| texts.iter().map(|text| sources.add("", text.as_str())).collect::<Vec<_>>());
-    let (program, _) = compile(&sources, &stdlib, &[cards], None, None);
+    let (program, _) = compile(&sources, &stdlib, &[cards], Default::default());
     assert!(program.cards.len() > 100);
     let printed = format!("{program:?}");
     let mut parts = printed.split("Span {");

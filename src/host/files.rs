@@ -1,7 +1,13 @@
-//! Finds files on disk.
+//! Finds, reads and writes files.
 
+use crate::Limits;
+use crate::text::too_large;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 use walkdir::WalkDir;
 
 /// A file or folder that could not be read.
@@ -66,4 +72,114 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
         }
     }
     Ok(found)
+}
+
+/// The bytes of a script, a scenario file or a decklist.
+///
+/// # Errors
+///
+/// It cannot be read, or is larger than the default [`Limits::file_bytes`].
+pub fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
+    read_at_most(path, |_| Limits::DEFAULT.file_bytes)
+}
+
+/// Enough of a file to tell what kind it is.
+const START: u64 = 4096;
+
+/// `most` gives the limit for a file that starts with some bytes. An endless file ends there.
+pub(super) fn read_at_most(
+    path: &Path,
+    most: impl Fn(&[u8]) -> usize,
+) -> Result<Vec<u8>, ReadError> {
+    let read = || {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::with_capacity(START as usize));
+        let has_more = (&mut file).take(START).read_to_end(&mut bytes)? as u64 == START;
+        let most = most(&bytes);
+        let length = if has_more { file.metadata()?.len() } else { 0 };
+        if has_more && length <= most as u64 {
+            bytes.try_reserve(length as usize)?;
+            file.take((most as u64).saturating_sub(START - 1)).read_to_end(&mut bytes)?;
+        }
+        match length.max(bytes.len() as u64) > most as u64 {
+            true => {
+                Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it {}", too_large(most))))
+            }
+            false => Ok(bytes),
+        }
+    };
+    read().map_err(|cause| ReadError::new(path, cause))
+}
+
+/// The first bytes of an ordinary file. A pipe gives none, as it could not be read again.
+pub(super) fn start_of(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        // Reading the whole file reports any error.
+        let _ = File::open(path).and_then(|file| file.take(START).read_to_end(&mut bytes));
+    }
+    bytes
+}
+
+/// Makes or replaces a file, all at once or not at all. One that is replaced keeps its
+/// permissions, and a symbolic link to it stays a link. A device or a pipe is simply written to.
+///
+/// # Errors
+///
+/// The file is read-only or cannot be written, and is then as it was.
+pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match path.metadata() {
+        Ok(found) if !found.is_file() => File::options().write(true).open(path)?.write_all(bytes),
+        _ => replace_if(path, bytes, |_| Ok(())),
+    }
+}
+
+/// `is_ready` has the last word, once the new file is safe on the disk.
+pub(super) fn replace_if(
+    path: &Path,
+    bytes: &[u8],
+    is_ready: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<()> {
+    let real = real_path(path);
+    let old = real.metadata().ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let folder = real.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // A temporary file's own permissions would hide it from everyone else.
+    let mut new = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only some users may give a file away, and the others still get their edit.
+            let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+        }
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file_mut().write_all(bytes)?;
+    new.as_file().sync_all()?;
+    is_ready(&real)?;
+    new.persist(&real).map(drop).map_err(|failure| failure.error)
+}
+
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// Resolves each folder once, since a set may have a file for every card.
+#[derive(Clone, Debug, Default)]
+pub(super) struct RealPaths(HashMap<OsString, PathBuf>);
+
+impl RealPaths {
+    /// The real path, and whether the given one is an ordinary file and no link.
+    pub fn of(&mut self, path: &Path) -> (PathBuf, bool) {
+        let is_plain = fs::symlink_metadata(path).is_ok_and(|it| it.is_file());
+        match path.parent().zip(path.file_name()) {
+            Some((folder, name)) if is_plain && !folder.as_os_str().is_empty() => {
+                let real = self.0.entry(folder.into()).or_insert_with(|| real_path(folder));
+                (real.join(name), true)
+            }
+            _ => (real_path(path), is_plain),
+        }
+    }
 }

@@ -23,10 +23,10 @@ mod view;
 
 pub(crate) use describe::is_ability;
 pub use events::Event;
-pub use files::{ReadError, find_files};
+pub use files::{ReadError, find_files, read_file, write_file};
 pub(crate) use fork::{AtPriority, Fork};
 pub use game::{Game, Outcome, PlayError};
-pub(crate) use library::{BUILT_IN, stdlib_scripts};
+pub(crate) use library::stdlib_scripts;
 pub use library::{Library, LibraryBuilder};
 pub use observation::{Observation, SeenDecision, SeenObject, SeenOption, SeenPlayer, Viewer};
 pub use save::SaveError;

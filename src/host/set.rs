@@ -1,6 +1,6 @@
 //! Sets: folders of scripts that share their definitions.
 
-use super::library::real_path;
+use super::files::real_path;
 use super::{ReadError, find_files};
 use crate::syntax::{
     self,
@@ -98,7 +98,7 @@ fn visit(
     }
     let marker = root.join(SET_FILE);
     if marker.is_file() {
-        let bytes = std::fs::read(&marker).map_err(|cause| ReadError::new(&marker, cause))?;
+        let bytes = super::read_file(&marker)?;
         for folder in uses(&decode(&bytes)).iter().rev() {
             if root.join(&folder.text).is_dir() {
                 visit(root.join(&folder.text), seen, roots)?;

@@ -1,9 +1,10 @@
 //! Rewrites a file without risk to it.
 
-use super::ReadError;
+use super::files::replace_if;
+use super::{ReadError, read_file};
 use crate::text::{decode, encode_like};
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 /// The text of a file, and how that file was encoded.
@@ -20,7 +21,7 @@ impl TextFile {
     ///
     /// The file cannot be read.
     pub fn read(path: &Path) -> Result<TextFile, ReadError> {
-        fs::read(path).map(TextFile::from_bytes).map_err(|cause| ReadError::new(path, cause))
+        read_file(path).map(TextFile::from_bytes)
     }
 
     /// The same for bytes from elsewhere, such as standard input.
@@ -54,27 +55,12 @@ impl TextFile {
     /// The file is read-only, has changed since it was read, or cannot be encoded or written.
     pub fn replace(&self, path: &Path, text: &str) -> io::Result<()> {
         let bytes = self.encode(text)?;
-        let real = path.canonicalize()?;
-        let metadata = real.metadata()?;
-        if !metadata.is_file() {
+        if !path.metadata()?.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        if metadata.permissions().readonly() {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-        new.write_all(&bytes)?;
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only some users may give a file away, and the others still get their edit.
-            let _ = fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-        }
-        new.as_file().set_permissions(metadata.permissions())?;
-        new.as_file().sync_all()?;
-        if fs::read(&real)? != self.bytes {
-            return Err(io::Error::other("it has changed since it was read"));
-        }
-        new.persist(&real).map(drop).map_err(|failure| failure.error)
+        replace_if(path, &bytes, |real| match fs::read(real)? == self.bytes {
+            true => Ok(()),
+            false => Err(io::Error::other("it has changed since it was read")),
+        })
     }
 }

@@ -68,9 +68,14 @@ pub(crate) enum AbilityKind {
     Traits(Set<Trait>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How an ability is activated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Manner {
+    /// With priority (602).
     Ordinary,
+    /// As a loyalty ability (606).
     Loyalty,
     /// A special action, which does not use the stack (116).
     Special,
@@ -78,13 +83,18 @@ pub(crate) enum Manner {
     FaceDown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The part that a cost has in casting a spell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum CostRole {
     /// Paid instead of the mana cost (118.9).
     Alternative,
     /// A way to cast it from `zones`, for its mana cost plus this cost.
     Castable,
+    /// Paid as well as the mana cost (118.8).
     Additional,
+    /// Additional, if its caster wishes.
     Optional,
     /// Optional, and payable any number of times.
     Repeatable,

@@ -10,8 +10,6 @@ pub(crate) struct CardDef {
     pub layout: Layout,
     /// One face, or two.
     pub faces: Vec<Face>,
-    /// A hash of its script, which saved games compare. It is 0 unless the role is `Card`.
-    pub fingerprint: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,13 +23,20 @@ pub(crate) enum CardRole {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How the faces of a card go together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Layout {
+    /// One face.
     Normal,
+    /// Two halves (709).
     Split,
     /// The second face is an Adventure or an Omen (715, 720).
     Inset,
+    /// A double-faced card that is cast by its front (712).
     Transforming,
+    /// A double-faced card that is played by either face (712.3).
     Modal,
 }
 
@@ -71,13 +76,18 @@ pub(crate) struct FunctionDef {
     pub body: NodeId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a function or a primitive is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum FunctionKind {
+    /// It only reads the game.
     Value,
     /// Its body is a filter, and a call is one too.
     Filter,
     /// Its body is a filter on events, and a call is one too.
     Pattern,
+    /// It may choose, and change the game.
     Action,
     /// Its body is continuous effects.
     Effect,
@@ -99,4 +109,5 @@ pub(crate) struct About {
 pub(crate) struct Intrinsic {
     pub of: Word,
     pub abilities: Vec<AbilityUse>,
+    pub span: Span,
 }

@@ -38,6 +38,13 @@ open! {
     }
 }
 
+impl EventKind {
+    /// Whether the rules raise it, and no script.
+    pub fn is_builtin(self) -> bool {
+        usize::from(self.0) < EventKind::KNOWN.len()
+    }
+}
+
 /// A cheap, generous test of which kinds of event some code watches. Kinds may share a bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct EventMask(u64);

@@ -30,12 +30,17 @@ impl Symbol {
 
     /// Reads what stands between the braces, as a symbol and how many of it.
     fn parse(inside: &str) -> Option<(Symbol, u32)> {
+        if let [letter] = inside.as_bytes()
+            && let Some(color) = Color::from_letter(char::from(*letter))
+        {
+            return Some((Symbol::Plain(color), 1));
+        }
         let upper = inside.to_ascii_uppercase();
         let color = |part: &str| match part.as_bytes() {
             [letter] => Color::from_letter(char::from(*letter)),
             _ => None,
         };
-        let symbol = match upper.split('/').collect::<Vec<_>>()[..] {
+        let symbol = match upper.split('/').collect::<SmallVec<[_; 3]>>()[..] {
             ["X"] => Symbol::X,
             ["S"] => Symbol::Snow,
             [n] if n.starts_with(|c: char| c.is_ascii_digit()) => {
@@ -65,6 +70,15 @@ impl Mana {
             mana.add(symbol, count);
         }
         Some(mana)
+    }
+
+    /// What `parse` reads, however many symbols there are.
+    pub(crate) fn spelt_out(&self) -> String {
+        let spelt = |(symbol, count): (Symbol, u32)| match symbol {
+            Symbol::Generic => format!("{{{count}}}"),
+            _ => Mana([(symbol, 1)].into_iter().collect()).to_string().repeat(count as usize),
+        };
+        if self.is_empty() { self.to_string() } else { self.symbols().map(spelt).collect() }
     }
 
     pub(crate) fn symbols(&self) -> impl Iterator<Item = (Symbol, u32)> + '_ {

@@ -2,6 +2,7 @@
 
 mod ability;
 mod card;
+mod conduct;
 mod derive;
 mod event;
 mod external;
@@ -17,6 +18,7 @@ mod words;
 
 pub(crate) use ability::*;
 pub(crate) use card::*;
+pub(crate) use conduct::*;
 pub(crate) use event::*;
 pub(crate) use external::*;
 pub(crate) use facts::*;

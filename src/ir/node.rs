@@ -22,22 +22,34 @@ pub(crate) enum Place {
     Mark(NodeId, LinkId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// An operator on two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Operator {
     /// Numbers, sizes or mana; on lists, joins them.
     Add,
+    /// `a - b`
     Subtract,
     /// A number, size or mana, times a number, in that order.
     Multiply,
     /// `a/b`: a power and a toughness.
     Size,
+    /// `a == b`
     Equal,
+    /// `a != b`
     NotEqual,
+    /// `a < b`
     Less,
+    /// `a <= b`
     LessOrEqual,
+    /// `a > b`
     Greater,
+    /// `a >= b`
     GreaterOrEqual,
+    /// Both conditions hold.
     And,
+    /// Either condition holds.
     Or,
 }
 

@@ -2,11 +2,11 @@
 
 macro_rules! primitives {
     ($($(#[$doc:meta])* $group:ident { $($member:ident $word:literal $count:literal,)* })*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Primitive { $($group($group),)* }
 
         $($(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum $group { $($member,)* })*
 
         impl Primitive {

@@ -33,15 +33,21 @@ ids! {
 }
 
 /// The spellings of an open vocabulary, numbered in the order declared.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Vocabulary {
     words: Vec<String>,
-    numbers: BTreeMap<String, u16>,
+    numbers: foldhash::HashMap<String, u16>,
+}
+
+impl std::fmt::Debug for Vocabulary {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.words.fmt(f)
+    }
 }
 
 impl Vocabulary {
     fn new(known: &[&str]) -> Vocabulary {
-        let mut vocabulary = Vocabulary { words: Vec::new(), numbers: BTreeMap::new() };
+        let mut vocabulary = Vocabulary { words: Vec::new(), numbers: Default::default() };
         for word in known {
             vocabulary.intern(word);
         }
@@ -96,6 +102,7 @@ pub(crate) struct Program {
     pub links: Vec<String>,
     /// Every sound definition. One comes before those that it hides.
     pub signatures: Vec<super::Signature>,
+    pub limits: crate::Limits,
 }
 
 impl Default for Program {
@@ -118,6 +125,7 @@ impl Default for Program {
             fields: Vocabulary::new(Field::KNOWN),
             links: Vec::new(),
             signatures: Vec::new(),
+            limits: crate::Limits::DEFAULT,
         }
     }
 }
@@ -129,6 +137,25 @@ impl Program {
         self.nodes.push(node);
         self.spans.push(span);
         NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn reserve(&mut self, nodes: usize, abilities: usize) {
+        self.nodes.reserve(nodes);
+        self.spans.reserve(nodes);
+        self.facts.reserve(nodes);
+        self.abilities.reserve(abilities);
+    }
+
+    /// A kind of event that differs from any other of its name, unless there are too many.
+    pub fn new_event(&mut self, name: &str) -> Option<EventKind> {
+        let number = self.events.words.len();
+        let is_taken = self.events.find(name).is_some();
+        let word = if is_taken { format!("{name} ({number})") } else { name.to_owned() };
+        self.events.intern(&word).map(EventKind).filter(|kind| usize::from(kind.0) == number)
     }
 
     /// Adds an ability, and derives what the rules imply about it.

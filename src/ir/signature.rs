@@ -1,6 +1,7 @@
 //! Every definition as its wording sees it: what it is, what it takes and what it gives.
 
-use super::{EventKind, FunctionId, FunctionKind, KeywordId, NodeId, Primitive, Word};
+use super::{EventKind, FunctionId, FunctionKind, KeywordId, LinkId, NodeId, Primitive, Word};
+use crate::text::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Signature {
@@ -10,16 +11,20 @@ pub(crate) struct Signature {
     pub result: Sort,
     /// Its valid English forms, the preferred one first.
     pub says: Vec<String>,
+    /// The type of its value, as scripts write it.
+    pub gives: Option<String>,
+    pub doc: String,
+    pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Denotes {
     Function(FunctionKind, FunctionId),
     Primitive(FunctionKind, Primitive),
     Word(Word),
     Keyword(KeywordId),
     Event(EventKind),
-    Mark,
+    Mark(LinkId),
 }
 
 /// A parameter, or a filter on the field of an event.
@@ -29,6 +34,8 @@ pub(crate) struct Input {
     pub sort: Sort,
     pub optional: bool,
     pub default: Option<NodeId>,
+    /// The type of the parameter or the field, as scripts write it.
+    pub ty: String,
 }
 
 /// A type, with only the distinctions that English makes.
@@ -71,7 +78,7 @@ impl Signature {
         match self.denotes {
             Denotes::Function(kind, _) | Denotes::Primitive(kind, _) => Some(kind),
             Denotes::Event(_) => Some(FunctionKind::Pattern),
-            Denotes::Word(_) | Denotes::Mark => Some(FunctionKind::Value),
+            Denotes::Word(_) | Denotes::Mark(_) => Some(FunctionKind::Value),
             Denotes::Keyword(_) => None,
         }
     }

@@ -31,6 +31,13 @@ impl AbilityDef {
         roots.push(self.body);
         roots
     }
+
+    /// The same, and the code that says whether it has each target, and who picks that.
+    pub fn all_roots(&self) -> Vec<NodeId> {
+        let mut roots = self.roots();
+        roots.extend(self.slots.iter().flat_map(|slot| [slot.guard, slot.chooser]).flatten());
+        roots
+    }
 }
 
 impl Program {

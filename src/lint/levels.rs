@@ -5,7 +5,8 @@ use super::rules::{self, unused_allow};
 use super::{Compiled, Tier};
 use crate::syntax::ast::{self, Body, Item, ItemKind, Line, LineKind};
 use crate::text::{Diagnostic, FileId, Severity, Span, suggest};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use foldhash::HashMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// What becomes of a lint's findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +101,7 @@ impl Levels {
         let settings = settings(tier.items);
         let is_for_set = |it: &Setting| it.within.is_none() && tier.is_set_file(it.code.span.file);
         // By the item or file that they are for; with neither, the set.
-        let mut by_place = HashMap::<(Option<FileId>, Option<Span>), Vec<&Setting>>::new();
+        let mut by_place = HashMap::<(Option<FileId>, Option<Span>), Vec<&Setting>>::default();
         for it in &settings {
             let file = Some(it.code.span.file).filter(|_| !is_for_set(it));
             by_place.entry((file, it.within.map(|_| it.item.span))).or_default().push(it);

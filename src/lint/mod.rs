@@ -16,12 +16,12 @@ pub use explain::{UnknownWord, explain, lint_reference, stdlib_reference};
 pub use levels::{Level, Levels};
 pub(crate) use subject::Compiled;
 
-use crate::host::{BUILT_IN, SET_FILE};
+use crate::host::SET_FILE;
 use crate::ir::Program;
 use crate::syntax::ast::Item;
 use crate::text::{Diagnostic, FileId, Sources, Span};
 use catalog::Entry;
-use std::collections::HashMap;
+use foldhash::HashMap;
 use subject::Subject;
 
 struct Lint {
@@ -58,7 +58,7 @@ pub(crate) fn run(
     sound: &HashMap<Span, Compiled>,
     levels: &Levels,
 ) -> Vec<Diagnostic> {
-    let is_built_in = |item: &Item| sources.file(item.span.file).name.starts_with(BUILT_IN);
+    let is_built_in = |item: &Item| sources.is_built_in(item.span);
     let stdlib = tiers.last().map_or(&[][..], Vec::as_slice);
     let shared = subject::Shared::new(program, sources, stdlib, sound);
     let mut all = Vec::new();

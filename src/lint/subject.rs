@@ -4,7 +4,7 @@ use super::rules::{attached_on_non_attachment, spelt_out_keyword};
 use crate::ir::*;
 use crate::syntax::ast::{self, Body, Item, ItemKind, Line, LineKind, Name};
 use crate::text::{Sources, Span};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// What an item became.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Copies of the built-in scripts on disk, since an editor can open only a file.
 
-use crate::host::{BUILT_IN, built_in_scripts};
+use crate::host::built_in_scripts;
+use crate::text::BUILT_IN;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -5,7 +5,7 @@ use crate::text::{Diagnostic, FileId, Span};
 use std::ops::Range;
 
 /// How deep brackets and chains of operators may go, so that no later pass runs out of stack.
-pub(crate) const DEEPEST: usize = 100;
+pub(crate) const DEEPEST: usize = crate::Limits::DEFAULT.nesting;
 
 pub(crate) const ITEM_WORDS: &[&str] = &[
     "card",
@@ -73,16 +73,18 @@ struct Level {
 struct Scanner<'t> {
     file: FileId,
     text: &'t str,
+    deepest: usize,
     at: usize,
     cleaned: String,
     /// Where the last item's indentation suggests that a `{` was left out.
     lost_opener: Option<usize>,
 }
 
-pub(super) fn split(file: FileId, text: &str) -> (String, Vec<Chunk>) {
+pub(super) fn split(file: FileId, text: &str, deepest: usize) -> (String, Vec<Chunk>) {
     let mut scanner = Scanner {
         file,
         text,
+        deepest,
         at: 0,
         cleaned: String::with_capacity(text.len()),
         lost_opener: None,
@@ -450,7 +452,7 @@ impl<'t> Scanner<'t> {
             level.operators += weight;
             level.deepest = level.deepest.max(level.operators + level.inner);
             let around: usize = outer.iter().map(|open| open.operators + 1).sum();
-            if around + level.operators + level.inner > DEEPEST {
+            if around + level.operators + level.inner > self.deepest {
                 return Err(self
                     .error(
                         "too-deep",

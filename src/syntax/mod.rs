@@ -6,6 +6,7 @@ mod errors;
 mod expression;
 mod item;
 pub(crate) mod layout;
+pub(crate) mod skim;
 pub(crate) mod tokens;
 pub(crate) mod wording;
 
@@ -20,7 +21,17 @@ struct Grammar;
 
 /// The items of a file. One that cannot be read is `Broken`, and has one diagnostic.
 pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
-    let (cleaned, chunks) = layout::split(file, text);
+    parse_within(file, text, layout::DEEPEST, diagnostics)
+}
+
+/// The same, with a limit on nesting.
+pub(crate) fn parse_within(
+    file: FileId,
+    text: &str,
+    deepest: usize,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Item> {
+    let (cleaned, chunks) = layout::split(file, text, deepest);
     let mut items = Vec::new();
     for chunk in chunks {
         let source = &cleaned[chunk.range.clone()];
@@ -39,9 +50,10 @@ pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>)
 }
 
 /// A script with its cards cut out. What is left keeps its line numbers.
+#[cfg(feature = "cli")]
 pub(crate) fn without_cards(text: &str) -> String {
     let (mut kept, mut at) = (String::new(), 0);
-    for layout::Chunk { range, .. } in layout::split(FileId(0), text).1 {
+    for layout::Chunk { range, .. } in layout::split(FileId(0), text, layout::DEEPEST).1 {
         if text[range.clone()].starts_with("card ") {
             kept.push_str(&text[at..range.start]);
             at = range.end;
@@ -154,7 +166,7 @@ impl<'i> Children<'i> for Pair<'i, Rule> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     #[test]
     fn cutting_cards_out_leaves_definitions_on_their_lines() {

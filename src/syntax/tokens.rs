@@ -71,7 +71,7 @@ impl ItemTokens {
 
 /// The tokens of each item, or `None` if the grammar refuses one.
 pub(crate) fn tokenize(text: &str) -> Option<Vec<ItemTokens>> {
-    let (cleaned, chunks) = layout::split(FileId(0), text);
+    let (cleaned, chunks) = layout::split(FileId(0), text, layout::DEEPEST);
     let item = |chunk: layout::Chunk| {
         let source = chunk.fault.is_none().then(|| &cleaned[chunk.range.clone()])?;
         let item = Grammar::parse(Rule::item, source).ok()?.next()?.into_inner().next()?;

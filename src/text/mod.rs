@@ -14,5 +14,5 @@ pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub(crate) use names::{fold_name, suggest};
 #[cfg(feature = "cli")]
 pub(crate) use source::SourceFile;
-pub(crate) use source::{FileId, Sources, Span};
+pub(crate) use source::{BUILT_IN, FileId, Sources, Span, too_large};
 pub(crate) use stable_hash::StableHash;

@@ -2,6 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
+/// What the name of a built-in script starts with.
+pub(crate) const BUILT_IN: &str = "<built in>/";
+
+/// What to say of a file that is past a limit.
+pub(crate) fn too_large(most: usize) -> String {
+    match most % (1 << 20) {
+        0 => format!("is larger than the limit of {} MiB", most >> 20),
+        _ => format!("is larger than the limit of {most} bytes"),
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(pub u32);
 
@@ -18,6 +29,11 @@ impl Span {
         Span { file, start: narrow(start), end: narrow(end) }
     }
 
+    /// A place in a file that has no text.
+    pub fn at_line(file: FileId, line: u32, column: u32) -> Span {
+        Span { file, start: line, end: column }
+    }
+
     pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
@@ -32,10 +48,16 @@ impl Span {
 pub(crate) struct SourceFile {
     pub name: String,
     pub text: String,
+    has_text: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
+    /// A script that a bundle was built from has only its name.
+    pub fn has_text(&self) -> bool {
+        self.has_text
+    }
+
     /// The span's bytes, kept inside the text and on character boundaries.
     pub fn range(&self, span: Span) -> std::ops::Range<usize> {
         let start = self.text.floor_char_boundary(span.start as usize);
@@ -44,6 +66,9 @@ impl SourceFile {
 
     /// The line and the column, in characters, both from 1.
     pub fn line_and_column(&self, span: Span) -> (usize, usize) {
+        if !self.has_text {
+            return (span.start as usize, span.end as usize);
+        }
         let starts = self.line_starts.get_or_init(|| {
             std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
         });
@@ -59,10 +84,27 @@ pub(crate) struct Sources(Vec<Arc<SourceFile>>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        let file =
-            SourceFile { name: name.into(), text: text.into(), line_starts: OnceLock::new() };
-        self.0.push(Arc::new(file));
+        self.push(name.into(), text.into(), true)
+    }
+
+    /// The spans of such a file are made by `Span::at_line`.
+    pub fn add_without_text(&mut self, name: &str) -> FileId {
+        self.push(name.to_owned(), String::new(), false)
+    }
+
+    fn push(&mut self, name: String, text: String, has_text: bool) -> FileId {
+        self.0.push(Arc::new(SourceFile { name, text, has_text, line_starts: OnceLock::new() }));
         FileId(self.0.len() as u32 - 1)
+    }
+
+    pub fn is_built_in(&self, span: Span) -> bool {
+        self.file(span.file).name.starts_with(BUILT_IN)
+    }
+
+    /// Whether it is in the built-in standard library, and not in a copy.
+    pub fn is_stdlib(&self, span: Span) -> bool {
+        let name = self.file(span.file).name.strip_prefix(BUILT_IN);
+        name.is_some_and(|path| path.starts_with("stdlib/"))
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {

@@ -85,7 +85,7 @@ pub(super) enum Move {
 }
 
 fn fingerprint(card: CardId, library: &Library) -> String {
-    format!("{:016x}", library.catalog().program[card].fingerprint)
+    format!("{:016x}", library.fingerprint_of(card))
 }
 
 fn damaged(reason: impl ToString) -> SaveError {

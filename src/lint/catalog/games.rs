@@ -1,4 +1,4 @@
-//! The errors of sets, scenarios and decklists.
+//! The errors of sets, scenarios, decklists and bundles.
 
 use super::Entry;
 
@@ -168,5 +168,25 @@ pub(super) const DECKS: &[Entry] = &[
         advice: "write one card a line, such as `20 Forest`",
         bad: "// Nothing yet.",
         good: "20 Forest",
+    },
+];
+
+pub(super) const BUNDLES: &[Entry] = &[
+    Entry {
+        code: "invalid-bundle",
+        summary: "A bundle or an IR file is damaged, or holds code that no script compiles to.",
+        why: "None of its cards is loaded. A bundle has a checksum, and the code of both forms \
+              is checked again as it loads.",
+        advice: "build it again from its scripts, with `cardscript build`",
+        bad: r#"{"format": "cardscript-ir", "version": 1, "nodes": [{"int": 1}, {"not": 0}]}"#,
+        good: r#"{"format": "cardscript-ir", "version": 1, "nodes": [{"bool": true}, {"not": 0}]}"#,
+    },
+    Entry {
+        code: "newer-bundle",
+        summary: "A bundle or an IR file needs a later release.",
+        why: "Each release reads what earlier ones wrote, but a later one may write something new.",
+        advice: "upgrade cardscript, or build the file again with this release",
+        bad: r#"{"format": "cardscript-ir", "version": 999}"#,
+        good: r#"{"format": "cardscript-ir", "version": 1}"#,
     },
 ];

@@ -29,13 +29,21 @@ pub(super) enum Group {
     Set,
     Scenario,
     Deck,
+    Bundle,
     /// A mistake that the language leaves no way to make.
     Design,
 }
 
 impl Group {
-    pub const ALL: [Group; 6] =
-        [Group::Lint, Group::Error, Group::Set, Group::Scenario, Group::Deck, Group::Design];
+    pub const ALL: [Group; 7] = [
+        Group::Lint,
+        Group::Error,
+        Group::Set,
+        Group::Scenario,
+        Group::Deck,
+        Group::Bundle,
+        Group::Design,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -44,6 +52,7 @@ impl Group {
             Group::Set => "Errors in sets",
             Group::Scenario => "Errors in scenarios",
             Group::Deck => "Errors in decklists",
+            Group::Bundle => "Errors in bundles and IR files",
             Group::Design => "Mistakes that cannot be written",
         }
     }
@@ -58,6 +67,7 @@ impl Group {
             Group::Set => games::SETS.iter().collect(),
             Group::Scenario => games::SCENARIOS.iter().collect(),
             Group::Deck => games::DECKS.iter().collect(),
+            Group::Bundle => games::BUNDLES.iter().collect(),
             Group::Design => design::ALL.iter().collect(),
         };
         entries.sort_by_key(|entry| entry.code);

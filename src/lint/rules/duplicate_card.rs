@@ -5,7 +5,7 @@ use crate::lint::Tier;
 use crate::lint::{Check, Entry, Lint};
 use crate::syntax::ast::{ItemKind, LineKind};
 use crate::text::{Diagnostic, fold_name};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 const CODE: &str = "duplicate-card";
 
@@ -25,7 +25,7 @@ card "Dune Road" { type Land - Desert }"#,
 };
 
 fn check(tier: &Tier, found: &mut Vec<Diagnostic>) {
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     for item in tier.items {
         let ItemKind::Card(name, lines) = &item.kind else { continue };
         // Two split cards may share a half.

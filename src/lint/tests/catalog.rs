@@ -10,7 +10,7 @@ fn diagnose_all(examples: &[(Group, &str, String)]) -> Vec<Diagnostics> {
     let mut builder = Library::builder().samples(false);
     for (group, code, text) in examples {
         let script = match group {
-            Group::Deck | Group::Set => "",
+            Group::Deck | Group::Set | Group::Bundle => "",
             _ => text.split("scenario \"").next().unwrap(),
         };
         builder = builder.script(format!("{code}.card"), script).next_tier();
@@ -39,6 +39,7 @@ fn diagnose(group: Group, example: &str, library: &Library) -> Option<Diagnostic
             Some(file.check(library)).filter(|found| !found.is_empty()).unwrap_or_else(played)
         }
         Group::Deck => Decklist::parse("deck.txt", example.as_bytes()).err().unwrap_or_default(),
+        Group::Bundle => Library::builder().bundle("cards.json", example).check(),
         Group::Set => {
             let folder = tempfile::tempdir().unwrap();
             for set in ["my-set", "other-set"] {
@@ -91,7 +92,7 @@ fn each_fix_of_a_bad_example_mends_it() {
 fn every_code_in_the_source_has_an_entry() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut seen = 0;
-    for module in ["syntax", "check", "lint", "host", "scenario", "deck"] {
+    for module in ["syntax", "check", "lint", "host", "scenario", "deck", "bundle"] {
         for file in find_files(&root.join(module), "rs").unwrap() {
             let text = std::fs::read_to_string(&file).unwrap();
             let calls =

@@ -1,0 +1,79 @@
+//! `cardscript build`
+
+use super::Finished;
+use super::output::{Stream, counted, printable};
+use cardscript::{ExportFormat, Library, find_files, write_file};
+use clap::{Args, ValueEnum};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Compile scripts to one file that `--cards` and hosts can load
+///
+/// The file holds the cards of the paths and of their sets, with every definition that they use.
+/// The same scripts always give the same bytes. Exits with 0 if it is written, 1 if a script has an
+/// error, and 2 for a wrong call or when a file cannot be read or written.
+#[derive(Args)]
+pub struct Build {
+    /// Scripts or folders of them, bundles or IR files; the first definition of a name wins
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The file to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// [default: json if FILE ends in `.json`, and otherwise bundle]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Binary, and the quickest to load
+    Bundle,
+    /// The IR as JSON, for other programs to read
+    Json,
+}
+
+fn ends_in(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
+impl Build {
+    pub fn run(self) -> Finished {
+        let name = self.output.display().to_string();
+        if ends_in(&self.output, "card") || ends_in(&self.output, "scenario") {
+            return Err(
+                format!("{name} is named like a source file, so nothing was written").into()
+            );
+        }
+        let mut files = Vec::new();
+        for path in &self.paths {
+            files.extend(find_files(path, "card")?);
+        }
+        if files.is_empty() {
+            return Err("no script was found: a script's name ends in `.card`".into());
+        }
+        let builder = Library::builder().allow_missing_functions().files_and_sets(&files)?;
+        let (library, problems) = builder.build_lenient();
+        Stream::Err.write(&problems.render(Stream::Err.has_color()))?;
+        if problems.has_errors() {
+            Stream::Err.write(&printable(&format!("{name} was not written\n")))?;
+            return Ok(false);
+        }
+        let bytes = library.export(match self.format {
+            Some(Format::Json) => ExportFormat::Json,
+            None if ends_in(&self.output, "json") => ExportFormat::Json,
+            Some(Format::Bundle) | None => ExportFormat::Bundle,
+        });
+        if name == "-" {
+            return match io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()) {
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+                _ => Ok(true),
+            };
+        }
+        write_file(&self.output, &bytes)
+            .map_err(|cause| format!("cannot write {name}: {cause}"))?;
+        let (files, bytes) = (counted(files.len(), "file"), counted(bytes.len(), "byte"));
+        Stream::Out.write(&printable(&format!("{files} built into {name}: {bytes}\n")))?;
+        Ok(true)
+    }
+}

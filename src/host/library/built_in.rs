@@ -1,0 +1,58 @@
+//! The scripts that are part of the crate: the standard library and the sample cards.
+
+use crate::text::BUILT_IN;
+use include_dir::{Dir, DirEntry, include_dir};
+use std::path::Path;
+
+static STDLIB: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
+static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cards");
+
+pub(super) struct BuiltIn {
+    /// Within its folder.
+    pub path: &'static Path,
+    pub name: String,
+    pub text: &'static str,
+}
+
+pub(super) fn stdlib() -> Vec<BuiltIn> {
+    embedded(&STDLIB, "stdlib")
+}
+
+pub(super) fn samples() -> Vec<BuiltIn> {
+    embedded(&SAMPLES, "cards")
+}
+
+fn embedded(root: &'static Dir, folder: &str) -> Vec<BuiltIn> {
+    let mut scripts = Vec::new();
+    let mut entries: Vec<_> = root.entries().iter().collect();
+    while let Some(entry) = entries.pop() {
+        match entry {
+            DirEntry::Dir(inner) => entries.extend(inner.entries()),
+            DirEntry::File(file) if file.path().extension().is_some_and(|e| e == "card") => {
+                let name = format!("{BUILT_IN}{folder}/{}", file.path().display());
+                let text = file.contents_utf8().expect("the built-in scripts are UTF-8");
+                scripts.push(BuiltIn { path: file.path(), name, text });
+            }
+            DirEntry::File(_) => {}
+        }
+    }
+    scripts.sort_by_key(|script| script.path);
+    scripts
+}
+
+/// The path within the stdlib, and the text, of each of its scripts.
+pub(crate) fn stdlib_scripts() -> Vec<(String, String)> {
+    let scripts = stdlib().into_iter();
+    scripts.map(|it| (it.path.display().to_string().replace('\\', "/"), it.text.into())).collect()
+}
+
+/// The name and text of each.
+#[cfg(feature = "cli")]
+pub(crate) fn built_in_scripts() -> Vec<(String, String)> {
+    stdlib().into_iter().chain(samples()).map(|it| (it.name, it.text.into())).collect()
+}
+
+pub(crate) fn path_within_stdlib(file: &Path) -> Option<&Path> {
+    let is_stdlib = |folder: &&Path| folder.ends_with("stdlib") && folder.join("core").is_dir();
+    file.strip_prefix(file.ancestors().find(is_stdlib)?).ok()
+}
