@@ -15,6 +15,8 @@ mod limits;
 mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
+#[cfg(feature = "cli")]
+mod oracle;
 mod scenario;
 #[cfg(feature = "cli")]
 mod serve;
@@ -43,6 +45,8 @@ pub use limits::Limits;
 pub use lint::{Level, Levels, UnknownWord, explain, lint_reference, stdlib_reference};
 #[cfg(feature = "cli")]
 pub use lsp::serve_lsp;
+#[cfg(feature = "cli")]
+pub use oracle::{Comparison, Oracle};
 pub use scenario::{Offer, Playthrough, Report, Scenario, ScenarioFile, Verdict};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

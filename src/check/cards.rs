@@ -177,6 +177,7 @@ impl<'a> Checker<'a> {
                 LineKind::Name(name) if role == CardRole::Token => {
                     face.name = name.text.as_str().into()
                 }
+                LineKind::Text(_) if role == CardRole::Card => {}
                 LineKind::Name(_) => {
                     self.error("misplaced-line", line.span, "only a token has a `name` line")
                 }
@@ -291,6 +292,9 @@ impl<'a> Checker<'a> {
     fn ability_line(&mut self, line: &'a Line, abilities: &mut Vec<AbilityUse>) {
         let first_local = self.scope.next_local;
         match &line.kind {
+            LineKind::Text(_) => {
+                self.error("misplaced-line", line.span, "only a card has a `text` line")
+            }
             LineKind::Ability(ability) => {
                 abilities.push(AbilityUse::Ability(self.ability(ability)))
             }

@@ -1,10 +1,12 @@
 //! `cardscript check`
 
 use super::cards::{Cards, own_and_others};
+use super::import::DataFiles;
 use super::output::{Stream, counted};
 use super::{Finished, findings, watch};
 use cardscript::{
-    Diagnostics, Level, Levels, Library, ScenarioFile, Severity, TextFile, find_files, group_by_set,
+    Diagnostics, Level, Levels, Library, Oracle, ScenarioFile, Severity, TextFile, find_files,
+    group_by_set,
 };
 use clap::{Args, ValueEnum};
 use std::collections::BTreeSet;
@@ -26,6 +28,9 @@ pub struct Check {
     files: Vec<PathBuf>,
     #[command(flatten)]
     cards: Cards,
+    /// Compare each script with the card of its name in this file, of any kind that `import` reads
+    #[arg(long, value_name = "FILE")]
+    oracle: Vec<PathBuf>,
     /// Apply the safe fixes; standard input is written to standard output
     #[arg(long)]
     fix: bool,
@@ -75,6 +80,29 @@ struct Checked {
     reports: Vec<Diagnostics>,
     /// The files with errors that were loaded but not asked about.
     faulty_others: BTreeSet<String>,
+    /// The cards that `--oracle` lacks.
+    unknown: Vec<String>,
+    by_meaning: usize,
+    by_words: usize,
+}
+
+impl Checked {
+    fn about_comparison(&self) -> String {
+        const MOST_NAMED: usize = 5;
+        let Checked { unknown, by_meaning, by_words, .. } = self;
+        let mut text = String::new();
+        if !unknown.is_empty() {
+            let named = unknown[..unknown.len().min(MOST_NAMED)].join("; ");
+            let more = if unknown.len() > MOST_NAMED { "; ..." } else { "" };
+            let cards = counted(unknown.len(), "card");
+            text += &format!("not among the printed cards: {cards} ({named}{more})\n");
+        }
+        if by_meaning + by_words > 0 {
+            let texts = counted(by_meaning + by_words, "text");
+            text += &format!("{texts} compared: {by_meaning} by meaning, {by_words} by words\n");
+        }
+        super::output::printable(&text)
+    }
 }
 
 pub fn is_scenario(path: &Path) -> bool {
@@ -89,12 +117,13 @@ impl Check {
         {
             codes.iter().try_for_each(|code| levels.set(code, level))?;
         }
+        let mut oracle = Oracle::default();
+        DataFiles::open(&self.oracle)?.read(|name, file| Ok(oracle.read(name, file)?))?;
+        let once = || self.once(&levels, &oracle);
         match (self.watch, self.reads_stdin()) {
             (true, true) => Err("standard input cannot be watched".into()),
-            (true, false) => {
-                watch::watch(&[&self.files, self.cards.paths()].concat(), || self.once(&levels))
-            }
-            (false, _) => self.once(&levels),
+            (true, false) => watch::watch(&[&self.files, self.cards.paths()].concat(), once),
+            (false, _) => once(),
         }
     }
 
@@ -102,16 +131,16 @@ impl Check {
         self.files.iter().any(|path| path == "-")
     }
 
-    fn once(&self, levels: &Levels) -> Finished {
+    fn once(&self, levels: &Levels, oracle: &Oracle) -> Finished {
         let mut piped = self.reads_stdin().then(|| self.read_stdin()).transpose()?;
         let files = self.find(piped.as_ref())?;
-        let (mut checked, mut fixed) = (self.check(&files, piped.as_ref(), levels)?, 0);
+        let (mut checked, mut fixed) = (self.check(&files, piped.as_ref(), levels, oracle)?, 0);
         for _ in (0..MOST_PASSES).filter(|_| self.fix) {
             match self.apply_fixes(&checked, &files, piped.as_mut())? {
                 0 => break,
                 count => fixed += count,
             }
-            checked = self.check(&files, piped.as_ref(), levels)?;
+            checked = self.check(&files, piped.as_ref(), levels, oracle)?;
         }
         let mut stream = Stream::Out;
         if let Some(piped) = piped.as_ref().filter(|_| self.fix) {
@@ -127,6 +156,7 @@ impl Check {
             Format::Human => {
                 let mut text: String =
                     checked.reports.iter().map(|it| it.render(stream.has_color())).collect();
+                text += &checked.about_comparison();
                 let fixable = all().filter(|it| it.fix().is_some_and(|fix| fix.is_safe())).count();
                 if fixed > 0 {
                     text += &format!("fixed {}\n", counted(fixed, "problem"));
@@ -182,6 +212,7 @@ impl Check {
         files: &[PathBuf],
         piped: Option<&Piped>,
         levels: &Levels,
+        oracle: &Oracle,
     ) -> Result<Checked, Box<dyn Error>> {
         let mut checked = Checked::default();
         // Input with no name is in no set, wherever the command is run.
@@ -196,6 +227,7 @@ impl Check {
                 builder = builder.unsaved(&piped.name, &piped.text);
                 builder = if nameless.is_some() { builder.path(&piped.name)? } else { builder };
             }
+            let (start, given) = (builder.clone(), group.len());
             let builder = self.cards.gather(builder, &group)?;
             group.extend(nameless.filter(|_| at == 0).map(|it| it.name.clone()));
             // Only scenarios need the cards themselves.
@@ -207,6 +239,15 @@ impl Check {
             };
             let (own, others) = own_and_others(&problems, &group);
             checked.reports.push(own);
+            if oracle.has_work(&problems) {
+                let names: BTreeSet<_> = group.iter().map(|it| it.display().to_string()).collect();
+                let scripts = self.cards.gather(start, &group[..given])?;
+                let found = oracle.compare(scripts, levels, |file| names.contains(file));
+                checked.reports.push(found.problems);
+                checked.unknown.extend(found.unknown);
+                checked.by_meaning += found.by_meaning;
+                checked.by_words += found.by_words;
+            }
             let errors = others.iter().filter(|(it, _)| it.severity() == Severity::Error);
             checked.faulty_others.extend(errors.map(|(_, at)| at.file));
             let Some(library) = library else { continue };

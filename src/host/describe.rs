@@ -73,7 +73,13 @@ impl Game {
             Choice::Pass => "pass".to_owned(),
             Choice::Play { card, face } => format!("play {}", self.face_name(*card, *face)),
             Choice::Cast(card) => format!("cast {}", self.name_of(Thing::Object(*card), None)),
-            Choice::Activate { source, index } => self.describe_activation(*source, *index),
+            Choice::Activate { source, index } => {
+                let label = self.describe_activation(*source, *index);
+                match self.activated(*source, *index).and_then(|it| self.library().label_of(it)) {
+                    Some(text) => format!("{label}: {text}"),
+                    None => label,
+                }
+            }
             Choice::Yes => "yes".to_owned(),
             Choice::No => "no".to_owned(),
             Choice::Done => "no more".to_owned(),
@@ -85,7 +91,13 @@ impl Game {
                 _ => name(*id),
             },
             Choice::Thing(player) => self.name_of(*player, None),
-            Choice::Number(number) => number.to_string(),
+            Choice::Number(number) => {
+                let modes = self.decision().filter(|open| open.question == Question::Modes);
+                match modes.and_then(|open| self.mode_text(open, *number)) {
+                    Some(text) => format!("{number}: {text}"),
+                    None => number.to_string(),
+                }
+            }
             Choice::Numbers(low, high) => format!("{low} to {high}"),
             Choice::Color(color) => color.to_string(),
             Choice::Mana(mana) => mana.to_string(),
@@ -185,7 +197,7 @@ impl Game {
         }
     }
 
-    fn describe_activation(&self, source: ObjectId, index: u16) -> String {
+    pub(crate) fn describe_activation(&self, source: ObjectId, index: u16) -> String {
         let name = self.name_of(Thing::Object(source), self.decision().map(|open| open.player));
         let manners = self.object(source).map(|_| self.manners(source)).unwrap_or_default();
         let Some((manner, keywords)) = manners.get(usize::from(index)) else {

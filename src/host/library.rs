@@ -37,6 +37,7 @@ struct Compiled {
     catalog: Catalog,
     sources: Sources,
     english: OnceLock<English>,
+    spoken: super::ability_text::Spoken,
     functions: Vec<Option<Function>>,
     /// By `CardId`.
     fingerprints: OnceLock<Box<[OnceLock<u64>]>>,
@@ -54,6 +55,7 @@ impl Library {
             catalog,
             sources,
             english,
+            spoken: Default::default(),
             functions,
             fingerprints: OnceLock::new(),
         }))
@@ -163,7 +165,11 @@ impl Library {
         self.english().script(name, type_line, text)
     }
 
-    fn english(&self) -> &English {
+    pub(super) fn spoken(&self) -> &super::ability_text::Spoken {
+        &self.0.spoken
+    }
+
+    pub(super) fn english(&self) -> &English {
         self.0.english.get_or_init(|| English::new(&self.catalog().program))
     }
 

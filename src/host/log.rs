@@ -112,6 +112,11 @@ impl<'a> Teller<'a> {
         }
     }
 
+    fn quoted(&self, ability: Option<ObjectId>) -> String {
+        let text = ability.and_then(|id| self.game.stack_text(id));
+        text.map(|text| format!(": {text}")).unwrap_or_default()
+    }
+
     fn targeting(&self, event: &Event) -> String {
         match announced(event).and_then(|id| self.targets.get(&id)).filter(|all| !all.is_empty()) {
             Some(all) => format!(" targeting {}", self.game.names_of(all.clone(), self.viewer)),
@@ -170,7 +175,8 @@ impl<'a> Teller<'a> {
                 // 602.2a
                 let card = event.what().filter(|id| self.game.view(*id).zone().is_hidden());
                 let what = card.map_or(what, |id| self.game.name_of(Thing::Object(id), None));
-                format!("{who} activates {what}{}", self.targeting(event))
+                let text = self.quoted(announced(event));
+                format!("{who} activates {what}{}{text}", self.targeting(event))
             }
             EventKind::COPIES => format!("{who} puts {what} on the stack"),
             EventKind::TARGETED => format!("{} targets {what}", name(Field::BY)),
@@ -205,7 +211,11 @@ impl<'a> Teller<'a> {
             EventKind::RESOLVES if event.flag(Field::FAILED) => {
                 format!("{what} has no legal target left")
             }
-            EventKind::RESOLVES => format!("{what} resolves"),
+            EventKind::RESOLVES => {
+                // An activated ability has been quoted already.
+                let trigger = event.what().filter(|id| !self.targets.contains_key(id));
+                format!("{what} resolves{}", self.quoted(trigger))
+            }
             EventKind::MULLIGANS => format!("{who} takes a mulligan"),
             EventKind(kind) if usize::from(kind) < EventKind::KNOWN.len() => return None,
             // Scripts name their events with a verb, such as `explores`.

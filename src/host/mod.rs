@@ -1,5 +1,6 @@
 //! What a program that embeds the interpreter uses: cards, games, and ways to show them.
 
+mod ability_text;
 mod describe;
 mod events;
 mod files;

@@ -13,9 +13,10 @@ mod script;
 mod tests;
 mod tidy;
 
-pub(crate) use printed::PrintedCard;
+pub(crate) use printed::{PrintedCard, PrintedFace};
 pub(crate) use read::CardReader;
 pub use report::{Blocker, ImportError, ImportReport, LeftOut};
+pub(crate) use script::abilities_as_card;
 
 use crate::host::LibraryBuilder;
 use batch::Translator;

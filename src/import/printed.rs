@@ -37,6 +37,12 @@ impl PrintedCard {
 }
 
 impl PrintedFace {
+    /// A face of which only these are known, as a person typed them.
+    pub fn typed(name: &str, type_line: &str, text: &str) -> PrintedFace {
+        let (name, type_line, text) = (name.to_owned(), type_line.to_owned(), text.to_owned());
+        super::tidy::face(PrintedFace { name, type_line, text, ..PrintedFace::default() })
+    }
+
     /// Whether its type line has this type or subtype.
     pub fn is(&self, word: &str) -> bool {
         self.type_line.split(' ').any(|it| it == word)

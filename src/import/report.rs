@@ -50,7 +50,7 @@ pub struct Blocker {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Stop {
+pub(super) enum Stop {
     Frame(String),
     Wording(WordingError),
     Check { code: &'static str, message: String, excerpt: String },

@@ -7,7 +7,7 @@ use crate::ir::{Closed, Layout};
 use std::fmt::Write;
 
 /// The script, neither formatted nor checked.
-pub(crate) fn write(card: &PrintedCard, words: &Library) -> Result<String, Stop> {
+pub(super) fn write(card: &PrintedCard, words: &Library) -> Result<String, Stop> {
     let abilities = |face: &PrintedFace| {
         words.read_rules_text(&face.name, &face.type_line, &face.text).map_err(Stop::Wording)
     };
@@ -27,6 +27,13 @@ pub(crate) fn write(card: &PrintedCard, words: &Library) -> Result<String, Stop>
         let _ = write!(script, "{word} {} {{\n{frame}{gap}{abilities}", quoted(&face.name));
     }
     Ok(script + &"}\n".repeat(card.faces.len()))
+}
+
+/// A card of another name that has just the abilities of a face, if its text imports.
+pub(crate) fn abilities_as_card(name: &str, face: &PrintedFace, words: &Library) -> Option<String> {
+    let abilities = words.read_rules_text(&face.name, &face.type_line, &face.text).ok()?;
+    let frame = frame(&PrintedFace::typed(name, &face.type_line, "")).ok()?;
+    Some(format!("card {} {{\n{frame}{abilities}}}\n", quoted(name)))
 }
 
 fn quoted(name: &str) -> String {

@@ -199,7 +199,7 @@ fn a_file_that_is_not_card_data_says_why() {
     for (data, cause) in [
         (format!("[{card},\n{}", &card[..30]), "cut short"),
         (format!("{card}\n{{oops}}"), "line 2 column 2"),
-        (r#"{"object": "error", "details": "No cards"}"#.to_owned(), "Scryfall: \"No cards\""),
+        (r#"{"object": "error", "details": "No cards"}"#.to_owned(), "Scryfall (\"No cards\""),
         ("4 Moss Ox\n20 Forest".to_owned(), "holds no card"),
         (String::new(), "holds no card"),
         ("PK\u{3}\u{4}".to_owned(), "unpack it"),

@@ -134,6 +134,7 @@ fn list_of_codes() -> String {
 fn code_for_terminal(group: Group, entry: &Entry) -> String {
     let kind = match group {
         Group::Lint => "a lint",
+        Group::Printed => "a difference from the printed card",
         Group::Design => "cannot be written",
         _ => "an error",
     };
@@ -142,7 +143,7 @@ fn code_for_terminal(group: Group, entry: &Entry) -> String {
     for (title, example) in examples(entry) {
         text += &format!("\n{title}:\n\n{}", indented(example));
     }
-    if group == Group::Lint {
+    if matches!(group, Group::Lint | Group::Printed) {
         text += &format!("\nThe line `allow {code}` silences it for a card or a file.\n");
     }
     text

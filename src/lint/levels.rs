@@ -127,7 +127,8 @@ impl Levels {
             match setting.map(Setting::level).or(for_run) {
                 Some(Level::Allow) => return None,
                 Some(Level::Deny) => finding.severity = Severity::Error,
-                _ => {}
+                Some(Level::Warn) => finding.severity = Severity::Warning,
+                None => {}
             }
             Some(finding)
         };

@@ -5,6 +5,8 @@
 mod catalog;
 mod explain;
 mod levels;
+#[cfg(feature = "cli")]
+mod printed;
 mod rules;
 mod subject;
 #[cfg(test)]
@@ -14,6 +16,10 @@ mod words;
 pub(crate) use catalog::with_advice;
 pub use explain::{UnknownWord, explain, lint_reference, stdlib_reference};
 pub use levels::{Level, Levels};
+#[cfg(all(test, feature = "cli"))]
+pub(crate) use printed::printed_examples;
+#[cfg(feature = "cli")]
+pub(crate) use printed::with_levels;
 pub(crate) use subject::Compiled;
 
 use crate::host::SET_FILE;

@@ -93,7 +93,7 @@ fn names_card(tokens: &[Token], at: usize) -> bool {
         |token: &&Token| matches!(token.kind, Kind::Text | Kind::Break) || token.text == ",";
     let lead = tokens[..at].iter().rev().find(|token| !is_passed(token));
     tokens[at].kind == Kind::Text
-        && lead.is_none_or(|lead| !matches!(lead.text, "says" | "use" | "name"))
+        && lead.is_none_or(|lead| !matches!(lead.text, "says" | "use" | "name" | "text"))
         || at > 0 && tokens[at].kind == Kind::Text && tokens[at - 1].text == "card"
 }
 

@@ -38,6 +38,7 @@ pub(super) const FRAME: &[Entry] = &[
     ("color", "color $0", "A colour indicator, or a token's colours."),
     ("defense", "defense $0", "A battle's printed defense."),
     ("name", "name \"$0\"", "A token's name, if its subtypes do not give it (111.4)."),
+    ("text", "text \"$0\"", "A paragraph of rules text, which `check` compares with the script."),
     ("transforms", "transforms \"$1\" {\n\t$0\n}", "The back face of a card that transforms."),
     ("modal", "modal \"$1\" {\n\t$0\n}", "The back face of a modal double-faced card."),
     ("split", "split \"$1\" {\n\t$0\n}", "The second half of a split card."),

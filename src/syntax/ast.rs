@@ -97,6 +97,8 @@ pub(crate) enum LineKind {
     Loyalty(i64),
     Defense(i64),
     Name(Name),
+    /// A paragraph of the wording that the author intends.
+    Text(#[cfg_attr(not(feature = "cli"), expect(dead_code))] Name),
     Link(Name, TypeName),
     Face(Layout, Name, Vec<Line>),
     Traits(Vec<Name>),

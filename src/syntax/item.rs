@@ -113,6 +113,7 @@ impl Reader {
                 }
             }
             Rule::name_line => LineKind::Name(self.string(pair.the(Rule::string))),
+            Rule::text_line => LineKind::Text(self.string(pair.the(Rule::string))),
             Rule::link_line => LineKind::Link(
                 self.name(pair.the(Rule::name)),
                 self.type_name(pair.the(Rule::type_name)),

@@ -68,7 +68,14 @@ impl Prompt {
             ("log", "") => Ok(printable(&self.play.game().log(self.play.seat()))),
             ("card", "") => Err(refused("name the card: `card NAME`")),
             ("card", _) => match self.play.script_of(unquoted) {
-                Some(script) => Ok(printable(&script.replace('\t', "  ").replace('\r', "")) + "\n"),
+                Some(script) => {
+                    let text = self.play.game().library().rules_text(unquoted);
+                    let text =
+                        text.filter(|it| it.gaps().next().is_none()).map(|it| it.to_string());
+                    let script = script.replace('\t', "  ").replace('\r', "");
+                    let both = format!("{}\n\n{script}\n", text.unwrap_or_default());
+                    Ok(printable(both.trim_start()))
+                }
                 None => Err(refused(format!("unknown card `{unquoted}`"))),
             },
             ("next", "") => self.moving(|play| play.pass_turn().map_err(refused)),

@@ -128,7 +128,7 @@ impl<'de> Visitor<'de> for &mut Walk<'_> {
             }
         }
         if let Some(details) = record.error() {
-            return Err(de::Error::custom(format!("it is an error from Scryfall: \"{details}\"")));
+            return Err(de::Error::custom(format!("it is an error from Scryfall (\"{details}\")")));
         }
         if record.is_card() && !(self.take)(record) {
             return Err(de::Error::custom("stopped"));

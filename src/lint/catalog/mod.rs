@@ -3,6 +3,7 @@
 mod design;
 mod games;
 mod names;
+pub(super) mod printed;
 mod structure;
 mod syntax;
 
@@ -25,6 +26,8 @@ pub(super) struct Entry {
 pub(super) enum Group {
     Lint,
     Error,
+    /// A difference from the printed card, or from the script's own `text`.
+    Printed,
     /// An error in a `set.card`.
     Set,
     Scenario,
@@ -35,9 +38,10 @@ pub(super) enum Group {
 }
 
 impl Group {
-    pub const ALL: [Group; 7] = [
+    pub const ALL: [Group; 8] = [
         Group::Lint,
         Group::Error,
+        Group::Printed,
         Group::Set,
         Group::Scenario,
         Group::Deck,
@@ -49,6 +53,7 @@ impl Group {
         match self {
             Group::Lint => "Lints",
             Group::Error => "Errors in scripts",
+            Group::Printed => "Differences from the printed card",
             Group::Set => "Errors in sets",
             Group::Scenario => "Errors in scenarios",
             Group::Deck => "Errors in decklists",
@@ -64,6 +69,7 @@ impl Group {
             Group::Error => {
                 [syntax::ALL, names::ALL, structure::ALL].into_iter().flatten().collect()
             }
+            Group::Printed => printed::ALL.iter().collect(),
             Group::Set => games::SETS.iter().collect(),
             Group::Scenario => games::SCENARIOS.iter().collect(),
             Group::Deck => games::DECKS.iter().collect(),

@@ -43,5 +43,6 @@ pub(super) const ALL: &[Lint] = &[
 ];
 
 pub(super) fn codes() -> impl Iterator<Item = &'static str> {
-    ALL.iter().map(|lint| lint.entry.code)
+    let printed = super::catalog::printed::ALL.iter();
+    ALL.iter().map(|lint| &lint.entry).chain(printed).map(|entry| entry.code)
 }

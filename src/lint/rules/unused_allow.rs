@@ -26,7 +26,9 @@ pub(in crate::lint) const LINT: Lint = Lint {
 /// The warning for an `allow` that no finding needed.
 pub(in crate::lint) fn finding(setting: &Setting, sources: &Sources) -> Option<Diagnostic> {
     let Setting { line, code, .. } = setting;
-    if code.text == CODE || !super::codes().any(|known| known == code.text) {
+    // A difference from the printed card shows only when that card is at hand.
+    let is_printed = crate::lint::catalog::printed::ALL.iter().any(|it| it.code == code.text);
+    if code.text == CODE || is_printed || !super::codes().any(|known| known == code.text) {
         return None;
     }
     let at = line.codes.iter().position(|it| it.span == code.span)?;

@@ -25,7 +25,9 @@ fn diagnose_all(examples: &[(Group, &str, String)]) -> Vec<Diagnostics> {
 }
 
 fn bad_examples() -> Vec<(Group, &'static str, String)> {
-    let written = catalog::all().iter().filter(|(group, _)| *group != Group::Design);
+    // Differences from the printed card are tested with the comparison itself.
+    let written =
+        catalog::all().iter().filter(|(group, _)| ![Group::Design, Group::Printed].contains(group));
     written.map(|(group, entry)| (*group, entry.code, entry.bad.to_owned())).collect()
 }
 

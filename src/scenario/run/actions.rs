@@ -14,7 +14,7 @@ impl Driver<'_> {
         loop {
             self.settle()?;
             let (before, used) = (self.game.clone(), self.used.len());
-            let tried = self.pass_to(player).and_then(|()| self.act_now(player, action));
+            let tried = self.pass_to(player).and_then(|()| self.act_sparing(player, action));
             // What the line names may not exist until the stack has resolved.
             let may_wait =
                 tried.as_ref().is_err_and(|f| matches!(f.kind, Kind::Illegal | Kind::Invalid));
@@ -80,6 +80,9 @@ impl Driver<'_> {
         }
         if branches.is_empty() {
             return self.illegal(self.why_not(player, action, written, &objects));
+        }
+        if matches!(action, Action::Activate(..)) {
+            self.narrow_by_mana(player, &mut branches);
         }
         self.explore(branches, Driver::announce)
     }

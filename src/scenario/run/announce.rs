@@ -6,6 +6,7 @@ use super::driver::{Branches, Driver, Manner, is_mid_run, offered};
 use super::failure::Tried;
 use super::fit::{matching_things, number_option};
 use super::names::spelling;
+use super::redundant::{has_additional_cost, has_x};
 use crate::engine::{Choice, Decision, Event, PlayerId, Question, Way};
 use crate::ir::{EventKind, Layout};
 use crate::scenario::ast::{self, Announcement};
@@ -132,6 +133,12 @@ impl Driver<'_> {
                     (None, None) => self.illegal("its mana cost cannot be paid without `using`"),
                 }
             }
+            // A loose line that has run out of modes or targets goes on with the answers.
+            Question::Modes | Question::Targets
+                if self.manner == Manner::Loose && self.is_left_to_answers(decision, rest)? =>
+            {
+                self.left_out(decision, rest)
+            }
             Question::Modes if !rest.how.modes.is_empty() => self.modes(rest).map(Some),
             Question::Targets if !rest.how.targets.is_empty() => self.targets(rest),
             Question::X if rest.how.x.is_some() => {
@@ -146,6 +153,15 @@ impl Driver<'_> {
             }
             _ => Ok(None),
         }
+    }
+
+    fn is_left_to_answers(&self, decision: &Decision, rest: &Rest) -> Tried<bool> {
+        let is_spent = match decision.question {
+            Question::Modes => rest.modes.is_empty(),
+            _ => rest.targets.is_empty(),
+        };
+        let can_end = offered(&self.game, &Choice::Done).is_some();
+        Ok(is_spent && (!can_end || !is_mid_run(&self.game) && self.first_fit(decision)?.is_some()))
     }
 
     /// Which of a line's keywords names a way or a cost. `plain` stands for having no keyword.
@@ -238,6 +254,13 @@ impl Driver<'_> {
                     done.into_iter().chain(others).map(|o| (o, rest.clone())).collect(),
                 ));
             }
+            // The first options, unless the targets that the line gives need later ones.
+            (Manner::Loose, Question::Modes | Question::X)
+                if !rest.targets.is_empty() && self.first_fit(decision)?.is_none() =>
+            {
+                let others = (0..decision.options.len()).filter(|option| Some(*option) != done);
+                return Ok(Some(others.chain(done).map(|o| (o, rest.clone())).collect()));
+            }
             (Manner::Loose, _) | (_, Question::Cost) => return Ok(None),
             (Manner::Prompt, _) if done.is_none() || is_mid_run(&self.game) => return Ok(None),
             (_, Question::X) if rest.is_special => return Ok(None),
@@ -259,11 +282,17 @@ impl Driver<'_> {
         let are_fixed = entry.is_some_and(|entry| {
             entry.modes.iter().map(|mode| u32::from(*mode) + 1).eq(rest.modes.iter().rev().copied())
         });
-        if let Some(keyword) = rest.using.first() {
+        // A line may say what the rules leave no choice about.
+        let cast = spell.filter(|it| it.kind == EventKind::CASTS).and_then(|it| it.what());
+        let is_mandatory = |name: &&String| {
+            *name == "additional" && cast.is_some_and(|id| has_additional_cost(&self.game, id))
+        };
+        let is_forced_x = rest.x == Some(0) && cast.is_some_and(|id| has_x(&self.game, id));
+        if let Some(keyword) = rest.using.iter().find(|name| !is_mandatory(name)) {
             self.illegal(format!("it cannot be cast using `{keyword}`"))
         } else if let Some(mode) = rest.modes.last().filter(|_| !are_fixed) {
             self.illegal(format!("mode {mode} cannot be chosen"))
-        } else if rest.x.is_some() {
+        } else if rest.x.is_some() && !is_forced_x {
             self.illegal("it has no X to choose")
         } else if let Some(target) = rest.targets.first() {
             self.illegal(format!("{target} is not a legal target, or is one too many"))

@@ -47,7 +47,7 @@ impl Driver<'_> {
     }
 
     /// The unused answers of the player who is asked.
-    fn unused(&self) -> impl Iterator<Item = usize> {
+    pub fn unused(&self) -> impl Iterator<Item = usize> {
         let asked = self.game.decision().map(|open| open.player);
         (0..self.answers.len()).filter(move |answer| {
             !self.is_used(*answer) && self.names.find_player(&self.answers[*answer].player) == asked

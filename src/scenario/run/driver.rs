@@ -4,7 +4,7 @@ use super::checks::Checker;
 use super::failure::{Failure, Kind, Tried};
 use super::names::Names;
 use super::session::Waiting;
-use crate::engine::{Choice, Decision, PlayerId, Question};
+use crate::engine::{Choice, Decision, ObjectId, PlayerId, Question};
 use crate::host::{Game, Move, PlayError};
 use crate::text::Span;
 
@@ -47,6 +47,10 @@ pub(super) struct Driver<'a> {
     pub next_held: usize,
     pub span: Span,
     pub guide: Option<Guide<'a>>,
+    /// Lands that this line is not to pay with.
+    pub spared: &'a [ObjectId],
+    /// Where the history stood when the line began.
+    pub start: usize,
     decisions: usize,
 }
 
@@ -61,6 +65,7 @@ impl<'a> Driver<'a> {
         answers: &'a [Waiting],
         span: Span,
     ) -> Self {
+        let start = game.state().history.len();
         let (game, used, held_back) = (game.clone(), Vec::new(), Vec::new());
         Driver {
             game,
@@ -72,6 +77,8 @@ impl<'a> Driver<'a> {
             next_held: 0,
             span,
             guide: None,
+            spared: &[],
+            start,
             decisions: 0,
         }
     }
@@ -184,7 +191,10 @@ impl<'a> Driver<'a> {
         self.used.iter().any(|(used, _)| *used == answer)
     }
 
-    pub fn require_all_used(&self) -> Tried {
+    pub fn require_all_used(&mut self) -> Tried {
+        if self.manner == Manner::Strict {
+            self.take_redundant_answers();
+        }
         match (0..self.answers.len()).find(|answer| !self.is_used(*answer)) {
             Some(unused) if self.manner == Manner::Strict => Err(Failure::new(
                 Kind::Unused,

@@ -266,7 +266,10 @@ fn readings(decision: &Decision, items: &[ast::Choice]) -> Vec<Vec<ast::Choice>>
     }
     match &items[..] {
         [ast::Choice::Mana(symbols)] if symbols.len() > 1 => {
-            vec![symbols.iter().map(|symbol| ast::Choice::Mana(vec![*symbol])).collect(), items]
+            let each: Vec<_> = symbols.iter().map(|it| ast::Choice::Mana(vec![*it])).collect();
+            // "Three mana of any one color" asks for one colour.
+            let one = symbols.iter().all(|it| *it == symbols[0]).then(|| each[..1].to_vec());
+            [each, items].into_iter().chain(one).collect()
         }
         _ => vec![items],
     }

@@ -17,8 +17,10 @@ mod goal;
 mod names;
 mod position;
 mod prompt;
+mod redundant;
 mod session;
 mod setup;
+mod sparing;
 mod vet;
 
 pub(crate) use failure::Kind;
@@ -33,9 +35,18 @@ use session::{Session, Waiting};
 
 /// Gives the game as the scenario left it.
 pub(crate) fn run(scenario: &Scenario, library: &Library) -> Tried<Game> {
-    let mut session = Session::start(scenario, library)?;
-    run_lines(&mut session, &scenario.lines)?;
-    session.finish()
+    let play = |spared| {
+        let mut session = Session::start(scenario, library)?;
+        session.spared = spared;
+        run_lines(&mut session, &scenario.lines)?;
+        session.finish()
+    };
+    match play(Vec::new()) {
+        Err(failure) if Session::start(scenario, library)?.is_loose() => {
+            sparing::pay_otherwise(failure, play)
+        }
+        outcome => outcome,
+    }
 }
 
 /// Does all but the set-up lines. A failure leaves the session before the line that failed.

@@ -5,6 +5,7 @@ use super::driver::{Driver, Manner};
 use super::failure::{Failure, Kind, Tried};
 use super::names::Names;
 use super::setup::{Table, lay_out};
+use super::sparing::Spared;
 use crate::engine::{Asks, Question};
 use crate::host::{Game, Library};
 use crate::scenario::ast::{Answer, Check, Choice, Line, Name, Scenario};
@@ -18,6 +19,8 @@ pub(super) struct Session {
     pub names: Names,
     manner: Manner,
     waiting: Vec<Waiting>,
+    /// Lands that are kept for later lines.
+    pub spared: Vec<Spared>,
 }
 
 /// An answer that no question has taken yet.
@@ -37,13 +40,13 @@ impl Session {
         let game = Game::start(library, &position, asks)
             .map_err(|error| Failure::new(Kind::Fault, scenario.span, error.to_string()))?;
         let manner = if loose { Manner::Loose } else { Manner::Strict };
-        Ok(Session { game, names, manner, waiting: Vec::new() })
+        Ok(Session { game, names, manner, waiting: Vec::new(), spared: Vec::new() })
     }
 
     /// Goes on strictly from a game that was reached in some other way.
     pub fn at(game: &Game, names: &Names) -> Session {
         let (game, names) = (game.clone(), names.clone());
-        Session { game, names, manner: Manner::Strict, waiting: Vec::new() }
+        Session { game, names, manner: Manner::Strict, waiting: Vec::new(), spared: Vec::new() }
     }
 
     pub fn is_loose(&self) -> bool {
@@ -110,9 +113,11 @@ impl Session {
     fn drive(&mut self, span: Span, work: impl Fn(&mut Driver) -> Tried) -> Tried {
         let (mut held_back, mut readings) = (Vec::new(), 1);
         let mut furthest: Option<Box<Failure>> = None;
+        let spared = self.spared.iter().filter(|it| span.start < it.for_line.start);
+        let spared: Vec<_> = spared.map(|it| it.land).collect();
         loop {
             let mut driver = Driver::new(&self.game, &self.names, self.manner, &self.waiting, span);
-            driver.held_back = held_back;
+            (driver.held_back, driver.spared) = (held_back, &spared);
             let failure = match work(&mut driver).and_then(|()| driver.require_all_used()) {
                 Ok(()) => {
                     let (game, used) = driver.conclude()?;

@@ -133,8 +133,7 @@ impl Playthrough {
 
     fn ability(&self, choice: &Choice) -> Option<&AbilityDef> {
         let Choice::Activate { source, index } = *choice else { return None };
-        let abilities = self.game.consult(|engine| Ok(engine.activatable(source))).ok()?;
-        Some(&self.game.library().catalog().program[abilities.get(usize::from(index))?.def?])
+        Some(&self.game.library().catalog().program[self.game.activated(source, index)?])
     }
 
     fn words(&self, decision: &Decision, choice: &Choice) -> String {
@@ -150,13 +149,20 @@ impl Playthrough {
                     + &cost.map(|cost| format!(" {cost}")).unwrap_or_default()
                     + &self.whereabouts(card.id(), Zone::Hand)
             }
-            (Choice::Activate { source, .. }, _) => {
+            (Choice::Activate { source, index }, _) => {
+                let plain = game.describe_activation(*source, *index);
                 let source_name = game.name_of(Thing::Object(*source), None);
                 let mut text =
                     plain.replacen(&source_name, &self.name_of(Thing::Object(*source)), 1);
                 text += &self.whereabouts(*source, Zone::Battlefield);
-                match self.ability(choice).filter(|_| !plain.contains(" using ")) {
-                    Some(def) => format!("{text}: {}", self.excerpt(def.span)),
+                match game.activated(*source, *index).filter(|_| !plain.contains(" using ")) {
+                    Some(id) => match game.library().label_of(id) {
+                        Some(english) => format!("{text}: {english}"),
+                        None => {
+                            let code = self.excerpt(game.library().catalog().program[id].span);
+                            format!("{text}: {code}")
+                        }
+                    },
                     None => text,
                 }
             }
@@ -188,12 +194,9 @@ impl Playthrough {
     }
 
     fn mode(&self, decision: &Decision, number: i64) -> Option<String> {
-        let (state, program) = (self.game.state(), &self.game.library().catalog().program);
-        let source = decision.source?;
-        let on_stack = state.object(source).stack.as_ref().and_then(|entry| entry.ability);
-        let own = state.characteristics(source).abilities.iter().filter_map(|ability| ability.def);
-        let modal = on_stack.into_iter().chain(own).find_map(|def| program[def].modal.as_ref())?;
-        Some(self.excerpt(modal.modes.get(usize::try_from(number - 1).ok()?)?.span))
+        let ability = &self.game.library().catalog().program[self.game.modal(decision)?];
+        let mode = ability.modal.as_ref()?.modes.get(usize::try_from(number - 1).ok()?)?;
+        Some(self.game.mode_text(decision, number).unwrap_or_else(|| self.excerpt(mode.span)))
     }
 
     fn whereabouts(&self, id: ObjectId, usual: Zone) -> String {

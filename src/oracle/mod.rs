@@ -1,0 +1,292 @@
+//! Finds scripts that are valid, but say something other than their card does.
+//!
+//! Both are turned into terms by `outline`, if the card's text imports, and `meaning` compares
+//! those. For paragraphs that do not, `clues` looks for the words that one has and the other lacks.
+
+mod clues;
+mod cues;
+mod frame;
+mod meaning;
+mod outline;
+mod prose;
+mod quote;
+mod simplify;
+mod term;
+#[cfg(test)]
+mod tests;
+
+use crate::host::{Library, LibraryBuilder};
+use crate::import::{self, CardReader, ImportError, PrintedCard, PrintedFace};
+use crate::ir::{CardDef, CardRole, Face};
+use crate::lint::Levels;
+use crate::syntax::ast::{Item, ItemKind, Line, LineKind};
+use crate::text::{BUILT_IN, Diagnostic, Diagnostics, Span, fold_name};
+use frame::Frame;
+use std::collections::HashMap;
+use std::io::Read;
+
+/// What the name of an imported face starts with. Its number follows.
+const PREFIX: &str = "<printed> ";
+
+/// Printed cards, to compare scripts with.
+///
+/// ```
+/// use cardscript::{Levels, Library, Oracle};
+///
+/// let mut oracle = Oracle::default();
+/// oracle.read("cards.txt", "Zap {R}\nInstant\nZap deals 2 damage to any target.".as_bytes())?;
+/// let script = r#"card "Zap" { cost {R}; type Instant; spell { deal(this, 3, target(any)) } }"#;
+/// let scripts = Library::builder().script("zap.card", script);
+/// let found = oracle.compare(scripts, &Levels::default(), |_| true);
+/// assert_eq!(found.problems.iter().next().unwrap().0.code(), "number-mismatch");
+/// # Ok::<(), cardscript::ImportError>(())
+/// ```
+#[derive(Default)]
+pub struct Oracle {
+    /// By the folded full name and, where that is free, the front face's.
+    cards: HashMap<String, std::sync::Arc<PrintedCard>>,
+}
+
+/// What a comparison found.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// Where scripts differ from their cards, or from their own `text` lines.
+    pub problems: Diagnostics,
+    /// The names of the scripted cards that are not among the printed ones.
+    pub unknown: Vec<String>,
+    /// How many texts were compared by their meaning, since they import.
+    pub by_meaning: usize,
+    /// How many were compared by the words that they have or lack.
+    pub by_words: usize,
+}
+
+/// One difference, before it is put into words.
+struct Mismatch {
+    code: &'static str,
+    difference: String,
+    /// The place in the script, if one is to blame.
+    span: Option<Span>,
+    /// The place in the script that the card imports as.
+    imported: Option<Span>,
+    /// Words by which to find the card's paragraph.
+    cue: String,
+}
+
+impl Mismatch {
+    fn new(code: &'static str, difference: String, span: Option<Span>) -> Mismatch {
+        Mismatch { code, difference, span, imported: None, cue: String::new() }
+    }
+}
+
+/// A face of a script, and a text that it should say.
+struct Claim {
+    /// The face's place, which is the same each time that the scripts are compiled.
+    file: String,
+    start: u32,
+    printed: PrintedFace,
+    /// "the card", or "the `text`".
+    speaker: &'static str,
+}
+
+impl Oracle {
+    /// Adds the cards of a file that [`Importer::read`](crate::Importer::read) would take. Of two
+    /// cards with one name, the first is kept.
+    ///
+    /// # Errors
+    ///
+    /// The file is damaged, or holds no card.
+    pub fn read(&mut self, name: &str, file: impl Read) -> Result<(), ImportError> {
+        let mut add = |card: PrintedCard| {
+            let card = std::sync::Arc::new(card);
+            for name in [card.name(), card.faces[0].name.clone()] {
+                let known = self.cards.entry(fold_name(&name)).or_insert_with(|| card.clone());
+                if known.name() != name && card.name() == name {
+                    *known = card.clone();
+                }
+            }
+            Ok(())
+        };
+        let mut reader = CardReader::default();
+        reader.read(name, file, &mut add)?;
+        reader.finish(&mut add)
+    }
+
+    /// Whether [`Oracle::compare`] could find anything in the scripts that a check has read.
+    pub fn has_work(&self, checked: &Diagnostics) -> bool {
+        let has_text_line = |text: &str| {
+            let mut places = text.match_indices("text");
+            places.any(|(at, word)| text[at + word.len()..].trim_start().starts_with(['"', '“']))
+        };
+        let mut files = checked.sources.files().filter(|(_, it)| !it.name.starts_with(BUILT_IN));
+        !self.cards.is_empty() || files.any(|(_, file)| has_text_line(&file.text))
+    }
+
+    /// Compares each card that has no error, in the scripts whose names pass a test, with the
+    /// printed card of its name and with its own `text` lines.
+    pub fn compare(
+        &self,
+        scripts: LibraryBuilder,
+        levels: &Levels,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Comparison {
+        let (library, _) = scripts.clone().build_lenient();
+        let mut comparison = Comparison::default();
+        let (items, mut found, mut claims) = (parse(&library), Vec::new(), Vec::new());
+        let cards = library.catalog().program.cards.iter().filter(|it| it.role == CardRole::Card);
+        let cards: HashMap<_, _> = cards.map(|card| (card.faces[0].span, card)).collect();
+        for item in items.iter().filter(|it| is_wanted(&library.sources().file(it.span.file).name))
+        {
+            let Some(card) = cards.get(&item.span) else { continue };
+            let names = [card.full_name(), card.faces[0].name.to_string()];
+            let printed = names.iter().find_map(|name| self.cards.get(&fold_name(name)));
+            if printed.is_none() && !self.cards.is_empty() {
+                comparison.unknown.push(card.full_name());
+            }
+            gather(
+                &frames(item, card),
+                card,
+                printed.map(|it| &**it),
+                &library,
+                &mut found,
+                &mut claims,
+            );
+        }
+        found.extend(compare_texts(&claims, scripts, &library, &mut comparison));
+        let found = crate::lint::with_levels(found, levels, &items, library.sources());
+        Comparison { problems: Diagnostics::new(library.sources().clone(), found), ..comparison }
+    }
+}
+
+fn parse(library: &Library) -> Vec<Item> {
+    let files = library.sources().files().filter(|(_, it)| !it.name.starts_with(BUILT_IN));
+    files.flat_map(|(id, file)| crate::syntax::parse(id, &file.text, &mut Vec::new())).collect()
+}
+
+fn frames<'a>(item: &'a Item, card: &'a CardDef) -> Vec<Frame<'a>> {
+    let ItemKind::Card(name, lines) = &item.kind else { return Vec::new() };
+    let second = lines.iter().find_map(|line: &'a Line| match &line.kind {
+        LineKind::Face(_, name, lines) => Some((name, lines)),
+        _ => None,
+    });
+    let written = [(name, lines)].into_iter().chain(second).zip(&card.faces);
+    written.map(|((name, lines), face)| Frame { face, name: name.span, lines }).collect()
+}
+
+/// Compares the frames, and notes the texts to compare.
+fn gather(
+    frames: &[Frame],
+    card: &CardDef,
+    printed: Option<&PrintedCard>,
+    library: &Library,
+    found: &mut Vec<Diagnostic>,
+    claims: &mut Vec<Claim>,
+) {
+    let (program, sources) = (&library.catalog().program, library.sources());
+    found.extend(
+        printed.zip(frames.first()).and_then(|(it, front)| frame::layout(card, it, front.name)),
+    );
+    for (at, frame) in frames.iter().enumerate() {
+        let Span { file, start, .. } = frame.face.span;
+        let mut claim = |printed, speaker| {
+            claims.push(Claim { file: sources.file(file).name.clone(), start, printed, speaker });
+        };
+        // A face that the file lacks has no type line.
+        if let Some(face) =
+            printed.and_then(|it| it.faces.get(at)).filter(|it| !it.type_line.is_empty())
+        {
+            found.extend(frame.compare(face, program, sources));
+            claim(face.clone(), "the card");
+        }
+        let (mut paragraphs, mut type_line) = (Vec::new(), "");
+        for line in frame.lines {
+            match &line.kind {
+                LineKind::Text(text) => paragraphs.push(text.text.as_str()),
+                LineKind::Type(text) => type_line = &text.text,
+                _ => {}
+            }
+        }
+        if !paragraphs.is_empty() {
+            claim(
+                PrintedFace::typed(&frame.face.name, type_line, &paragraphs.join("\n")),
+                "its `text`",
+            );
+        }
+    }
+}
+
+/// The findings point into the sources of `words`.
+fn compare_texts(
+    claims: &[Claim],
+    scripts: LibraryBuilder,
+    words: &Library,
+    comparison: &mut Comparison,
+) -> Vec<Diagnostic> {
+    let parts: Vec<_> = claims.iter().map(|claim| by_readability(&claim.printed, words)).collect();
+    let imported = parts.iter().enumerate().filter_map(|(at, [readable, _])| {
+        let name = format!("{PREFIX}{at}");
+        Some((name.clone(), import::abilities_as_card(&name, readable, words)?))
+    });
+    let (both, _) = scripts.preceded_by(imported).build_lenient();
+    let program = &both.catalog().program;
+    let faces = program.cards.iter().flat_map(|card| &card.faces);
+    let place = |face: &Face| (both.sources().file(face.span.file).name.as_str(), face.span.start);
+    let faces: HashMap<_, _> = faces.map(|face| (place(face), face)).collect();
+    let files: HashMap<_, _> = words.sources().files().map(|(id, it)| (&it.name, id)).collect();
+    let mut found = Vec::new();
+    for (at, claim) in claims.iter().enumerate() {
+        let Some(face) = faces.get(&(&claim.file, claim.start)) else { continue };
+        let script = outline::outline(face, program);
+        let imported = faces.get(&(&format!("{PREFIX}{at}"), 0)).copied();
+        let unreadable = if imported.is_some() { &parts[at][1] } else { &claim.printed };
+        let mismatches = match imported.map(|it| outline::outline(it, program)) {
+            Some(printed) if unreadable.text.is_empty() => {
+                comparison.by_meaning += 1;
+                meaning::compare(&script, &printed)
+            }
+            printed => {
+                comparison.by_words += 1;
+                let (mut mismatches, mut rest) = (Vec::new(), script.clone());
+                if let Some(printed) = printed {
+                    let paired;
+                    [paired, rest] = meaning::share(&script, &printed);
+                    mismatches = meaning::compare(&paired, &printed);
+                }
+                mismatches.extend(clues::compare(
+                    &rest,
+                    &prose::Prose::new(unreadable, &claim.printed.text),
+                    program,
+                ));
+                mismatches
+            }
+        };
+        let quoter = quote::Quoter { library: &both, face, imported, claim };
+        for mut diagnostic in quoter.diagnostics(mismatches) {
+            diagnostic.span.file = files[&claim.file];
+            found.push(diagnostic);
+        }
+    }
+    found
+}
+
+/// The face with just the paragraphs that import, and with just the others.
+fn by_readability(face: &PrintedFace, words: &Library) -> [PrintedFace; 2] {
+    let with = |text: String| PrintedFace { text, ..face.clone() };
+    let is_readable = |text: &str| words.read_rules_text(&face.name, &face.type_line, text).is_ok();
+    if is_readable(&face.text) {
+        return [face.clone(), with(String::new())];
+    }
+    // Levels, tables and a spell's instructions mean something else on their own.
+    let is_banded = ["LEVEL", ": Level ", "STATION", " | "].iter().any(|it| face.text.contains(it));
+    let is_spell = face.is("Instant") || face.is("Sorcery");
+    let text = face.text.replace("\n•", "\r•");
+    let paragraphs = text.split('\n').map(|it| it.replace('\r', "\n"));
+    let (readable, others): (Vec<_>, Vec<_>) = paragraphs.partition(|it| {
+        let is_instruction = is_spell && prose::without_reminders(it).contains('.');
+        !is_banded && !is_instruction && is_readable(it)
+    });
+    match others.is_empty() {
+        true => [with(String::new()), face.clone()],
+        false => [with(readable.join("\n")), with(others.join("\n"))],
+    }
+}

@@ -1,0 +1,111 @@
+use super::Oracle;
+use crate::host::Library;
+use crate::lint::{Levels, printed_examples};
+use crate::text::{Diagnostics, Severity};
+
+/// No grammar reads this, so a paragraph that has it is compared by its words.
+const UNREADABLE: &str = "Yodel, yodel. ";
+
+/// Each script is a tier of its own, named by its place.
+fn compare(scripts: &[String], printed: &str) -> Vec<Diagnostics> {
+    let mut oracle = Oracle::default();
+    if !printed.is_empty() {
+        oracle.read("printed", printed.as_bytes()).unwrap();
+    }
+    let mut builder = Library::builder().samples(false);
+    for (at, script) in scripts.iter().enumerate() {
+        builder = builder.script(at.to_string(), script).next_tier();
+    }
+    assert!(!builder.clone().check().has_errors(), "{}", builder.check());
+    let found = oracle.compare(builder, &Levels::default(), |_| true).problems;
+    (0..scripts.len()).map(|at| found.of_files(|file| file == at.to_string())).collect()
+}
+
+fn codes(found: &Diagnostics) -> Vec<&str> {
+    found.list.iter().map(|it| it.code).collect()
+}
+
+#[test]
+fn each_example_is_judged_rightly_by_meaning_and_by_words() {
+    let examples: Vec<_> = printed_examples().filter(|it| it.1.contains(".\"")).collect();
+    let mut wrong = String::new();
+    for extra in ["", UNREADABLE] {
+        let scripts = examples.iter().flat_map(|(_, bad, good)| [bad, good]);
+        let scripts: Vec<_> =
+            scripts.map(|it| it.replace("text \"", &format!("text \"{extra}"))).collect();
+        for ((code, ..), found) in examples.iter().zip(compare(&scripts, "").chunks(2)) {
+            if !codes(&found[0]).contains(code) || !found[1].is_empty() {
+                wrong += &format!("expected `{code}` with `{extra}`:\n{}{}", found[0], found[1]);
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn a_message_shows_both_phrases() {
+    let script = r#"card "Moss Ox" { cost {G}; type Creature - Ox; pt 2/3
+        reach
+        when dies(Goat) { gain_life(4) } }"#;
+    let printed = "Moss Ox {G}\nCreature - Ox\nReach\nWhenever a Goat you control dies, you gain 4 life.\n2/3";
+    let found = compare(&[script.to_owned()], printed).remove(0);
+    assert_eq!(codes(&found), ["missing-controller-filter"]);
+    assert_eq!(
+        found.list[0].message,
+        "the card says \"Whenever a Goat you control dies, you gain 4 life.\", but the script \
+         says \"Whenever a Goat dies, you gain 4 life.\""
+    );
+}
+
+#[test]
+fn every_part_of_the_frame_is_compared() {
+    let script = r#"card "Moss Ox" { cost {1}{G}; type Snow Creature - Ox Druid; pt 2/3 }"#;
+    let changes = [
+        ("Ox Druid", "Druid Ox", 0),
+        ("{1}{G}", "{G}{1}", 0),
+        ("{1}{G}", "{G}{G}", 1),
+        ("cost {1}{G};", "", 1),
+        ("Snow ", "", 1),
+        (" Druid", "", 1),
+        ("2/3", "3/2", 1),
+        ("pt", "color red; pt", 1),
+        ("pt", "loyalty 1; pt", 1),
+        ("2/3", "2/3; transforms \"Calf\" { type Land }", 1),
+    ];
+    let scripts = changes.map(|(old, new, _)| script.replace(old, new));
+    let found = compare(&scripts, "Moss Ox {1}{G}\nSnow Creature — Ox Druid\n2/3");
+    for ((_, new, count), found) in changes.iter().zip(&found) {
+        assert_eq!(codes(found), ["frame-mismatch"].repeat(*count), "{new}");
+    }
+}
+
+#[test]
+fn other_spellings_of_one_meaning_are_no_difference() {
+    let text = "Target Ox gets +1/+4 and gains reach and haste until end of turn. Return it to its owner's hand.";
+    let bodies = [
+        "let ox = target(Ox); until end_of_turn { pump(ox, +1/+4); grant(ox, reach, haste) }; bounce(ox)",
+        "let a = target(permanent Ox); let n = 4; grant(a, haste) until end_of_turn
+         until end_of_turn { also_becomes(a, reach); pump(a, +1/+n) }; put(a, hand)",
+    ];
+    let scripts = bodies.map(|it| {
+        format!("card \"Spark\" {{ cost {{R}}; type Instant; text \"{text}\"; spell {{ {it} }} }}")
+    });
+    compare(&scripts, "").iter().for_each(|found| assert!(found.is_empty(), "{found}"));
+}
+
+#[test]
+fn a_difference_has_a_level() {
+    let script = |level| format!("card \"Ox\" {{ {level}; type Land; text \"Hexproof\"; shroud }}");
+    let found = compare(&["", "warn text-mismatch", "allow text-mismatch"].map(script), "");
+    let severities: Vec<_> = found.iter().map(|it| it.list.first().map(|it| it.severity)).collect();
+    assert_eq!(severities, [Some(Severity::Error), Some(Severity::Warning), None]);
+}
+
+#[test]
+fn a_value_that_doubles_at_each_step_does_not_hang() {
+    let steps: String = (0..200).map(|n| format!("let n{} = n{n} + n{n}\n", n + 1)).collect();
+    let script = format!(
+        "card \"Spark\" {{ cost {{R}}; type Instant; text \"Draw a card.\"\nspell {{ let n0 = you.life\n{steps}gain_life(n200) }} }}"
+    );
+    assert_eq!(codes(&compare(&[script], "")[0]), ["text-mismatch"]);
+}
