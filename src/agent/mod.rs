@@ -8,7 +8,7 @@ pub use greedy::GreedyAgent;
 pub use playout::PlayoutAgent;
 pub use random::RandomAgent;
 
-use crate::host::Game;
+use crate::host::{Game, Outcome, PlayError};
 
 /// A player that answers a game's decisions.
 ///
@@ -38,6 +38,40 @@ pub trait Agent: Send {
     /// it does not spares the snapshots that make such forks quick.
     fn looks_ahead(&self) -> bool {
         true
+    }
+}
+
+impl Game {
+    /// Plays to the end, with one agent for each seat. It gives the same game as
+    /// [`answer`](Game::answer) would with their choices, and sooner if none
+    /// [looks ahead](Agent::looks_ahead).
+    ///
+    /// # Errors
+    ///
+    /// If a seat has no agent, or an answer fails. The game is then left at that decision.
+    pub fn play(&mut self, agents: &mut [Box<dyn Agent>]) -> Result<Outcome, PlayError> {
+        let (seats, given) = (self.player_names().len(), agents.len());
+        if seats != given {
+            return Err(PlayError::Illegal(format!(
+                "{seats} seats need as many agents, not {given}"
+            )));
+        }
+        self.play_while(agents, || true)?;
+        self.outcome().ok_or_else(|| PlayError::Illegal("the game did not end".to_owned()))
+    }
+
+    /// `goes_on` is asked before each decision.
+    pub(crate) fn play_while(
+        &mut self,
+        agents: &mut [Box<dyn Agent>],
+        mut goes_on: impl FnMut() -> bool,
+    ) -> Result<(), PlayError> {
+        let looks_ahead = agents.iter().any(|agent| agent.looks_ahead());
+        let choose = &mut |game: &Game| {
+            let seat = game.decision()?.player.seat();
+            goes_on().then(|| agents[seat].choose(game))
+        };
+        if looks_ahead { self.play_by_answers(choose) } else { self.play_through(choose) }
     }
 }
 

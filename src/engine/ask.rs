@@ -126,14 +126,27 @@ impl Engine<'_> {
         let player = master.filter(|master| self.state.is_playing(*master)).unwrap_or(concerned);
         if options.len() == 1 && !self.asks.forced || self.state.player(player).conceding {
             let choice = options.swap_remove(default);
-            self.replies.push(Reply::Forced(choice.clone()));
-            self.replayed += 1;
+            self.force(choice.clone());
             return Ok(choice);
         }
         let Asking { question, source, pick, .. } = asking;
         let decision =
             Decision { player, on_behalf_of: concerned, question, source, options, default, pick };
-        Err(Stop::Ask(Box::new(decision)))
+        let Some(answerer) = &mut self.answerer else { return Err(Stop::Ask(Box::new(decision))) };
+        let reply = answerer(&mut self.state, &mut self.replies, decision);
+        self.replies.extend(reply);
+        self.replay(question)?.ok_or(Stop::Unanswered)
+    }
+
+    /// Whether the next question is the host's to answer, or the engine's if it is forced.
+    pub(super) fn is_live(&self) -> bool {
+        self.probe.is_none() && self.replayed == self.replies.len()
+    }
+
+    /// Records the only legal answer to a question that is not asked.
+    pub(super) fn force(&mut self, choice: Choice) {
+        self.replies.push(Reply::Forced(choice));
+        self.replayed += 1;
     }
 
     /// Asks yes or no; only no, if the thing is not `possible`.

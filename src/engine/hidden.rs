@@ -41,7 +41,7 @@ impl State {
 
     /// A card leaves a hand unseen. To go on knowing some of the hand would tell which it was.
     pub(super) fn lose_track_of_hand(&mut self, owner: PlayerId, leaving: ObjectId) {
-        let mut cards: Vec<_> = self.player(owner).hand.iter().copied().collect();
+        let mut cards: Vec<_> = self.player(owner).hand.scan().copied().collect();
         if !cards.contains(&leaving) {
             cards.push(leaving);
         }
@@ -70,8 +70,7 @@ impl Engine<'_> {
                 self.put_in_place(place, card, identity);
             }
         }
-        self.state.stale = true;
-        self.refresh()
+        self.catch_up()
     }
 
     /// Those that only some cards could fill come first. A sideboard stays as it is.

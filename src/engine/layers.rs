@@ -1,11 +1,12 @@
 //! Applies continuous effects in layers (613), and keeps the derived state right.
 
+use super::rules::Objects;
 use super::script::{Clause, Want, modify};
 use super::*;
 use crate::ir::{
     AbilityKind, CardType, Closed, Counter, Does, EventKind, Field, Layer, Set, Word, Zone,
 };
-use std::sync::Arc;
+use std::borrow::Cow;
 
 /// One continuous effect, during one pass through the layers.
 #[derive(Clone)]
@@ -30,13 +31,38 @@ enum Source {
 
 impl Engine<'_> {
     /// Brings the derived state up to date after any change to the game.
+    #[inline]
     pub(super) fn refresh(&mut self) -> Run<()> {
+        if self.is_fresh() { Ok(()) } else { self.rebuild() }
+    }
+
+    #[inline]
+    pub(super) fn is_fresh(&self) -> bool {
+        let State { stale, unindexed, derived, .. } = &self.state;
+        !(stale | unindexed | derived.volatile | derived.has_conditions) && self.takes_shortcuts()
+    }
+
+    fn rebuild(&mut self) -> Run<()> {
         loop {
-            if self.state.stale || self.state.derived.volatile {
-                self.state.stale = false;
-                self.apply_layers()?;
-                self.index_watchers();
-                self.notice_control_changes()?;
+            let layered =
+                self.state.stale || self.state.derived.volatile || !self.takes_shortcuts();
+            if layered || self.state.unindexed {
+                let had_changes = !self.state.derived.changed.is_empty();
+                let watchers = self.possible_watchers();
+                if layered {
+                    self.apply_layers(&watchers)?;
+                }
+                (self.state.stale, self.state.unindexed) = (false, false);
+                self.state.note_change();
+                if layered && (had_changes || !self.state.derived.changed.is_empty()) {
+                    self.index_watchers(&self.possible_watchers());
+                    self.notice_control_changes()?;
+                } else {
+                    self.index_watchers(&watchers);
+                    if layered && !self.state.turn.attackers.is_empty() {
+                        self.notice_control_changes()?;
+                    }
+                }
             }
             if !self.state.derived.has_conditions || !self.end_failed_conditions()? {
                 return Ok(());
@@ -53,29 +79,28 @@ impl Engine<'_> {
                 self.end_effect(effect.stamp);
             }
         }
-        Ok(self.state.stale)
+        Ok(self.state.stale || self.state.unindexed)
     }
 
     pub(super) fn end_effect(&mut self, stamp: u32) {
-        if let Some(at) = self.state.effects.iter().position(|effect| effect.stamp == stamp) {
-            self.state.effects.remove(at);
-            self.state.stale = true;
+        if let Some(at) = self.state.effects.scan().position(|effect| effect.stamp == stamp) {
+            self.state.stale |= !self.state.effects.remove(at).changes.is_empty();
+            self.state.unindexed = true;
         }
     }
 
-    /// The objects whose abilities may be working, oldest first.
-    pub(super) fn possible_watchers(&self) -> Vec<ObjectId> {
-        let notes = &self.state.notes;
-        let mut objects: Vec<_> =
-            self.state.battlefield.iter().chain(&notes.watchers).copied().collect();
-        objects.extend(
-            self.state
-                .derived
-                .changed
-                .iter()
-                .map(|changed| changed.id)
-                .chain(notes.entering.iter().copied()),
-        );
+    /// The objects whose abilities or counters may be at work, oldest first.
+    fn possible_watchers(&self) -> Objects {
+        let state = &self.state;
+        let is_at_work = |id: &ObjectId| {
+            let object = state.object(*id);
+            object.base().summary.watches_from.contains(Zone::Battlefield)
+                || !object.counters.is_empty()
+        };
+        let mut objects: Objects = state.battlefield.scan().copied().filter(is_at_work).collect();
+        objects.extend_from_slice(&state.notes.watchers);
+        objects.extend_from_slice(&state.notes.entering);
+        objects.extend(state.derived.changed.iter().map(|changed| changed.id));
         objects.sort_unstable();
         objects.dedup();
         objects
@@ -86,14 +111,17 @@ impl Engine<'_> {
         object.is_rules() || def.zones.contains(object.zone)
     }
 
-    fn apply_layers(&mut self) -> Run<()> {
-        let derived = Arc::make_mut(&mut self.state.derived);
-        derived.changed.clear();
-        let mut effects = self.fixed_effects();
-        self.add_static_effects(&self.possible_watchers(), false, &mut effects);
+    fn apply_layers(&mut self, watchers: &[ObjectId]) -> Run<()> {
+        Held::make_mut(&mut self.state.derived).changed.clear();
+        let mut effects = self.fixed_effects(watchers);
+        self.add_static_effects(watchers, false, &mut effects);
+        let mut in_use = effects.iter().fold(Set::default(), |all, effect| all | effect.layers);
         for layer in Layer::ALL.iter().copied() {
+            if !in_use.contains(layer) {
+                continue;
+            }
             let waiting = |effect: &Running| effect.layers.contains(layer);
-            let mut pending: Vec<usize> =
+            let mut pending: smallvec::SmallVec<[usize; 8]> =
                 (0..effects.len()).filter(|at| waiting(&effects[*at])).collect();
             pending.sort_by_key(|at| (!effects[*at].defining, effects[*at].stamp));
             while !pending.is_empty() {
@@ -103,28 +131,41 @@ impl Engine<'_> {
                 self.apply_changes(&changes, layer, effects[next].stamp);
                 if matches!(layer, Layer::Copy | Layer::Type | Layer::Ability) {
                     let known = effects.len();
-                    let touched: Vec<_> =
-                        changes.iter().flat_map(|change| change.subjects.clone()).collect();
-                    self.add_static_effects(&touched, true, &mut effects);
+                    for change in &changes {
+                        self.add_static_effects(&change.subjects, true, &mut effects);
+                    }
+                    effects[known..].iter().for_each(|effect| in_use |= effect.layers);
                     pending.extend((known..effects.len()).filter(|at| waiting(&effects[*at])));
                 }
             }
         }
-        let volatile = effects.iter().any(|effect| matches!(effect.source, Source::Static { .. }));
-        let names_spells = |effect: &Running| match &effect.source {
-            Source::Static { ability, .. } => ability
-                .def
-                .is_some_and(|def| self.program.does(self.program[def].body, Does::NAME_SPELLS)),
-            Source::Fixed(_) => false,
-        };
-        let reaches_spells = effects.iter().any(names_spells);
-        let derived = Arc::make_mut(&mut self.state.derived);
-        (derived.volatile, derived.reaches_spells) = (volatile, reaches_spells);
+        self.note_reach(&effects);
         Ok(())
     }
 
+    /// Notes which changes to the game can change what the static abilities do.
+    fn note_reach(&mut self, effects: &[Running]) {
+        let (mut any, mut volatile, mut spells, mut entering) = (false, false, false, false);
+        for effect in effects {
+            let Source::Static { object, ability, .. } = &effect.source else { continue };
+            let reach = self.catalog.reach_of(ability);
+            let host = self.state.object(*object).host.and_then(|host| Value::from(host).object());
+            any = true;
+            volatile |= reach.contains(Reach::VOLATILE)
+                || host.is_some_and(|host| self.state.object(host).zone != Zone::Battlefield);
+            spells |= ability
+                .def
+                .is_some_and(|def| self.program.does(self.program[def].body, Does::NAME_SPELLS));
+            entering |= reach.contains(Reach::CHANGES_OTHERS)
+                && effect.layers.iter().any(|layer| layer <= Layer::Ability);
+        }
+        let derived = Held::make_mut(&mut self.state.derived);
+        (derived.has_statics, derived.volatile) = (any, volatile);
+        (derived.reaches_spells, derived.reaches_entering) = (spells, entering);
+    }
+
     /// The effects of resolved spells and abilities, and of counters (613.4c, 122.1b).
-    fn fixed_effects(&mut self) -> Vec<Running> {
+    fn fixed_effects(&mut self, watchers: &[ObjectId]) -> Vec<Running> {
         let fixed = |stamp, changes: Vec<Change>| Running {
             stamp,
             layers: changes
@@ -134,13 +175,14 @@ impl Engine<'_> {
             source: Source::Fixed(changes),
         };
         let mut running = Vec::new();
-        for effect in self.state.effects.clone() {
+        let mut spent = Vec::new();
+        for effect in self.state.effects.scan() {
             let mut changes = effect.changes.clone();
             let exists = |id: &ObjectId| self.state.object(*id).departure.is_none();
             if effect.rules.iter().all(Option::is_none)
                 && !changes.iter().any(|c| c.subjects.iter().any(exists))
             {
-                self.end_effect(effect.stamp);
+                spent.push(effect.stamp);
             } else if !changes.is_empty() {
                 changes
                     .iter_mut()
@@ -148,8 +190,8 @@ impl Engine<'_> {
                 running.push(fixed(effect.stamp, changes));
             }
         }
-        self.state.stale = false;
-        for id in self.state.battlefield.iter().chain(&self.state.notes.entering) {
+        spent.into_iter().for_each(|stamp| self.end_effect(stamp));
+        for id in watchers.iter().filter(|id| self.state.object(**id).is_permanent()) {
             for (counter, count, stamp) in self.state.object(*id).counters.iter() {
                 let modification = match counter {
                     Counter::Size(p, t) => Modification::Pump(
@@ -183,7 +225,7 @@ impl Engine<'_> {
     }
 
     /// An object's abilities, and the rules that its counters bring.
-    pub(super) fn abilities_and_counter_rules(&self, id: ObjectId) -> Arc<[Ability]> {
+    pub(super) fn abilities_and_counter_rules(&self, id: ObjectId) -> Cow<'_, [Ability]> {
         let abilities = &self.state.characteristics(id).abilities;
         let counters = self
             .state
@@ -194,7 +236,7 @@ impl Engine<'_> {
         let rules: Vec<Ability> =
             counters.flat_map(|(kind, ..)| self.counter_abilities(kind, false)).collect();
         if rules.is_empty() {
-            abilities.clone()
+            Cow::Borrowed(abilities)
         } else {
             abilities.iter().cloned().chain(rules).collect()
         }
@@ -202,10 +244,11 @@ impl Engine<'_> {
 
     fn add_static_effects(&self, objects: &[ObjectId], only_new: bool, effects: &mut Vec<Running>) {
         for id in objects.iter().copied() {
-            let (object, now) = (self.state.object(id), self.state.characteristics(id));
-            if !object.is_rules()
-                && !now.summary.watches_from.contains(object.zone)
-                && object.counters.is_empty()
+            let Seen { object, now, .. } = self.state.look_at(id);
+            if !object.is_present()
+                || !object.is_rules()
+                    && !now.summary.changes_from.contains(object.zone)
+                    && object.counters.is_empty()
             {
                 continue;
             }
@@ -299,7 +342,7 @@ impl Engine<'_> {
                 }
                 let (base, controller) = (object.base().clone(), object.default_controller);
                 let face_down = object.face_down.is_some();
-                let changed = &mut Arc::make_mut(&mut self.state.derived).changed;
+                let changed = &mut Held::make_mut(&mut self.state.derived).changed;
                 let at = changed.binary_search_by_key(&id, |entry| entry.id).unwrap_or_else(|at| {
                     changed
                         .insert(at, Changed { id, now: base.clone(), copiable: base, controller });
@@ -309,9 +352,13 @@ impl Engine<'_> {
                 match &change.modification {
                     Modification::Control(player) => entry.controller = *player,
                     Modification::Copy(_) if face_down => {} // 613.2b
-                    other => {
-                        modify(other, part, stamp, Arc::make_mut(&mut entry.now), self.program)
-                    }
+                    other => modify(
+                        other,
+                        part,
+                        stamp,
+                        std::sync::Arc::make_mut(&mut entry.now),
+                        self.program,
+                    ),
                 }
                 if layer == Layer::Copy {
                     entry.copiable = entry.now.clone();
@@ -327,6 +374,9 @@ impl Engine<'_> {
         pending: &[usize],
         layer: Layer,
     ) -> Run<usize> {
+        if pending.len() == 1 {
+            return Ok(0);
+        }
         let mut waits_for: Vec<Vec<usize>> = Vec::new();
         for at in 0..pending.len() {
             let others = self.dependencies(effects, pending, at, layer)?;
@@ -365,7 +415,10 @@ impl Engine<'_> {
             .def
             .map_or(Does::empty(), |def| self.program.facts(self.program[def].body).does);
         let reads_layer = match layer {
-            Layer::Ability => does.contains(Does::READ_ABILITIES),
+            Layer::Ability if self.takes_shortcuts() => {
+                self.catalog.reach_of(ability).contains(Reach::READS_ABILITIES)
+            }
+            Layer::Ability => true,
             _ if layer >= Layer::DefineSize => does.contains(Does::READ_SIZE),
             _ => true,
         };
@@ -410,15 +463,16 @@ impl Engine<'_> {
     /// Restarts summoning sickness and removes permanents from combat where due (302.6, 506.4).
     fn notice_control_changes(&mut self) -> Run<()> {
         let mut events = Vec::new();
-        for id in self.state.battlefield.clone().into_iter().chain(self.state.stack.clone()) {
+        let is_due = |id: &ObjectId| {
+            let Seen { object, now, controller } = self.state.look_at(*id);
+            let in_combat = object.attack.is_some() || object.blocking.is_some();
+            controller != object.controller || in_combat && !now.is(CardType::Creature)
+        };
+        let objects = self.state.battlefield.scan().chain(self.state.stack.scan());
+        for id in objects.copied().filter(is_due).collect::<Vec<_>>() {
+            self.state.remove_from_combat(id);
             let (object, now) = (self.state.object(id), self.state.controller(id));
             let (before, on_battlefield) = (object.controller, object.zone == Zone::Battlefield);
-            let in_combat = object.attack.is_some() || object.blocking.is_some();
-            if in_combat
-                && (now != before || !self.state.characteristics(id).is(CardType::Creature))
-            {
-                self.state.remove_from_combat(id);
-            }
             if now != before {
                 let turn = self.state.turn.number;
                 let object = self.state.object_mut(id);
@@ -439,7 +493,7 @@ impl Engine<'_> {
 #[cfg(test)]
 impl Engine<'_> {
     /// The derived state, worked out from nothing.
-    pub(crate) fn rebuilt(&mut self) -> Run<Arc<Derived>> {
+    pub(crate) fn rebuilt(&mut self) -> Run<Held<Derived>> {
         self.state.stale = true;
         self.refresh()?;
         Ok(self.state.derived.clone())

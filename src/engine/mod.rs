@@ -12,6 +12,7 @@ mod layers;
 mod mana;
 mod model;
 mod rules;
+mod run;
 mod script;
 mod search;
 
@@ -19,6 +20,7 @@ pub(crate) use external::HostCall;
 pub(crate) use model::*;
 pub use model::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Way};
 pub(crate) use rules::{Placement, Position, Seat};
+pub(crate) use run::{Driver, Progress};
 
 use crate::ir::{NodeId, Program};
 use crate::text::Span;
@@ -30,6 +32,8 @@ pub(crate) enum Stop {
     Ask(Box<Decision>),
     /// A script needs the result of one of the host's functions.
     Call(Box<HostCall>),
+    /// The answerer gave up.
+    Unanswered,
     /// What is being tried cannot be done (733).
     Illegal(Illegal),
     /// A trial has got far enough to know that it would succeed.
@@ -74,6 +78,8 @@ pub(crate) struct Asks {
     pub payment: bool,
     /// Leaves mana abilities out of what a player with priority is offered.
     pub no_floating: bool,
+    /// In tests, works everything out the plain way, to hold the caches and shortcuts to.
+    pub plain: bool,
 }
 
 /// A recorded reply to a decision.
@@ -88,6 +94,23 @@ pub(crate) enum Reply {
     /// What one of the host's functions gave.
     Host(Value),
 }
+
+impl Reply {
+    /// The reply that takes one of a decision's options.
+    pub fn to(decision: &Decision, option: usize) -> Option<Reply> {
+        let choice = decision.options.get(option)?.clone();
+        Some(if decision.options.len() == 1 {
+            Reply::Forced(choice)
+        } else {
+            Reply::Choice(choice)
+        })
+    }
+}
+
+/// Answers a decision at once, so that the step need not be replayed. It may borrow the state and
+/// the replies so far. With `None` the game stops.
+pub(crate) type Answerer<'a> =
+    &'a mut dyn FnMut(&mut State, &mut Vec<Reply>, Decision) -> Option<Reply>;
 
 /// How much work one step may do. Real games use a tiny part of it.
 const FUEL: u32 = 5_000_000;
@@ -104,9 +127,14 @@ pub(crate) struct Engine<'a> {
     /// The replies of this step: first those to replay, then the forced ones as they come.
     pub replies: Vec<Reply>,
     replayed: usize,
+    pub answerer: Option<Answerer<'a>>,
+    /// By seat, and with or without sorcery timing: a version in which there was nothing to do.
+    idle: [[Option<u32>; 2]; 8],
+    /// A script has read the step or the history, which a version does not cover.
+    has_read_time: bool,
     scratch: Scratch,
     probe: Option<search::Probe>,
-    attempt: Option<search::Attempt<'a>>,
+    attempt: Option<Box<search::Attempt<'a>>>,
     /// The mana sources of the player with priority, while their actions are being listed.
     known_sources: Option<std::rc::Rc<Vec<mana::Source>>>,
     /// What is assumed of "could produce" while its fixed point is sought (106.7).
@@ -172,6 +200,9 @@ impl<'a> Engine<'a> {
             asks,
             replies,
             replayed: 0,
+            answerer: None,
+            idle: Default::default(),
+            has_read_time: false,
             scratch: Scratch::default(),
             probe: None,
             attempt: None,
@@ -183,18 +214,34 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Forgets the replies of the step that has just ended.
-    pub fn begin_step(&mut self) {
-        self.replies.clear();
+    /// Forgets the replies of the steps that have ended.
+    fn begin_step(&mut self) {
+        self.replies.drain(..self.replayed);
         self.replayed = 0;
+        self.refuel();
+    }
+
+    /// Begins a step that will be replayed, if at all, along with the one before.
+    fn refuel(&mut self) {
         self.fuel = FUEL;
     }
 
+    /// The state and the replies.
+    pub fn into_parts(self) -> (State, Vec<Reply>) {
+        (self.state, self.replies)
+    }
+
+    fn takes_shortcuts(&self) -> bool {
+        !(cfg!(test) && self.asks.plain)
+    }
+
+    #[cold]
     fn fault<T>(&self, message: &'static str) -> Run<T> {
         let place = self.scratch.running.map(|(object, node)| (object, self.program.span(node)));
         Err(Stop::Fault(Box::new(Fault { message, place })))
     }
 
+    #[inline]
     fn spend_fuel(&mut self, amount: usize) -> Run<()> {
         match self.fuel.checked_sub(u32::try_from(amount).unwrap_or(u32::MAX)) {
             Some(left) => self.fuel = left,

@@ -123,12 +123,12 @@ impl<'a> Engine<'a> {
             return work(self).map(Some);
         }
         let (state, scratch) = (self.state.clone(), self.scratch.clone());
-        self.attempt = Some(Attempt {
+        self.attempt = Some(Box::new(Attempt {
             state: state.clone(),
             scratch: scratch.clone(),
             work: work.clone(),
             answers: Vec::new(),
-        });
+        }));
         let result = work(self);
         self.attempt = None;
         match result {

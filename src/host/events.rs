@@ -52,7 +52,7 @@ impl Game {
             let card = self.view(event.what().filter(|_| event.kind == EventKind::REVEALS)?);
             card.name().filter(|_| card.zone() == Zone::Hand)
         };
-        let mut events: Vec<_> = self.state().since(since).map(|event| &**event).collect();
+        let mut events: Vec<_> = self.state().since(since).collect();
         for run in events.chunk_by_mut(|one, next| {
             one.batch == next.batch && shown_from_hand(one).and(shown_from_hand(next)).is_some()
         }) {

@@ -5,8 +5,8 @@
 
 use super::Game;
 use crate::engine::{
-    Asks, Catalog, Characteristics, Choice, Decision, Engine, Flow, ObjectId, PlayerId, Question,
-    Random, Reply, State, Stop,
+    Asks, Catalog, Characteristics, Choice, Decision, Driver, Engine, Flow, HostCall, ObjectId,
+    PlayerId, Progress, Question, Random, Reply, State, Stop,
 };
 use crate::ir::{CardType, EventKind, Set, Zone};
 use std::sync::Arc;
@@ -16,11 +16,9 @@ use std::sync::Arc;
 pub(crate) struct Fork<'a> {
     catalog: &'a Catalog,
     asks: Asks,
-    /// `None` if the open decision cannot be reached again without the true random generator.
-    checkpoint: Option<State>,
-    replies: Vec<Reply>,
-    now: State,
-    decision: Option<Decision>,
+    progress: Progress,
+    /// False if the open decision cannot be reached again without the true random generator.
+    can_go_on: bool,
 }
 
 /// What a fork does when a player gets priority.
@@ -42,35 +40,30 @@ impl Game {
         let (catalog, truth, decision) = (self.library().catalog(), self.state(), self.decision()?);
         let (checkpoint, replies, asks) = self.resumption();
         let disguised = |state: &State| disguise(catalog, state.clone(), truth, viewer, seed);
-        let mut fork = Fork {
-            catalog,
-            asks,
-            checkpoint: None,
-            replies: Vec::new(),
-            now: State::clone(truth),
-            decision: Some(decision.clone()),
+        let at = |state, can_go_on| {
+            let progress = Progress { decision: Some(decision.clone()), ..Progress::at(state) };
+            Fork { catalog, asks, progress, can_go_on }
         };
         if decision.question == Question::Priority && replies.is_empty() {
-            fork.now = disguised(checkpoint)?;
-            fork.checkpoint = Some(fork.now.clone());
-            return Some(fork);
+            return Some(at(disguised(checkpoint)?, true));
         }
         if checkpoint.random == truth.random {
-            let mut replayed = fork.clone();
-            let halt = |_: &State, _| AtPriority::Halt;
-            replayed.run(disguised(checkpoint)?, replies.to_vec(), &halt);
-            if replayed.decision == fork.decision {
-                return Some(replayed);
+            let start = (&disguised(checkpoint)?, replies.to_vec());
+            let replayed =
+                Engine::run_from(catalog, asks, start, &mut Passing(&|_, _| AtPriority::Halt));
+            if let Some(progress) =
+                replayed.ok().filter(|it| it.decision.as_ref() == Some(decision))
+            {
+                return Some(Fork { catalog, asks, progress, can_go_on: true });
             }
         }
-        fork.now = disguised(truth)?;
-        Some(fork)
+        Some(at(disguised(truth)?, false))
     }
 }
 
 impl<'a> Fork<'a> {
     pub fn state(&self) -> &State {
-        &self.now
+        &self.progress.now
     }
 
     pub fn catalog(&self) -> &'a Catalog {
@@ -79,12 +72,12 @@ impl<'a> Fork<'a> {
 
     /// The open decision, unless the fork has halted or its game is over.
     pub fn decision(&self) -> Option<&Decision> {
-        self.decision.as_ref()
+        self.progress.decision.as_ref()
     }
 
     /// The rules, to put questions to about the present state.
     pub fn rules(&self) -> Engine<'a> {
-        Engine::new(self.catalog, self.now.clone(), Asks::default(), Vec::new())
+        Engine::new(self.catalog, self.progress.now.clone(), Asks::default(), Vec::new())
     }
 
     /// The fork after one of the open decision's options, unless it cannot get there.
@@ -93,53 +86,33 @@ impl<'a> Fork<'a> {
         choice: &Choice,
         at_priority: &dyn Fn(&State, PlayerId) -> AtPriority,
     ) -> Option<Fork<'a>> {
-        let mut replies = self.replies.clone();
-        replies.push(Reply::Choice(choice.clone()));
-        let mut next = Fork {
-            checkpoint: None,
-            replies: Vec::new(),
-            now: self.now.clone(),
-            decision: None,
-            ..*self
-        };
-        next.run(self.checkpoint.clone()?, replies, at_priority).then_some(next)
+        self.decision().filter(|_| self.can_go_on)?;
+        let replies = self.progress.replies_and(Reply::Choice(choice.clone()));
+        let start = (self.progress.checkpoint(), replies);
+        let progress = Engine::run_from(self.catalog, self.asks, start, &mut Passing(at_priority));
+        Some(Fork { progress: progress.ok()?, ..*self })
+    }
+}
+
+struct Passing<'p>(&'p dyn Fn(&State, PlayerId) -> AtPriority);
+
+impl Driver for Passing<'_> {
+    type Error = ();
+
+    fn goes_on(&mut self, engine: &mut Engine) -> bool {
+        let Flow::Priority { player, .. } = engine.state.flow else { return true };
+        let then = (self.0)(&engine.state, player);
+        if then == AtPriority::Pass {
+            engine.pass_unasked();
+        }
+        then != AtPriority::Halt
     }
 
-    /// Says whether it ran without a fault.
-    fn run(
-        &mut self,
-        mut checkpoint: State,
-        replies: Vec<Reply>,
-        at_priority: &dyn Fn(&State, PlayerId) -> AtPriority,
-    ) -> bool {
-        let mut engine = Engine::new(self.catalog, checkpoint.clone(), self.asks, replies);
-        self.decision = None;
-        loop {
-            match engine.step() {
-                Ok(()) => engine.begin_step(),
-                Err(Stop::GameOver) => break,
-                Err(Stop::Ask(decision)) => {
-                    (self.decision, self.checkpoint) = (Some(*decision), Some(checkpoint));
-                    break;
-                }
-                Err(_) => return false,
-            }
-            if let Flow::Priority { player, .. } = engine.state.flow {
-                match at_priority(&engine.state, player) {
-                    AtPriority::Halt => break,
-                    AtPriority::Ask => {}
-                    AtPriority::Pass => {
-                        // A recorded reply spares listing the legal actions.
-                        engine.replies.push(Reply::Forced(Choice::Pass));
-                        continue;
-                    }
-                }
-            }
-            checkpoint = engine.state.clone();
-        }
-        (self.now, self.replies) = (engine.state.clone(), std::mem::take(&mut engine.replies));
-        true
+    fn call(&mut self, _: &HostCall, _: &State) -> Result<Reply, ()> {
+        Err(())
     }
+
+    fn fail(&mut self, _: Stop, _: &State) {}
 }
 
 /// Replaces each card of `state` that the viewer has not come to know by the time of `truth`.

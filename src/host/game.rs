@@ -4,8 +4,8 @@ use super::Library;
 use super::record::{Origin, Record};
 use super::trail::{Move, Trail};
 use crate::engine::{
-    Asks, Choice, Decision, Engine, Flow, Lump, ObjectId, PlayerId, Position, Question, Reply, Run,
-    State, Status, Stop,
+    Asks, Choice, Decision, Driver, Engine, Flow, HostCall, Lump, ObjectId, PlayerId, Position,
+    Progress, Question, Reply, Run, State, Status, Stop,
 };
 use crate::ir::{Color, Mana, Set, Symbol};
 use crate::text::Location;
@@ -21,12 +21,7 @@ struct Suspended {
     library: Library,
     names: Arc<[String]>,
     asks: Asks,
-    /// The state when the current step began, and the replies given since.
-    checkpoint: State,
-    replies: Vec<Reply>,
-    /// The state at the open decision.
-    now: State,
-    decision: Option<Decision>,
+    progress: Progress,
     trail: Option<Trail>,
     record: Record,
 }
@@ -95,20 +90,17 @@ impl Game {
             library: library.clone(),
             names: position.seats.iter().map(|seat| seat.name.clone()).collect(),
             asks,
-            checkpoint: engine.state.clone(),
-            replies: Vec::new(),
-            now: engine.state.clone(),
-            decision: None,
+            progress: Progress::at(engine.state.clone()),
             trail: None,
             record: Record::new(origin),
         }));
-        game.run(engine.state, Vec::new())?;
+        game.run(&engine.state, Vec::new())?;
         Ok(game)
     }
 
     /// The open decision, unless the game is over.
     pub fn decision(&self) -> Option<&Decision> {
-        self.0.decision.as_ref()
+        self.0.progress.decision.as_ref()
     }
 
     /// How the game ended, if it has.
@@ -120,14 +112,11 @@ impl Game {
 
     /// Takes one of the open decision's options, by its index, and runs to the next decision.
     pub fn answer(&mut self, option: usize) -> Result<(), PlayError> {
-        let options = &self.decision().ok_or(PlayError::GameOver)?.options;
-        let choice = options.get(option).cloned().ok_or_else(|| {
-            PlayError::Illegal(format!(
-                "option {option} is not one of the {} offered",
-                options.len()
-            ))
+        let decision = self.decision().ok_or(PlayError::GameOver)?;
+        let reply = Reply::to(decision, option).ok_or_else(|| {
+            let count = decision.options.len();
+            PlayError::Illegal(format!("option {option} is not one of the {count} offered"))
         })?;
-        let reply = if options.len() == 1 { Reply::Forced(choice) } else { Reply::Choice(choice) };
         self.noting(Move::Answer(option), |game| game.reply(reply))
     }
 
@@ -152,12 +141,12 @@ impl Game {
     }
 
     pub(crate) fn state(&self) -> &State {
-        &self.0.now
+        &self.0.progress.now
     }
 
     /// What the open decision is replayed from.
     pub(crate) fn resumption(&self) -> (&State, &[Reply], Asks) {
-        (&self.0.checkpoint, &self.0.replies, self.0.asks)
+        (self.0.progress.checkpoint(), &self.0.progress.replies, self.0.asks)
     }
 
     /// Changes the position while a player has priority, and asks again.
@@ -169,9 +158,9 @@ impl Game {
         if self.decision().ok_or(PlayError::GameOver)?.question != Question::Priority {
             return Err(PlayError::Illegal("nobody has priority now".to_owned()));
         }
-        let mut state = self.0.checkpoint.clone();
+        let mut state = self.0.progress.checkpoint().clone();
         change(&mut state);
-        self.noting(made, |game| game.run(state, Vec::new()))
+        self.noting(made, |game| game.run(&state, Vec::new()))
     }
 
     pub(crate) fn add_mana(&mut self, player: PlayerId, mana: &Mana) -> Result<(), PlayError> {
@@ -191,7 +180,7 @@ impl Game {
 
     /// A step is replayed from its start, so it must ask the same questions throughout.
     pub(crate) fn can_switch_payment(&self) -> bool {
-        self.0.replies.is_empty()
+        self.0.progress.replies.is_empty()
             || self.decision().is_some_and(|open| open.question == Question::Mulligan)
     }
 
@@ -206,14 +195,14 @@ impl Game {
 
     /// Whether the two would go on alike.
     pub(crate) fn is_same_as(&self, other: &Game) -> bool {
-        let (one, other) = (&*self.0, &*other.0);
-        (&one.decision, &one.replies, one.asks) == (&other.decision, &other.replies, other.asks)
+        let (one, asks, other) = (&self.0.progress, (self.0.asks, other.0.asks), &other.0.progress);
+        (&one.decision, &one.replies, asks.0) == (&other.decision, &other.replies, asks.1)
             && one.now == other.now
     }
 
     /// A fork that keeps no trail and, where it can, asks only what [`Game::new`] would.
     pub(crate) fn plain(&self) -> Game {
-        let asks = if self.0.replies.is_empty() { Asks::default() } else { self.0.asks };
+        let asks = if self.0.progress.replies.is_empty() { Asks::default() } else { self.0.asks };
         Game(Arc::new(Suspended { asks, trail: None, ..Suspended::clone(&self.0) }))
     }
 
@@ -238,7 +227,7 @@ impl Game {
         self.decision().ok_or(PlayError::GameOver)?;
         let mut state = self.state().clone();
         state.flow = Flow::Priority { player, passes: 0 };
-        self.run(state, Vec::new())
+        self.run(&state, Vec::new())
     }
 
     /// Puts a question to the rules, on a fork of the present state.
@@ -263,52 +252,73 @@ impl Game {
     }
 
     pub(super) fn reply(&mut self, reply: Reply) -> Result<(), PlayError> {
-        let mut replies = self.0.replies.clone();
-        replies.push(reply);
-        self.run(self.0.checkpoint.clone(), replies)
+        let progress = &self.0.progress;
+        let outcome = self.ran(progress.checkpoint(), progress.replies_and(reply))?;
+        self.move_on(outcome);
+        Ok(())
     }
 
-    /// Replays a step from its checkpoint, and goes on until the rules need an answer.
-    fn run(&mut self, mut checkpoint: State, replies: Vec<Reply>) -> Result<(), PlayError> {
-        let Suspended { library, names, asks, .. } = &*self.0;
-        let mut engine = Engine::new(library.catalog(), checkpoint.clone(), *asks, replies);
-        let mut record = self.0.record.clone();
-        let decision = loop {
-            match engine.step() {
-                Ok(()) => {
-                    engine.begin_step();
-                    checkpoint = engine.state.clone();
-                }
-                Err(Stop::GameOver) => break None,
-                Err(Stop::Ask(decision)) => break Some(*decision),
-                Err(Stop::Call(call)) => {
-                    let mut replies = std::mem::take(&mut engine.replies);
-                    replies.push(record.call(&call, &engine.state, library)?);
-                    engine = Engine::new(library.catalog(), checkpoint.clone(), *asks, replies);
-                }
-                Err(stop) => return Err(error_of(stop, &engine.state, library)),
-            }
-        };
-        let (now, replies) = (engine.state.clone(), std::mem::take(&mut engine.replies));
-        drop(engine);
-        let (library, names, asks) = (library.clone(), names.clone(), *asks);
-        let trail = self.0.trail.clone();
-        self.0 = Arc::new(Suspended {
-            library,
-            names,
-            asks,
-            checkpoint,
-            replies,
-            now,
-            decision,
-            trail,
-            record,
-        });
+    /// Replays from a checkpoint, and goes on until the rules need an answer.
+    pub(super) fn run(&mut self, checkpoint: &State, replies: Vec<Reply>) -> Result<(), PlayError> {
+        let outcome = self.ran(checkpoint, replies)?;
+        self.move_on(outcome);
         Ok(())
+    }
+
+    /// It gives a new record only if the host's functions were called.
+    fn ran(
+        &self,
+        checkpoint: &State,
+        replies: Vec<Reply>,
+    ) -> Result<(Progress, Option<Record>), PlayError> {
+        let mut host = Host { game: &self.0, record: None };
+        let progress = Engine::run_from(
+            self.library().catalog(),
+            self.0.asks,
+            (checkpoint, replies),
+            &mut host,
+        )?;
+        Ok((progress, host.record))
+    }
+
+    fn move_on(&mut self, (progress, record): (Progress, Option<Record>)) {
+        if let Some(own) = Arc::get_mut(&mut self.0) {
+            own.progress = progress;
+        } else {
+            let Suspended { library, names, asks, trail, record, .. } = &*self.0;
+            let (library, names, trail) = (library.clone(), names.clone(), trail.clone());
+            let (asks, record) = (*asks, record.clone());
+            self.0 = Arc::new(Suspended { library, names, asks, progress, trail, record });
+        }
+        if let Some(record) = record {
+            *self.record_mut() = record;
+        }
+    }
+
+    pub(super) fn progress_mut(&mut self) -> &mut Progress {
+        &mut Arc::make_mut(&mut self.0).progress
     }
 }
 
-fn error_of(stop: Stop, state: &State, library: &Library) -> PlayError {
+struct Host<'g> {
+    game: &'g Suspended,
+    record: Option<Record>,
+}
+
+impl Driver for Host<'_> {
+    type Error = PlayError;
+
+    fn call(&mut self, call: &HostCall, state: &State) -> Result<Reply, PlayError> {
+        let Suspended { library, record, .. } = self.game;
+        self.record.get_or_insert_with(|| record.clone()).call(call, state, library)
+    }
+
+    fn fail(&mut self, stop: Stop, state: &State) -> PlayError {
+        error_of(stop, state, &self.game.library)
+    }
+}
+
+pub(super) fn error_of(stop: Stop, state: &State, library: &Library) -> PlayError {
     match stop {
         Stop::Fault(fault) => PlayError::Fault {
             message: fault.message.to_owned(),
@@ -324,7 +334,7 @@ fn error_of(stop: Stop, state: &State, library: &Library) -> PlayError {
         },
         Stop::Illegal(illegal) => PlayError::Illegal(illegal.reason.to_owned()),
         Stop::GameOver => PlayError::GameOver,
-        Stop::Ask(_) | Stop::Call(_) | Stop::Feasible => {
+        Stop::Ask(_) | Stop::Call(_) | Stop::Feasible | Stop::Unanswered => {
             PlayError::Illegal("that needs a player's answer".to_owned())
         }
     }

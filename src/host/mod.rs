@@ -12,6 +12,7 @@ mod library;
 mod log;
 mod observation;
 mod observer;
+mod playing;
 mod record;
 mod resample;
 mod save;

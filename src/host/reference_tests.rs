@@ -1,9 +1,10 @@
 //! Plays random games with every sample card, and holds the engine's caches and shortcuts to the
 //! plain way of working things out. `CARDSCRIPT_GAMES` sets how many.
 
-use super::{Game, Library};
+use super::{Game, Library, Setup};
 use crate::engine::{Asks, Choice, Placement, PlayerId, Position, Question, Random, Seat};
 use crate::ir::{CardId, CardRole, Zone};
+use crate::{Agent, Decklist, PlayoutAgent};
 
 const MOST_TURNS: u32 = 24;
 
@@ -113,4 +114,68 @@ fn caches_and_shortcuts_agree_with_the_plain_path() {
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(decisions as u64 > games * 50, "the games were too short to show anything");
+}
+
+/// Plays one game both ways, with the same answers.
+fn play_both_ways(library: &Library, position: &Position, seed: u64) -> Result<usize, String> {
+    let asks = Asks { no_floating: seed % 3 != 0, forced: seed % 7 == 6, ..Asks::default() };
+    let start = |asks| Game::start(library, position, asks).map_err(|error| error.to_string());
+    let (mut quick, mut plain) = (start(asks)?, start(Asks { plain: true, ..asks })?);
+    let (mut agent, mut compared) = (PlayoutAgent::new(seed), 0);
+    for decisions in 0.. {
+        let (ours, theirs) = (quick.state(), plain.state());
+        let differs = ours.since(compared).zip(theirs.since(compared)).find(|(a, b)| a != b);
+        if let Some((ours, theirs)) = differs {
+            return Err(format!("{ours:?}\nshould be {theirs:?}"));
+        }
+        compared = ours.history.len();
+        if quick.decision() != plain.decision() || compared != theirs.history.len() {
+            let [ours, theirs] = [&quick, &plain].map(|game| {
+                let options = game.decision().into_iter().flat_map(|open| &open.options);
+                (game.prompt(), options.map(|option| game.describe(option)).collect::<Vec<_>>())
+            });
+            return Err(format!("{ours:?}\nshould be {theirs:?}\n{}", plain.position(None)));
+        }
+        if ours.derived.changed != theirs.derived.changed || ours.players != theirs.players {
+            return Err(format!("the layers or the players differ\n{}", plain.position(None)));
+        }
+        if quick.decision().is_none() || ours.turn.number > 2 * MOST_TURNS || decisions > 1000 {
+            let is_same = ours.objects == theirs.objects;
+            return if is_same { Ok(decisions) } else { Err("the objects differ".to_owned()) };
+        }
+        let option = agent.choose(&quick);
+        // The plain way takes more work, and may run out of its budget.
+        if plain.answer(option).is_err() {
+            return Ok(decisions);
+        }
+        quick.answer(option).map_err(|error| error.to_string())?;
+    }
+    Ok(0)
+}
+
+#[test]
+fn games_go_alike_with_and_without_the_shortcuts() {
+    let library = Library::builder().build().unwrap();
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/decks")).unwrap();
+    let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
+    paths.sort();
+    let deck = |at: u64| {
+        let bytes = std::fs::read(&paths[at as usize % paths.len()]).unwrap();
+        Decklist::parse("deck.txt", &bytes).unwrap()
+    };
+    let games = std::env::var("CARDSCRIPT_GAMES").map_or(12, |games| games.parse().unwrap());
+    let (mut failures, mut decisions) = (Vec::new(), 0);
+    for seed in 0..games {
+        let decks = Setup::new().seat("A", deck(seed)).seat("B", deck(seed / 9 + seed + 1));
+        let dealt = Position { seed, ..decks.first_position(&library).unwrap() };
+        for (kind, position) in [("decks", dealt), ("samples", position(&library, seed))] {
+            match play_both_ways(&library, &position, seed) {
+                Ok(count) => decisions += count,
+                Err(failure) => failures.push(format!("seed {seed}, {kind}: {failure}")),
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+    assert!(decisions as u64 > games * 100, "the games were too short to show anything");
 }

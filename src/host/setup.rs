@@ -137,13 +137,15 @@ impl Game {
     ///
     /// See [`SetupError`].
     pub fn new(library: &Library, setup: &Setup) -> Result<Game, SetupError> {
-        let mut position = match &setup.position {
-            None => setup.deal(library)?,
-            Some(_) if !setup.seats.is_empty() || setup.first.is_some() => {
-                return Err(SetupError::PositionAndSeats);
-            }
-            Some(lines) => read_position(lines, library.catalog()).map_err(SetupError::Position)?,
-        };
+        Game::from_position(library, setup, setup.first_position(library)?)
+    }
+
+    /// The same, with the cards already looked up.
+    pub(crate) fn from_position(
+        library: &Library,
+        setup: &Setup,
+        mut position: Position,
+    ) -> Result<Game, SetupError> {
         position.seed = setup.seed.unwrap_or(position.seed);
         let asks =
             Asks { forced: setup.ask_forced, no_floating: setup.no_floating, ..Asks::default() };
@@ -153,6 +155,16 @@ impl Game {
 }
 
 impl Setup {
+    pub(crate) fn first_position(&self, library: &Library) -> Result<Position, SetupError> {
+        match &self.position {
+            None => self.deal(library),
+            Some(_) if !self.seats.is_empty() || self.first.is_some() => {
+                Err(SetupError::PositionAndSeats)
+            }
+            Some(lines) => read_position(lines, library.catalog()).map_err(SetupError::Position),
+        }
+    }
+
     fn deal(&self, library: &Library) -> Result<Position, SetupError> {
         let Setup { seats, first, .. } = self;
         if !(2..=8).contains(&seats.len()) {

@@ -81,7 +81,7 @@ impl Mana {
         if self.is_empty() { self.to_string() } else { self.symbols().map(spelt).collect() }
     }
 
-    pub(crate) fn symbols(&self) -> impl Iterator<Item = (Symbol, u32)> + '_ {
+    pub(crate) fn symbols(&self) -> impl DoubleEndedIterator<Item = (Symbol, u32)> + '_ {
         self.0.iter().copied()
     }
 

@@ -172,6 +172,10 @@ impl Program {
         bare.zones == ability.zones
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn facts(&self, node: NodeId) -> Facts {
         self.facts[node.0 as usize]
     }

@@ -147,7 +147,7 @@ impl<T: Closed> Set<T> {
     }
 
     pub fn all() -> Self {
-        T::ALL.iter().copied().collect()
+        Set((1 << T::ALL.len()) - 1, PhantomData)
     }
 
     pub fn contains(self, member: T) -> bool {
@@ -167,7 +167,20 @@ impl<T: Closed> Set<T> {
     }
 
     pub fn iter(self) -> impl Iterator<Item = T> {
-        T::ALL.iter().copied().filter(move |member| self.contains(*member))
+        let rests = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.take_while(|bits| *bits != 0).map(|bits| T::ALL[bits.trailing_zeros() as usize])
+    }
+
+    /// Its member, if it has just one.
+    pub fn only(self) -> Option<T> {
+        self.iter().next().filter(|_| self.0.is_power_of_two())
+    }
+
+    /// All but the empty one.
+    pub fn subsets(self) -> impl Iterator<Item = Self> {
+        let next = move |bits: &u32| Some(bits.wrapping_sub(1) & self.0);
+        let all = std::iter::successors(Some(self.0), next).take_while(|bits| *bits != 0);
+        all.map(|bits| Set(bits, PhantomData))
     }
 }
 

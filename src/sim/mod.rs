@@ -6,8 +6,10 @@ pub use summary::Summary;
 
 use crate::agent::Agent;
 use crate::deck::Decklist;
+use crate::engine::{PlayerId, Position};
 use crate::host::{Game, Library, Outcome, Setup};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 
 /// A game with more decisions than this has failed. Real ones have a few thousand at most.
 const MOST_DECISIONS: u64 = 200_000;
@@ -32,6 +34,8 @@ type MakeAgent = Box<dyn Fn(u64) -> Box<dyn Agent> + Send + Sync>;
 pub struct Simulation {
     library: Library,
     setup: Setup,
+    /// The decks with their cards looked up, which every game starts from.
+    position: OnceLock<Result<Position, String>>,
     agents: Vec<MakeAgent>,
     seed: u64,
 }
@@ -53,7 +57,13 @@ pub struct GameRecord {
 impl Simulation {
     /// No players yet.
     pub fn new(library: &Library, seed: u64) -> Simulation {
-        Simulation { library: library.clone(), setup: Setup::new(), agents: Vec::new(), seed }
+        Simulation {
+            library: library.clone(),
+            setup: Setup::new(),
+            position: OnceLock::new(),
+            agents: Vec::new(),
+            seed,
+        }
     }
 
     /// Adds the next player in turn order. Each game makes them a new agent, from a seed.
@@ -64,6 +74,7 @@ impl Simulation {
         agent: impl Fn(u64) -> Box<dyn Agent> + Send + Sync + 'static,
     ) -> Simulation {
         self.setup = self.setup.seat(name, deck);
+        self.position = OnceLock::new();
         self.agents.push(Box::new(agent));
         self
     }
@@ -86,21 +97,23 @@ impl Simulation {
         let first = number.wrapping_sub(1) % self.agents.len().max(1) as u64;
         let mut agents: Vec<_> =
             (0..).zip(&self.agents).map(|(seat, make)| make(hash([seed, seat]))).collect();
-        let setup = self.setup.clone().seed(seed).first(first as usize);
-        let setup = setup.offer_mana_abilities(agents.iter().any(|agent| agent.floats_mana()));
-        let game = game.insert(Game::new(&self.library, &setup).map_err(|e| e.to_string())?);
-        while let Some(decision) = game.decision() {
-            if *made >= MOST_DECISIONS {
-                return Err(format!("the game had not ended after {MOST_DECISIONS} decisions"));
-            }
-            let option = agents[decision.player.seat()].choose(game);
-            if let Err(error) = game.answer(option) {
-                let choice = game.decision().and_then(|open| open.options.get(option));
-                let answer = choice.map_or(format!("option {option}"), |c| game.describe(c));
-                let prompt = game.prompt().unwrap_or_default();
-                return Err(format!("{error} (after `{answer}` at `{prompt}`)"));
-            }
+        let position = self.position.get_or_init(|| {
+            self.setup.first_position(&self.library).map_err(|error| error.to_string())
+        });
+        let position = Position { first: Some(PlayerId(first as u8)), ..position.clone()? };
+        let floats_mana = agents.iter().any(|agent| agent.floats_mana());
+        let setup = Setup::new().seed(seed).offer_mana_abilities(floats_mana);
+        let started = Game::from_position(&self.library, &setup, position);
+        let game = game.insert(started.map_err(|error| error.to_string())?);
+        let played = game.play_while(&mut agents, || {
             *made += 1;
+            *made <= MOST_DECISIONS
+        });
+        if let Err(error) = played {
+            return Err(format!("{error} (at `{}`)", game.prompt().unwrap_or_default()));
+        }
+        if *made > MOST_DECISIONS {
+            return Err(format!("the game had not ended after {MOST_DECISIONS} decisions"));
         }
         game.outcome().ok_or_else(|| "the game stopped without an outcome".to_owned())
     }

@@ -45,7 +45,11 @@ impl<'a> Judge<'a> {
                     + self.own_cards(state)
                     + self.holdings(state, &mut fork.rules(), self.me);
             }
-            _ if state.flow == Flow::Over && !state.players.iter().any(has_won) => return -50.0,
+            _ if state.flow == Flow::Over
+                && !state.players.iter().any(|it| it.status == Status::Won) =>
+            {
+                return -50.0;
+            }
             Status::Lost => return -WIN,
             Status::Playing => {}
         }
@@ -154,10 +158,6 @@ impl<'a> Judge<'a> {
         let in_deck = zones.library.iter().fold(Set::default(), |all, id| all | needs(id));
         0.1 * (met(ready) + met(in_time)) + 0.15 * (in_deck & in_time).iter().count() as Score
     }
-}
-
-fn has_won(player: &std::sync::Arc<crate::engine::Player>) -> bool {
-    player.status == Status::Won
 }
 
 pub(super) fn lands_in_play(state: &State, player: PlayerId) -> impl Iterator<Item = ObjectId> {

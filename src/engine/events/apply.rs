@@ -4,11 +4,12 @@ use crate::engine::*;
 use crate::ir::{CardType, EventKind as Kind, Field, Step, Trait, Zone};
 
 impl Engine<'_> {
-    /// Carries out an event, and says whether it counts as having happened.
+    /// Carries out an event, and says whether it counts as having happened. `moved` is what the
+    /// event before it put in a new zone.
     pub(super) fn apply(
         &mut self,
         event: &mut Event,
-        previous: Option<&Event>,
+        moved: Option<ObjectId>,
         follow_ups: &mut Vec<Event>,
     ) -> bool {
         match (event.kind, event.what(), event.who()) {
@@ -17,13 +18,13 @@ impl Engine<'_> {
             (Kind::GETS_COUNTERS | Kind::LOSES_COUNTERS, ..) => return self.apply_counters(event),
             (Kind::PRODUCES, _, Some(player)) => self.apply_mana(player, event),
             (_, Some(id), _) => return self.apply_to_object(event, id, follow_ups),
-            (_, None, Some(player)) => self.apply_to_player(event, player, previous),
+            (_, None, Some(player)) => self.apply_to_player(event, player, moved),
             _ => {}
         }
         true
     }
 
-    fn apply_to_player(&mut self, event: &mut Event, id: PlayerId, previous: Option<&Event>) {
+    fn apply_to_player(&mut self, event: &mut Event, id: PlayerId, moved: Option<ObjectId>) {
         match event.kind {
             Kind::GAINS_LIFE | Kind::LOSES_LIFE => {
                 let change =
@@ -37,7 +38,7 @@ impl Engine<'_> {
                 let player = self.state.player_mut(id);
                 player.cards_drawn += 1;
                 player.drew_for_turn |= in_draw_step;
-                event.set(Field::NOW, previous.and_then(|taking| taking.get(Field::NOW).object()));
+                event.set(Field::NOW, moved);
             }
             Kind::SHUFFLES => self.shuffle_library(id),
             Kind::LOSES => self.state.player_mut(id).status = Status::Lost,
@@ -159,9 +160,9 @@ impl Engine<'_> {
         };
         event.set(Field::TOTAL, counters.change(kind, change, now));
         event.set(Field::AMOUNT, change.abs());
-        match thing {
-            Thing::Player(player) => self.give_rules_of_counter(player, kind),
-            Thing::Object(_) => self.state.stale = true,
+        self.state.stale = true;
+        if let Thing::Player(player) = thing {
+            self.give_rules_of_counter(player, kind);
         }
         change != 0
     }

@@ -1,15 +1,16 @@
 //! Finds the triggers, replacements and rules that watch a kind of event.
 
-use crate::engine::script::{Clause, Want};
+use crate::engine::script::{Clause, Surroundings, Want};
 use crate::engine::*;
-use crate::ir::{AbilityId, AbilityKind, EventKind, EventMask, Node, NodeId, Primitive, Rule};
-use std::sync::Arc;
+use crate::ir::{
+    AbilityId, AbilityKind, Counter, EventKind, EventMask, Node, NodeId, Primitive, Rule,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Class {
     Trigger,
     Replacement,
-    Rule,
+    Rule(Rule),
 }
 
 #[derive(Clone)]
@@ -36,8 +37,12 @@ pub(in crate::engine) struct InForce<'a> {
 impl<'a> Engine<'a> {
     /// The frame in which an object's ability starts to run.
     pub(in crate::engine) fn frame_of(&self, object: ObjectId, ability: &Ability) -> Frame {
+        Frame { context: self.context_of(object, ability), locals: ability.locals().into() }
+    }
+
+    pub(in crate::engine) fn context_of(&self, object: ObjectId, ability: &Ability) -> Context {
         let captures = ability.captures.as_deref();
-        let holder = self.state.object(object);
+        let Seen { object: holder, controller: you, .. } = self.state.look_at(object);
         // X is 0 for a permanent, and the chosen number for a spell (107.3g, 107.3a).
         let x = holder
             .cast
@@ -49,8 +54,7 @@ impl<'a> Engine<'a> {
             scope: ability.scope,
             x,
         });
-        let you = self.state.controller(object);
-        let context = Context {
+        Context {
             this: object,
             you,
             actor: you,
@@ -60,17 +64,16 @@ impl<'a> Engine<'a> {
             stamp: 0,
             lineage: 0,
             batch: 0,
-        };
-        Frame {
-            context,
-            locals: captures.map(|captures| captures.locals.clone()).unwrap_or_default(),
         }
     }
 
-    pub(in crate::engine) fn index_watchers(&mut self) {
-        let mut index = Derived::default();
-        for id in self.possible_watchers() {
-            let (object, now) = (self.state.object(id), self.state.characteristics(id));
+    pub(in crate::engine) fn index_watchers(&mut self, objects: &[ObjectId]) {
+        let old = Held::make_mut(&mut self.state.derived);
+        let mut index =
+            Derived { watchers: std::mem::take(&mut old.watchers), ..Derived::default() };
+        index.watchers.clear();
+        for id in objects.iter().copied() {
+            let Seen { object, now, .. } = self.state.look_at(id);
             if object.entering || !object.is_present() {
                 continue;
             }
@@ -81,22 +84,31 @@ impl<'a> Engine<'a> {
                 self.index_abilities(id, &self.abilities_and_counter_rules(id), &mut index);
             }
         }
-        for effect in &self.state.effects {
-            index.has_conditions |= matches!(effect.end, End::Unless(_));
+        for effect in self.state.effects.scan() {
+            match &effect.end {
+                End::Never => {}
+                End::Until(pattern) => index.endings |= self.program.facts(pattern.node).events,
+                End::Unless(_) => index.has_conditions = true,
+            }
             for rule in effect.rules.iter().flatten() {
-                let kind = if let Node::Listen(def) = self.program[rule.node] {
-                    Some(&self.program[def].kind)
-                } else {
-                    None
-                };
-                note(kind, self.program.facts(rule.node).events, &mut index);
+                let events = self.program.facts(rule.node).events;
+                match self.program[rule.node] {
+                    Node::Listen(def) => note(&self.program[def].kind, events, &mut index),
+                    Node::Primitive(Primitive::Rule(sort), _) => {
+                        note_rules(Reach::of_rule(sort), events, &mut index)
+                    }
+                    _ => {}
+                }
             }
         }
-        let derived = Arc::make_mut(&mut self.state.derived);
-        *derived = Derived {
-            changed: std::mem::take(&mut derived.changed),
-            volatile: derived.volatile,
-            reaches_spells: derived.reaches_spells,
+        index.sum_up();
+        let old = Held::make_mut(&mut self.state.derived);
+        *old = Derived {
+            changed: std::mem::take(&mut old.changed),
+            has_statics: old.has_statics,
+            volatile: old.volatile,
+            reaches_spells: old.reaches_spells,
+            reaches_entering: old.reaches_entering,
             ..index
         };
     }
@@ -107,7 +119,15 @@ impl<'a> Engine<'a> {
             let is_state = matches!(def.kind, AbilityKind::StateTriggered { .. });
             let events = if is_state { EventMask::ALL } else { def.derived.events };
             if !events.is_empty() && !def.derived.watches_itself && self.works(object, def) {
-                note(Some(&def.kind), events, index);
+                match def.kind {
+                    AbilityKind::Static if !self.takes_shortcuts() => {
+                        note_rules(Reach::all(), events, index)
+                    }
+                    AbilityKind::Static => {
+                        note_rules(self.catalog.reach_of(ability), events, index)
+                    }
+                    _ => note(&def.kind, events, index),
+                }
                 index.watchers.push(Watcher {
                     object,
                     ability: ability.clone(),
@@ -118,76 +138,149 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Who watches this kind of event, oldest first. `own` is an object whose abilities about
-    /// itself count too.
+    /// Who watches this kind of event, oldest first. Given the event, it adds the abilities of its
+    /// object about itself, and leaves out those that plainly do not match.
     pub(super) fn listeners(
         &mut self,
         kind: EventKind,
         class: Class,
-        own: Option<ObjectId>,
+        event: Option<&Event>,
     ) -> Run<Vec<Listener>> {
         let derived = &self.state.derived;
         let watched = match class {
             Class::Trigger => derived.triggers,
             Class::Replacement => derived.replacements,
-            Class::Rule => derived.rules,
+            Class::Rule(sort) => derived.sorts[sort as usize],
         };
         let mut found = Vec::new();
         if watched.may_hold(kind) {
-            let derived = derived.clone();
             self.spend_fuel(derived.watchers.len() / 16)?;
-            for watcher in derived.watchers.iter().filter(|watcher| watcher.events.may_hold(kind)) {
-                self.listen(watcher, kind, class, &mut found)?;
+            let mut next = 0;
+            while let Some(watcher) = self.state.derived.watchers.get(next) {
+                next += 1;
+                if watcher.events.may_hold(kind)
+                    && self.may_hear(watcher.object, &watcher.ability, class, event)
+                {
+                    self.listen(&watcher.clone(), kind, class, &mut found)?;
+                }
             }
-            for effect in self.state.effects.iter().filter(|effect| effect.events.may_hold(kind)) {
+            for effect in self.state.effects.scan().filter(|effect| effect.events.may_hold(kind)) {
                 for (at, rule) in effect.rules.iter().enumerate() {
                     let key = ListenerKey::Effect { stamp: effect.stamp, clause: at as u16 };
-                    let wanted = rule
-                        .as_ref()
-                        .filter(|rule| self.program.facts(rule.node).events.may_hold(kind));
-                    found.extend(
-                        wanted.and_then(|rule| self.listener_for(rule, class, key, effect.stamp)),
-                    );
+                    let wanted = rule.as_ref().filter(|rule| {
+                        self.program.facts(rule.node).events.may_hold(kind)
+                            && self.rule_may_match(rule, event)
+                    });
+                    if let Some(listener) =
+                        wanted.and_then(|rule| self.listener_for(rule, class, key, effect.stamp))
+                    {
+                        found.push(listener);
+                    }
                 }
             }
         }
-        if let Some(object) = own {
-            self.own_listeners(object, kind, class, &mut found)?;
+        if let Some(event) = event {
+            self.own_listeners(event, class, &mut found)?;
         }
-        found.sort_by_key(|listener| listener.stamp);
+        if found.len() > 1 {
+            found.sort_by_key(|listener| listener.stamp);
+        }
         Ok(found)
     }
 
-    pub(super) fn may_watch_itself(&self, id: ObjectId) -> bool {
-        self.state.characteristics(id).summary.watches_itself
-            || !self.state.object(id).counters.is_empty()
+    fn may_hear(
+        &self,
+        object: ObjectId,
+        ability: &Ability,
+        class: Class,
+        event: Option<&Event>,
+    ) -> bool {
+        let Some(def) = ability.def.map(|def| &self.program[def]) else { return false };
+        match (&def.kind, class) {
+            (AbilityKind::Static, _) if !self.takes_shortcuts() => true,
+            (AbilityKind::Static, Class::Rule(sort)) => {
+                self.catalog.reach_of(ability).contains(Reach::of_rule(sort))
+            }
+            (AbilityKind::Static, _) => self.catalog.reach_of(ability).contains(Reach::LISTENS),
+            (kind, _) if class_of(kind) != class => false,
+            (kind, _) => {
+                let context = &self.context_of(object, ability);
+                self.may_match(
+                    pattern_of(kind),
+                    event,
+                    Surroundings { context, locals: ability.locals() },
+                )
+            }
+        }
+    }
+
+    fn rule_may_match(&self, rule: &Bound, event: Option<&Event>) -> bool {
+        let pattern = match &self.program[rule.node] {
+            Node::Listen(def) => pattern_of(&self.program[*def].kind),
+            Node::Primitive(_, arguments) => arguments.first().copied(),
+            _ => None,
+        };
+        self.may_match(pattern, event, rule.frame.surroundings())
+    }
+
+    fn may_match(
+        &self,
+        pattern: Option<NodeId>,
+        event: Option<&Event>,
+        around: Surroundings,
+    ) -> bool {
+        let sift = |(pattern, event)| self.sift_event(self.catalog.sieve(pattern), event, around);
+        pattern.zip(event).filter(|_| self.takes_shortcuts()).and_then(sift) != Some(false)
+    }
+
+    pub(super) fn may_watch_itself(&self, id: ObjectId, kind: EventKind, class: Class) -> bool {
+        // Only these are ever watched by an object itself (113.6k).
+        let is_own = matches!(
+            kind,
+            EventKind::MOVES | EventKind::ARRIVES | EventKind::CASTS | EventKind::OPENING_HAND
+        );
+        let watches = || {
+            let Seen { object, now, .. } = self.state.look_at(id);
+            let watched = match class {
+                Class::Trigger => now.summary.own_triggers,
+                Class::Replacement => now.summary.own_replacements,
+                Class::Rule(_) => return false,
+            };
+            watched.may_hold(kind)
+                || object.counters.iter().any(|(it, ..)| matches!(it, Counter::Named(_)))
+        };
+        is_own && watches() || !self.takes_shortcuts()
     }
 
     pub(super) fn own_listeners(
         &mut self,
-        object: ObjectId,
-        kind: EventKind,
+        event: &Event,
         class: Class,
         found: &mut Vec<Listener>,
     ) -> Run<()> {
-        if !self.may_watch_itself(object) {
+        let kind = event.kind;
+        let Some(object) = event.what().filter(|id| self.may_watch_itself(*id, kind, class)) else {
             return Ok(());
-        }
+        };
         let abilities = self.abilities_and_counter_rules(object);
+        let mut watchers = smallvec::SmallVec::<[Watcher; 1]>::new();
         for (at, ability) in abilities.iter().enumerate() {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let events = def.derived.events;
-            if def.derived.watches_itself && events.may_hold(kind) && self.works(object, def) {
-                let watcher = Watcher {
+            if def.derived.watches_itself
+                && events.may_hold(kind)
+                && self.works(object, def)
+                && self.may_hear(object, ability, class, Some(event))
+            {
+                watchers.push(Watcher {
                     object,
                     ability: ability.clone(),
                     copy: copy_number(&abilities, at),
                     events,
-                };
-                self.listen(&watcher, kind, class, found)?;
+                });
             }
         }
-        Ok(())
+        watchers.iter().try_for_each(|watcher| self.listen(watcher, kind, class, found))
     }
 
     fn listen(
@@ -241,29 +334,77 @@ impl<'a> Engine<'a> {
     ) -> Option<Listener> {
         let code = match self.program[rule.node] {
             Node::Listen(def) if class_of(&self.program[def].kind) == class => Code::Ability(def),
-            Node::Primitive(..) if class == Class::Rule => Code::Rule(rule.node),
+            Node::Primitive(Primitive::Rule(sort), _) if class == Class::Rule(sort) => {
+                Code::Rule(rule.node)
+            }
             _ => return None,
         };
         Some(Listener { code, frame: rule.frame.clone(), key, stamp })
     }
 
     /// The rules of one sort that are in force for a kind of event.
+    #[inline]
     pub(in crate::engine) fn rules(
         &mut self,
         sort: Rule,
         kind: EventKind,
     ) -> Run<Vec<InForce<'a>>> {
+        if self.state.derived.has_rule(sort, kind) {
+            self.find_rules(sort, kind, None)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    fn find_rules(
+        &mut self,
+        sort: Rule,
+        kind: EventKind,
+        event: Option<&Event>,
+    ) -> Run<Vec<InForce<'a>>> {
         let program = self.program;
         let in_force = |listener: Listener| match listener.code {
             Code::Rule(node) => match &program[node] {
-                Node::Primitive(Primitive::Rule(rule), arguments) if *rule == sort => {
-                    Some(InForce { arguments, frame: listener.frame })
-                }
+                Node::Primitive(_, arguments) => Some(InForce { arguments, frame: listener.frame }),
                 _ => None,
             },
             Code::Ability(_) => None,
         };
-        Ok(self.listeners(kind, Class::Rule, None)?.into_iter().filter_map(in_force).collect())
+        Ok(self
+            .listeners(kind, Class::Rule(sort), event)?
+            .into_iter()
+            .filter_map(in_force)
+            .collect())
+    }
+
+    /// Whether `holds` for the arguments of each of them, in any order.
+    pub(in crate::engine) fn each_rule(
+        &mut self,
+        sort: Rule,
+        kind: EventKind,
+        mut holds: impl FnMut(&Self, &[NodeId], Surroundings) -> bool,
+    ) -> Run<bool> {
+        let may_give = |watcher: &Watcher| {
+            watcher.events.may_hold(kind)
+                && self.may_hear(watcher.object, &watcher.ability, Class::Rule(sort), None)
+        };
+        if self.state.derived.watchers.iter().any(may_give) {
+            let rules = self.rules(sort, kind)?;
+            return Ok(rules
+                .iter()
+                .all(|rule| holds(self, rule.arguments, rule.frame.surroundings())));
+        }
+        let effects = self.state.effects.scan().filter(|effect| effect.events.may_hold(kind));
+        Ok(effects.flat_map(|effect| effect.rules.iter().flatten()).all(|rule| {
+            match &self.program[rule.node] {
+                Node::Primitive(Primitive::Rule(own), arguments)
+                    if *own == sort && self.program.facts(rule.node).events.may_hold(kind) =>
+                {
+                    holds(self, arguments, rule.frame.surroundings())
+                }
+                _ => true,
+            }
+        }))
     }
 
     /// Those of them that match this event.
@@ -272,18 +413,15 @@ impl<'a> Engine<'a> {
         sort: Rule,
         event: &Event,
     ) -> Run<Vec<InForce<'a>>> {
-        let mut rules = self.rules(sort, event.kind)?;
-        if !rules.is_empty() {
-            let event = Arc::new(event.clone());
-            let mut matching = Vec::new();
-            for mut rule in rules {
-                if self.test_event(rule.arguments[0], &mut rule.frame, &event)? {
+        let mut matching = Vec::new();
+        if self.state.derived.has_rule(sort, event.kind) {
+            for mut rule in self.find_rules(sort, event.kind, Some(event))? {
+                if self.test_event(rule.arguments[0], &mut rule.frame, event)? {
                     matching.push(rule);
                 }
             }
-            rules = matching;
         }
-        Ok(rules)
+        Ok(matching)
     }
 
     pub(in crate::engine) fn any_rule_matches(
@@ -291,10 +429,6 @@ impl<'a> Engine<'a> {
         rules: &mut [InForce],
         event: Event,
     ) -> Run<bool> {
-        if rules.is_empty() {
-            return Ok(false);
-        }
-        let event = Arc::new(event);
         for rule in rules {
             if self.test_event(rule.arguments[0], &mut rule.frame, &event)? {
                 return Ok(true);
@@ -303,8 +437,9 @@ impl<'a> Engine<'a> {
         Ok(false)
     }
 
+    #[inline]
     pub(in crate::engine) fn is_forbidden(&mut self, event: &Event) -> Run<bool> {
-        if !self.state.derived.rules.may_hold(event.kind) {
+        if !self.state.derived.has_rule(Rule::Forbid, event.kind) {
             return Ok(false);
         }
         let mut event = event.clone();
@@ -319,7 +454,7 @@ impl<'a> Engine<'a> {
     /// Ends one clause of an effect, or keeps what it has done to its variables.
     pub(super) fn update_clause(&mut self, key: ListenerKey, locals: Option<Locals>) {
         let ListenerKey::Effect { stamp, clause } = key else { return };
-        let Some(at) = self.state.effects.iter().position(|effect| effect.stamp == stamp) else {
+        let Some(at) = self.state.effects.scan().position(|effect| effect.stamp == stamp) else {
             return;
         };
         let rule = &mut edit(&mut self.state.effects, at).rules[usize::from(clause)];
@@ -341,17 +476,31 @@ fn copy_number(abilities: &[Ability], at: usize) -> u16 {
     abilities[..at].iter().filter(|earlier| earlier.def == abilities[at].def).count() as u16
 }
 
-/// Records that an ability, or with `None` a rule, watches these events.
-fn note(kind: Option<&AbilityKind>, events: EventMask, index: &mut Derived) {
+fn pattern_of(kind: &AbilityKind) -> Option<NodeId> {
     match kind {
-        None => index.rules |= events,
-        Some(AbilityKind::Replacement(_)) => index.replacements |= events,
-        Some(AbilityKind::StateTriggered { .. }) => index.has_state_triggers = true,
-        Some(AbilityKind::Static) => {
-            index.rules |= events;
-            index.replacements |= events;
-            index.triggers |= events;
-        }
-        Some(_) => index.triggers |= events,
+        AbilityKind::Triggered(trigger) => Some(trigger.pattern),
+        AbilityKind::Replacement(replacement) => Some(replacement.pattern),
+        _ => None,
+    }
+}
+
+/// Records that a trigger or a replacement watches these events.
+fn note(kind: &AbilityKind, events: EventMask, index: &mut Derived) {
+    match kind {
+        AbilityKind::Replacement(_) => index.replacements |= events,
+        AbilityKind::StateTriggered { .. } => index.has_state_triggers = true,
+        _ => index.triggers |= events,
+    }
+}
+
+/// The same for a rule, or for all that a static ability holds.
+fn note_rules(reach: Reach, events: EventMask, index: &mut Derived) {
+    if reach.contains(Reach::LISTENS) {
+        index.replacements |= events;
+        index.triggers |= events;
+    }
+    for sort in reach.sorts() {
+        index.rules |= events;
+        index.sorts[sort] |= events;
     }
 }

@@ -2,28 +2,32 @@
 
 use crate::engine::*;
 use crate::ir::{CardType, Cause, Counter, CounterName, EventKind as Kind, Field, Trait, Zone};
-use std::sync::Arc;
+use std::ops::Range;
 
 impl Engine<'_> {
-    /// Proposes simultaneous events, and gives those that happened in the end.
-    pub(in crate::engine) fn perform(&mut self, events: Vec<Event>) -> Run<Vec<Arc<Event>>> {
+    /// Proposes simultaneous events, and gives the part of the history that came of them.
+    pub(in crate::engine) fn perform(&mut self, events: Vec<Event>) -> Run<Range<usize>> {
         if events.is_empty() {
-            return Ok(Vec::new());
+            return Ok(0..0);
         }
         self.nested(events.len(), |engine| {
             let held_from = engine.scratch.held.len();
-            let mut ready = Vec::new();
+            let mut ready = Vec::with_capacity(2 * events.len());
             let outer = engine.scratch.arriving.len();
             let enters = |event: &&Event| {
                 event.kind == Kind::MOVES && event.get(Field::TO).zone() == Some(Zone::Battlefield)
             };
             engine.scratch.arriving.extend(events.iter().filter(enters).filter_map(Event::what));
             for mut event in engine.in_order_of_replacement(events)? {
-                event.replaced_by.extend_from_slice(&engine.scratch.replaced_by);
+                if !engine.scratch.replaced_by.is_empty() {
+                    event.replaced_by.extend_from_slice(&engine.scratch.replaced_by);
+                }
                 engine.prepare(event, &mut ready)?;
             }
             engine.scratch.arriving.truncate(outer);
-            engine.prepare_results_of_damage(&mut ready)?;
+            if ready.iter().any(|event| event.kind == Kind::DAMAGE) {
+                engine.prepare_results_of_damage(&mut ready)?;
+            }
             engine.commit(ready, held_from)
         })
     }
@@ -36,6 +40,21 @@ impl Engine<'_> {
         self.nested(events.len(), |engine| {
             engine.commit(events, engine.scratch.held.len()).map(drop)
         })
+    }
+
+    /// The same for one that changes no zone and no characteristic. Most often nothing watches it.
+    pub(in crate::engine) fn notify_one(&mut self, mut event: Event) -> Run<()> {
+        let derived = &self.state.derived;
+        let is_watched = derived.has_state_triggers || derived.endings.may_hold(event.kind);
+        if is_watched || !self.is_fresh() || self.may_trigger(&event) {
+            return self.notify(vec![event]);
+        }
+        event.batch = self.state.tick();
+        if self.apply(&mut event, None, &mut Vec::new()) {
+            self.note_sightings(&mut event);
+            self.state.history.push(event);
+        }
+        self.spend_fuel(4)
     }
 
     /// What events cause is no part of the cost or the `together` that proposed them.
@@ -235,73 +254,129 @@ impl Engine<'_> {
 
     /// Applies a batch. The events held from `held_from` on count as part of it once their
     /// permanents have entered.
-    fn commit(&mut self, mut ready: Vec<Event>, held_from: usize) -> Run<Vec<Arc<Event>>> {
+    fn commit(&mut self, mut events: Vec<Event>, held_from: usize) -> Run<Range<usize>> {
         let batch = self.state.tick();
-        let mut matches = self.match_looking_back(&ready)?;
-        let mut happened: Vec<Option<Event>> = Vec::with_capacity(ready.len());
-        let mut follow_ups = Vec::new();
-        for mut event in ready.drain(..) {
+        let mut matches = self.match_looking_back(&events)?;
+        let from = self.state.history.len();
+        let (mut places, mut follow_ups, mut kept, mut moved) =
+            (Vec::new(), Vec::new(), from, None);
+        events.retain_mut(|event| {
             event.batch = batch;
             let entering = event.kind != Kind::MOVES
                 && event.what().is_some_and(|id| self.state.object(id).entering);
-            let counts =
-                self.apply(&mut event, happened.last().and_then(Option::as_ref), &mut follow_ups);
+            let counts = self.apply(event, moved, &mut follow_ups);
             if counts && entering && event.kind == Kind::GETS_COUNTERS {
                 event.part = None;
                 self.scratch.held.push(event.clone());
             }
-            happened.push((counts && !entering).then_some(event));
+            let counts = counts && !entering;
+            moved = (counts && event.kind == Kind::MOVES)
+                .then(|| event.get(Field::NOW).object())
+                .flatten();
+            if !matches.is_empty() {
+                places.push(counts.then_some(kept));
+            }
+            kept += usize::from(counts);
+            counts
+        });
+        matches.iter_mut().for_each(|matched| matched.follow(&places));
+        self.release_held(held_from, &mut follow_ups);
+        for mut event in follow_ups {
+            event.batch = batch;
+            events.push(event);
         }
-        let held = self.scratch.held.split_off(held_from);
-        for event in held {
+        let decides = events.iter().any(|event| matches!(event.kind, Kind::LOSES | Kind::WINS));
+        let happened = self.record(events)?;
+        self.match_after(happened.clone(), &mut matches)?;
+        let immediate = if matches.is_empty() { Vec::new() } else { self.fire(matches)? };
+        let (history, endings) = (&self.state.history, self.state.derived.endings);
+        if !endings.is_empty() {
+            let ending =
+                history.range(happened.clone()).filter(|event| endings.may_hold(event.kind));
+            self.end_effects_until(&ending.cloned().collect::<Vec<_>>())?;
+        } else if self.state.stale {
+            self.refresh()?;
+        }
+        if decides {
+            self.remove_losers(
+                &self.state.history.range(happened.clone()).cloned().collect::<Vec<_>>(),
+            )?;
+        }
+        if !immediate.is_empty() {
+            self.run_immediately(immediate)?;
+        }
+        self.check_state_triggers()?;
+        Ok(happened)
+    }
+
+    fn release_held(&mut self, from: usize, follow_ups: &mut Vec<Event>) {
+        if self.scratch.held.len() == from {
+            return;
+        }
+        for event in self.scratch.held.split_off(from) {
             match event.what().map(|id| self.state.object(id)) {
                 Some(object) if object.departure.is_some() => {}
                 Some(object) if object.entering => self.scratch.held.push(event),
                 _ => follow_ups.push(event),
             }
         }
-        follow_ups.iter_mut().for_each(|event| event.batch = batch);
-        let all = happened.into_iter().chain(follow_ups.into_iter().map(Some));
-        let happened: Vec<Option<Arc<Event>>> = all.map(|event| event.map(Arc::new)).collect();
-        self.state.history.extend(happened.iter().flatten().cloned());
-        self.refresh()?;
-        happened.iter().flatten().for_each(|event| self.note_sightings(event));
-        self.match_after(&happened, &mut matches)?;
-        let immediate = self.fire(matches, &happened)?;
-        let happened: Vec<_> = happened.into_iter().flatten().collect();
-        self.end_effects_until(&happened)?;
-        if happened.iter().any(|event| matches!(event.kind, Kind::LOSES | Kind::WINS)) {
-            self.remove_losers(&happened)?;
+    }
+
+    /// Adds events to the history, each with how its permanents look once the layers have run.
+    fn record(&mut self, events: Vec<Event>) -> Run<Range<usize>> {
+        let (from, is_fresh) = (self.state.history.len(), self.is_fresh());
+        let places = from..from + events.len();
+        for mut event in events {
+            if is_fresh {
+                self.note_sightings(&mut event);
+            }
+            self.state.history.push(event);
         }
-        self.run_immediately(immediate)?;
-        self.check_state_triggers()?;
-        Ok(happened)
+        if !is_fresh {
+            self.refresh()?;
+            for at in places.clone() {
+                let seen = self.sightings(&self.state.history[at]);
+                if !seen.is_empty() {
+                    self.state.history[at].seen = seen;
+                }
+            }
+        }
+        Ok(places)
     }
 
-    fn note_sightings(&self, event: &Event) {
-        let permanents = event.objects().filter(|id| self.state.object(*id).is_permanent());
-        let sighting = |id| Sighting {
-            id,
-            characteristics: self.state.characteristics(id).clone(),
-            controller: self.state.controller(id),
-        };
-        event.seen.get_or_init(|| permanents.map(sighting).collect());
+    fn note_sightings(&self, event: &mut Event) {
+        event.seen = self.sightings(event);
     }
 
-    pub(in crate::engine) fn end_effects_until(&mut self, events: &[Arc<Event>]) -> Run<()> {
-        for effect in self.state.effects.clone() {
+    fn sightings(&self, event: &Event) -> smallvec::SmallVec<[Sighting; 1]> {
+        let mut seen = smallvec::SmallVec::new();
+        for id in event.objects() {
+            let Seen { object, now, controller } = self.state.look_at(id);
+            if object.is_permanent() {
+                seen.push(Sighting { id, characteristics: now.clone(), controller });
+            }
+        }
+        seen
+    }
+
+    pub(in crate::engine) fn end_effects_until(&mut self, events: &[Event]) -> Run<()> {
+        let (mut next, mut ended) = (0, Vec::new());
+        while let Some(effect) = self.state.effects.get(next).filter(|_| !events.is_empty()) {
+            next += 1;
             let End::Until(pattern) = &effect.end else { continue };
-            let watched = self.program.facts(pattern.node).events;
-            for event in events
-                .iter()
-                .filter(|event| watched.may_hold(event.kind) && event.batch > effect.stamp)
-            {
-                if self.test_event(pattern.node, &mut pattern.frame.clone(), event)? {
-                    self.end_effect(effect.stamp);
+            let (watched, stamp) = (self.program.facts(pattern.node).events, effect.stamp);
+            let is_due = |event: &&Event| watched.may_hold(event.kind) && event.batch > stamp;
+            let Some(mut pattern) = events.iter().find(is_due).map(|_| pattern.clone()) else {
+                continue;
+            };
+            for event in events.iter().filter(is_due) {
+                if self.test_event(pattern.node, &mut pattern.frame, event)? {
+                    ended.push(stamp);
                     break;
                 }
             }
         }
-        if self.state.stale { self.refresh() } else { Ok(()) }
+        ended.into_iter().for_each(|stamp| self.end_effect(stamp));
+        if self.state.stale || self.state.unindexed { self.refresh() } else { Ok(()) }
     }
 }

@@ -4,7 +4,6 @@ use super::listeners::{Class, Code, Listener};
 use crate::engine::search::Visit;
 use crate::engine::*;
 use crate::ir::{AbilityDef, AbilityKind, Does, EventKind as Kind, Field, Replacement};
-use std::sync::Arc;
 
 #[derive(Clone)]
 struct Candidate<'a> {
@@ -23,10 +22,10 @@ impl<'a> Engine<'a> {
             }
             let redirected = event.kind == Kind::ARRIVES
                 && event.get(Field::TO).zone() != Some(crate::ir::Zone::Battlefield);
-            if self.scratch.quiet || redirected {
+            if self.scratch.quiet || !self.may_be_replaced(event.kind, event.what()) || redirected {
                 return Ok(Some(event));
             }
-            let listeners = self.listeners(event.kind, Class::Replacement, event.what())?;
+            let listeners = self.listeners(event.kind, Class::Replacement, Some(&event))?;
             let mut candidates = self.applicable(listeners, &event)?;
             if candidates.is_empty() {
                 return Ok(Some(event));
@@ -46,6 +45,16 @@ impl<'a> Engine<'a> {
                 None => return Ok(None),
             }
         }
+    }
+
+    pub(in crate::engine) fn may_be_replaced(&self, kind: Kind, what: Option<ObjectId>) -> bool {
+        self.state.derived.replacements.may_hold(kind)
+            || what.is_some_and(|id| self.may_watch_itself(id, kind, Class::Replacement))
+    }
+
+    /// Whether some replacement effect might apply to it.
+    pub(in crate::engine) fn has_replacement(&mut self, event: &Event) -> Run<bool> {
+        Ok(!self.listeners(event.kind, Class::Replacement, Some(event))?.is_empty())
     }
 
     /// Orders simultaneous events so that players choose in turn order (616.1), and so that each
@@ -98,7 +107,7 @@ impl<'a> Engine<'a> {
         if !self.is_possible(event)? || self.is_forbidden(event)? {
             return Ok(Some(Vec::new()));
         }
-        let listeners = self.listeners(event.kind, Class::Replacement, event.what())?;
+        let listeners = self.listeners(event.kind, Class::Replacement, Some(event))?;
         let candidates = self.applicable(listeners, event)?;
         let results = std::cell::RefCell::new(Vec::new());
         for candidate in &candidates {
@@ -126,12 +135,28 @@ impl<'a> Engine<'a> {
         Ok(question.amount())
     }
 
+    /// The same, for a question that says only what or whom it is about.
+    #[inline]
+    pub(in crate::engine) fn number_for(
+        &mut self,
+        usual: i64,
+        kind: Kind,
+        about: Thing,
+    ) -> Run<i64> {
+        if !self.may_be_replaced(kind, None) {
+            return Ok(usual);
+        }
+        let question = match about {
+            Thing::Player(player) => Event::by(kind, player),
+            Thing::Object(object) => Event::of(kind, object),
+        };
+        self.rule_value(question.with(Field::AMOUNT, usual))
+    }
+
     /// Applies an object's own mandatory replacements, and no others.
     pub(in crate::engine) fn apply_own_replacements(&mut self, event: Event) -> Run<()> {
         let mut own = Vec::new();
-        if let Some(object) = event.what() {
-            self.own_listeners(object, event.kind, Class::Replacement, &mut own)?;
-        }
+        self.own_listeners(&event, Class::Replacement, &mut own)?;
         for candidate in self.applicable(own, &event)? {
             if !candidate.replacement.optional
                 && !self.program.does(candidate.def.body, Does::COPY_ON_ENTRY)
@@ -147,7 +172,7 @@ impl<'a> Engine<'a> {
         if listeners.is_empty() {
             return Ok(candidates);
         }
-        let shared = Value::Event(Arc::new(event.clone()));
+        let shared = Value::Event(event.clone());
         for mut listener in listeners {
             let Code::Ability(id) = listener.code else { continue };
             let def = &self.program[id];

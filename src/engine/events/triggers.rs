@@ -3,12 +3,19 @@
 use super::listeners::{Class, Code, Listener};
 use crate::engine::*;
 use crate::ir::{AbilityId, AbilityKind, Counter, CounterName, EventKind as Kind, Field};
-use std::sync::Arc;
 
-/// A trigger, and the places in the batch of the events that it matched.
+/// A trigger, and the places of the events that it matched: in their batch until they happen, and
+/// then in the history.
 pub(super) struct Match {
     listener: Listener,
-    events: Vec<usize>,
+    events: smallvec::SmallVec<[usize; 2]>,
+}
+
+impl Match {
+    /// `places` has the place in the history of each event of the batch that happened.
+    pub fn follow(&mut self, places: &[Option<usize>]) {
+        self.events = self.events.iter().filter_map(|at| places[*at]).collect();
+    }
 }
 
 /// 603.10
@@ -21,7 +28,7 @@ impl Engine<'_> {
         let mut matches = Vec::new();
         for (at, event) in ready.iter().enumerate().filter(|(_, event)| looks_back(event.kind)) {
             if self.may_trigger(event) {
-                self.match_event(&Arc::new(event.clone()), at, &mut matches)?;
+                self.match_event(event, at, &mut matches)?;
             }
         }
         Ok(matches)
@@ -29,26 +36,27 @@ impl Engine<'_> {
 
     pub(super) fn match_after(
         &mut self,
-        happened: &[Option<Arc<Event>>],
+        happened: std::ops::Range<usize>,
         matches: &mut Vec<Match>,
     ) -> Run<()> {
-        for (at, event) in happened.iter().enumerate() {
-            if let Some(event) =
-                event.as_ref().filter(|event| !looks_back(event.kind) && self.may_trigger(event))
-            {
-                self.match_event(event, at, matches)?;
+        for at in happened {
+            let event = &self.state.history[at];
+            if !looks_back(event.kind) && self.may_trigger(event) {
+                self.match_event(&event.clone(), at, matches)?;
             }
         }
         Ok(())
     }
 
-    fn may_trigger(&self, event: &Event) -> bool {
-        let own = || event.what().is_some_and(|id| self.may_watch_itself(id));
+    #[inline]
+    pub(super) fn may_trigger(&self, event: &Event) -> bool {
+        let own =
+            || event.what().is_some_and(|id| self.may_watch_itself(id, event.kind, Class::Trigger));
         !self.scratch.quiet && (self.state.derived.triggers.may_hold(event.kind) || own())
     }
 
-    fn match_event(&mut self, event: &Arc<Event>, at: usize, matches: &mut Vec<Match>) -> Run<()> {
-        for mut listener in self.listeners(event.kind, Class::Trigger, event.what())? {
+    fn match_event(&mut self, event: &Event, at: usize, matches: &mut Vec<Match>) -> Run<()> {
+        for mut listener in self.listeners(event.kind, Class::Trigger, Some(event))? {
             let Code::Ability(def) = listener.code else { continue };
             self.spend_fuel(1)?;
             let (times, gathers) = match &self.program[def].kind {
@@ -69,7 +77,10 @@ impl Engine<'_> {
                     .find(|earlier| earlier.listener.key == listener.key)
                 {
                     Some(earlier) => earlier.events.push(at),
-                    None => matches.push(Match { listener: listener.clone(), events: vec![at] }),
+                    None => matches.push(Match {
+                        listener: listener.clone(),
+                        events: smallvec::smallvec![at],
+                    }),
                 }
             }
         }
@@ -77,16 +88,12 @@ impl Engine<'_> {
     }
 
     /// Sets the matched abilities waiting for the stack, and gives those that do not use it.
-    pub(super) fn fire(
-        &mut self,
-        mut matches: Vec<Match>,
-        happened: &[Option<Arc<Event>>],
-    ) -> Run<Vec<Triggered>> {
+    pub(super) fn fire(&mut self, mut matches: Vec<Match>) -> Run<Vec<Triggered>> {
         let mut immediate = Vec::new();
         matches.sort_by_key(|matched| matched.listener.stamp);
         for Match { listener: Listener { code, mut frame, key, .. }, events } in matches {
-            let events: Vec<Arc<Event>> =
-                events.into_iter().filter_map(|at| happened[at].clone()).collect();
+            let events: Vec<Event> =
+                events.into_iter().map(|at| self.state.history[at].clone()).collect();
             let (Code::Ability(ability), Some(cause)) = (code, events.first()) else { continue };
             let def = &self.program[ability];
             self.begin_ability(&mut frame.context, ability);
@@ -143,15 +150,21 @@ impl Engine<'_> {
         }
     }
 
-    pub(in crate::engine) fn count_use(&mut self, object: ObjectId, ability: AbilityId) {
+    pub(in crate::engine) fn count_use(&mut self, object: ObjectId, ability: AbilityId) -> Use {
         let turn = self.state.turn.number;
         let record = self.state.object_mut(object).use_of_mut(ability);
         record.in_turn = if record.turn == turn { record.in_turn + 1 } else { 1 };
         (record.turn, record.ever) = (turn, record.ever + 1);
+        *record
     }
 
     /// 603.2d
-    fn times_triggered(&mut self, source: ObjectId, cause: &Arc<Event>) -> Run<i64> {
+    fn times_triggered(&mut self, source: ObjectId, cause: &Event) -> Run<i64> {
+        let derived = &self.state.derived;
+        if !derived.rules.may_hold(Kind::TRIGGERS) && !derived.replacements.may_hold(Kind::TRIGGERS)
+        {
+            return Ok(1);
+        }
         let question = Event::of(Kind::TRIGGERS, source)
             .with(Field::CAUSE, Value::Event(cause.clone()))
             .with(Field::AMOUNT, 1_i64);
@@ -209,7 +222,11 @@ impl Engine<'_> {
     }
 
     /// 603.8
+    #[inline]
     pub(in crate::engine) fn check_state_triggers(&mut self) -> Run<()> {
+        if !self.state.derived.has_state_triggers {
+            return Ok(());
+        }
         let found = self.state_triggers(false)?;
         if !found.is_empty() {
             self.state.notes_mut().triggered.extend(found);

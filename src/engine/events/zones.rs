@@ -88,11 +88,7 @@ impl Engine<'_> {
     /// Lets replacement effects see a permanent as it would be, and gives its arrival unless it
     /// cannot enter.
     fn judge_entry(&mut self, new: ObjectId, event: &Event) -> Run<Option<Event>> {
-        let object = self.state.object(new);
-        let has_effects = self.state.effects.iter().any(|effect| !effect.changes.is_empty());
-        let may_differ =
-            has_effects || object.base().summary.watches_from.contains(Zone::Battlefield);
-        self.state.stale |= may_differ;
+        self.state.stale |= self.may_enter_changed(new, event);
         self.refresh()?;
         self.scratch.host_was_named = false;
         if let Some(code) = &event.on_entry {
@@ -122,6 +118,22 @@ impl Engine<'_> {
             self.state.object_mut(new).host = Some(host);
         }
         Ok(Some(arrival))
+    }
+
+    /// Whether the layers could change what an entering permanent is, in a way that anything sees.
+    fn may_enter_changed(&self, new: ObjectId, event: &Event) -> bool {
+        let (derived, own) = (&self.state.derived, self.state.object(new).base());
+        let is_looked_at = || {
+            event.on_entry.is_some()
+                || own.subtypes.contains(&Subtype::AURA)
+                || derived.rules.may_hold(Kind::ARRIVES)
+                || self.may_be_replaced(Kind::ARRIVES, Some(new))
+        };
+        let mut changes = self.state.effects.scan().flat_map(|effect| &effect.changes);
+        own.summary.changes_from.contains(Zone::Battlefield)
+            || derived.reaches_entering
+            || derived.has_statics && is_looked_at()
+            || changes.any(|change| change.subjects.contains(&new))
     }
 
     pub(super) fn arrival(&self, new: ObjectId, moving: &Event) -> Event {
@@ -154,6 +166,9 @@ impl Engine<'_> {
         };
         let own_kind = before.merged.as_ref().map_or(before.kind, |merged| merged.own_kind);
         let printed = match (own_kind, before.card) {
+            (ObjectKind::Card, Some(card)) if self.program[card].faces.len() == 1 => {
+                &before.printed
+            }
             (ObjectKind::Card | ObjectKind::SpellCopy, Some(card)) => {
                 self.catalog.printed(card, face, to)
             }
@@ -182,11 +197,11 @@ impl Engine<'_> {
 
     /// What a permanent keeps from the spell that it was (400.7a, 400.7d, 608.3).
     fn carry_over_from_spell(&mut self, spell: ObjectId, permanent: ObjectId) {
-        let before = self.state.object(spell).clone();
-        let object = self.state.object_mut(permanent);
-        (object.cast, object.links, object.traits) = (before.cast, before.links, before.traits);
-        (object.face_down, object.known_to, object.host) =
-            (before.face_down, before.known_to, before.host);
+        let Object { cast, links, traits, face_down, known_to, host, .. } =
+            self.state.object(spell);
+        let kept = (cast.clone(), links.clone(), *traits, face_down.clone(), *known_to, *host);
+        let it = self.state.object_mut(permanent);
+        (it.cast, it.links, it.traits, it.face_down, it.known_to, it.host) = kept;
         for at in 0..self.state.effects.len() {
             if self.state.effects[at].changes.iter().any(|change| change.subjects.contains(&spell))
             {
@@ -237,7 +252,7 @@ impl Engine<'_> {
             (object.entering, object.timestamp) = (false, stamp);
         }
         self.settle_into_zone(new, position);
-        let mut parts = vec![new];
+        let mut parts: smallvec::SmallVec<[_; 2]> = smallvec::smallvec![new];
         // Each component of a merged permanent goes along (730.3).
         for part in self
             .state
@@ -277,7 +292,7 @@ impl Engine<'_> {
     }
 
     pub(in crate::engine) fn shuffle_library(&mut self, player: PlayerId) {
-        let mut cards: Vec<ObjectId> = self.state.player(player).library.iter().copied().collect();
+        let mut cards: Vec<ObjectId> = self.state.player(player).library.scan().copied().collect();
         self.state.random.shuffle(&mut cards);
         for card in &cards {
             if self.state.object(*card).known_to != 0 {

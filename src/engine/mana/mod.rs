@@ -3,10 +3,12 @@
 mod pay;
 mod pool;
 mod produce;
+mod purse;
 mod solver;
 mod sources;
 
 pub(super) use pay::{Charge, Feed};
 pub(super) use pool::Tapping;
 pub(super) use produce::Producible;
-pub(super) use sources::{Source, claims_of};
+pub(super) use purse::Purse;
+pub(super) use sources::{Claim, Source, claims_of};

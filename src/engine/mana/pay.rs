@@ -106,6 +106,7 @@ impl Engine<'_> {
     pub(in crate::engine) fn can_pay_mana(&mut self, charge: &Charge) -> Run<bool> {
         Ok(self.scratch.feed.is_some()
             || charge.mana.is_empty()
+            || self.first_fit(charge).is_some()
             || self.plan(charge, true)?.is_some())
     }
 
@@ -180,9 +181,7 @@ impl Engine<'_> {
         for rider in riders {
             let Some(only) = &rider.only else { continue };
             let allowed = match &charge.purpose {
-                Some(purpose) => {
-                    self.test_event(only.node, &mut only.frame.clone(), &Arc::new(purpose.clone()))?
-                }
+                Some(purpose) => self.test_event(only.node, &mut only.frame.clone(), purpose)?,
                 None => false,
             };
             if !allowed {
@@ -255,11 +254,23 @@ impl Engine<'_> {
         if self.asks.payment && self.probe.is_none() && !self.scratch.within_attempt {
             self.activate_by_hand(charge)?;
         }
-        let mut found = self.plan(charge, true)?;
-        if let Some((plan, sources)) = found.as_ref().filter(|(plan, _)| !plan.steps.is_empty()) {
-            self.activate_plan(player, plan, &sources.iter().collect::<Vec<_>>())?;
-            found = self.plan(charge, false)?;
-        }
+        let found = if let Some(taps) = self.first_fit(charge) {
+            for (source, color) in taps {
+                self.tap_for(player, source, color)?;
+            }
+            if let Some(spent) = self.spend_all(charge) {
+                return Ok(spent);
+            }
+            self.plan(charge, false)?
+        } else {
+            match self.plan(charge, true)? {
+                Some((plan, sources)) if !plan.steps.is_empty() => {
+                    self.activate_plan(player, &plan, &sources.iter().collect::<Vec<_>>())?;
+                    self.plan(charge, false)?
+                }
+                found => found,
+            }
+        };
         let Some((plan, _)) = found else { return unaffordable("there is not enough mana") };
         let spent = self.spend(charge, &plan.spent)?;
         let mut events: Vec<Event> =
@@ -313,7 +324,7 @@ impl Engine<'_> {
                         true,
                         |e| e.activate(charge.player, source, index),
                     )?;
-                    let taken = claims_of(engine.state.since(since).map(|event| &**event));
+                    let taken = claims_of(engine.state.since(since));
                     let free = !taken.iter().any(|claim| charge.claims.contains(claim));
                     if free && engine.is_intact(&charge) && engine.can_pay_mana(&charge)? {
                         Ok(Value::Nothing)
@@ -352,6 +363,9 @@ impl Engine<'_> {
         spell: ObjectId,
         charge: &mut Charge,
     ) -> Run<()> {
+        if !self.state.characteristics(spell).summary.casts_intricately {
+            return Ok(());
+        }
         for (index, ability) in
             self.state.characteristics(spell).abilities.clone().iter().enumerate()
         {

@@ -130,7 +130,7 @@ impl Engine<'_> {
             for lump in self.state.player(player).pool.clone() {
                 let is_due = match lump.rider.as_ref().and_then(|rider| rider.kept_until.clone()) {
                     Some(mut until) if self.state.turn.step != crate::ir::Step::Cleanup => {
-                        self.test_event(until.node, &mut until.frame, &Arc::new(ending.clone()))?
+                        self.test_event(until.node, &mut until.frame, ending)?
                     }
                     _ => true,
                 };

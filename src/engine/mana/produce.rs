@@ -88,7 +88,7 @@ impl Engine<'_> {
                 Ok(Value::Nothing)
             };
             let collect = |engine: &mut Self, _: &[Choice]| {
-                let events = engine.state.since(since).map(|event| Event::clone(event));
+                let events = engine.state.since(since).cloned();
                 productions.extend(events.filter(|event| {
                     event.kind == EventKind::PRODUCES && event.what() == Some(permanent)
                 }));

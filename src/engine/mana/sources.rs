@@ -2,10 +2,7 @@
 
 use super::Feed;
 use crate::engine::*;
-use crate::ir::{
-    AbilityDef, AbilityKind, Act, CardType, Color, EventKind, Mana, Node, NodeId, Primitive, Set,
-    Zone,
-};
+use crate::ir::{AbilityDef, CardType, Color, EventKind, Mana, Node, NodeId, Set, Zone};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -124,7 +121,7 @@ impl Engine<'_> {
 
     fn find_sources(&mut self, player: PlayerId) -> Run<Vec<Source>> {
         let mut sources = Vec::new();
-        for object in self.objects_to_activate(player) {
+        for object in self.objects_to_activate(player, true) {
             let mut tapping = Vec::new();
             for (index, ability) in self.activatable(object).iter().enumerate() {
                 let Some(def) = ability
@@ -177,30 +174,9 @@ impl Engine<'_> {
         index: u16,
         def: &AbilityDef,
     ) -> Option<Vec<Outcome>> {
-        let (program, derived) = (self.program, &self.state.derived);
-        let altered = derived.triggers.may_hold(EventKind::PRODUCES)
-            || [EventKind::PRODUCES, EventKind::TAPS, EventKind::ACTIVATES]
-                .into_iter()
-                .any(|kind| derived.rules.may_hold(kind) || derived.replacements.may_hold(kind));
-        let alone = |mut node: NodeId| loop {
-            match &program[node] {
-                Node::Costs(parts) | Node::Block(parts) if parts.len() == 1 => node = parts[0],
-                other => break other,
-            }
-        };
-        let AbilityKind::Activated { cost, .. } = def.kind else { return None };
-        let Node::Primitive(Primitive::Act(Act::Add), arguments) = alone(def.body) else {
-            return None;
-        };
-        let is_plain = program[arguments[0]] == Node::Actor
-            && arguments[2..].iter().all(|a| program[*a] == Node::Nothing);
-        if altered || !is_plain || *alone(cost) != Node::TapSymbol || def.only.is_some() {
-            return None;
-        }
-        let (options, asks) = match &program[arguments[1]] {
-            Node::OneOf(options) => (&options[..], true),
-            _ => (&arguments[1..2], false),
-        };
+        let program = self.program;
+        let options = tapped_for(def, program).filter(|_| self.state.derived.leaves_mana_alone)?;
+        let asks = options.len() > 1;
         let outcome = |option: &NodeId| {
             let Node::Mana(mana) = &program[*option] else { return None };
             let units = |(symbol, count)| match symbol {
@@ -240,7 +216,7 @@ impl Engine<'_> {
             engine.activate_unfed(player, object, index)
         };
         let note = |engine: &mut Self, answers: &[Choice]| {
-            let events = || engine.state.since(since).map(|event| &**event);
+            let events = || engine.state.since(since);
             let input = if let Some(Feed::Waived(input)) = &engine.scratch.feed {
                 input.clone()
             } else {

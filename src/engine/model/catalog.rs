@@ -1,6 +1,7 @@
 //! A compiled program, with the printed characteristics of its cards worked out.
 
-use super::{Ability, Characteristics, Keywords, Origin, expand};
+use super::lazy::Lazily;
+use super::{Ability, Characteristics, Keywords, Origin, Price, Reach, Sieve, expand};
 use crate::ir::{
     CardId, CardRole, CardType, Change, Color, Face, KeywordId, Layout, Node, Primitive, Program,
     Set, Word, Zone,
@@ -14,6 +15,10 @@ pub(crate) struct Catalog {
     pub program: Program,
     printed: Vec<Printed>,
     by_name: BTreeMap<String, CardId>,
+    // These three are by node.
+    pub(super) sieves: Lazily<Sieve>,
+    pub(super) prices: Lazily<Option<Price>>,
+    pub(super) reaches: Lazily<Reach>,
 }
 
 #[derive(Debug)]
@@ -44,7 +49,10 @@ impl Catalog {
                 }
             }
         }
-        Catalog { program, printed, by_name }
+        let nodes = program.node_count();
+        let (sieves, prices, reaches) =
+            (Lazily::new(nodes), Lazily::new(nodes), Lazily::new(nodes));
+        Catalog { program, printed, by_name, sieves, prices, reaches }
     }
 
     /// A card by its full name or its front face's, however that was typed.

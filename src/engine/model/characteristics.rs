@@ -1,9 +1,9 @@
 //! Characteristics (109.3), and abilities as plain values.
 
-use super::{Binding, Closure, Home, Keywords, Locals, Value};
+use super::{Binding, Closure, Home, Keywords, Locals, Summary, Value};
 use crate::ir::{
-    AbilityId, AbilityKind, AbilityUse, CardId, CardType, Color, KeywordId, Local, Mana, Node,
-    Program, Set, Subtype, Supertype, Trait, Word, Zone,
+    AbilityId, AbilityUse, CardId, CardType, Color, KeywordId, Local, Mana, Node, Program, Set,
+    Subtype, Supertype, Word,
 };
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -34,6 +34,13 @@ pub(crate) enum Origin {
     Granted,
     /// It defines a constant, which the printed characteristics already show.
     Settled,
+}
+
+impl Ability {
+    /// The variables that its code starts with.
+    pub fn locals(&self) -> &[Value] {
+        self.captures.as_ref().map_or(&[], |captures| &captures.locals)
+    }
 }
 
 /// Expands ability lines, and the keywords among them, into abilities.
@@ -138,24 +145,6 @@ pub(crate) struct Characteristics {
     pub text_changes: Vec<(Word, Word)>,
 }
 
-/// What an object's abilities add up to, so that most code need not look at them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Summary {
-    pub traits: Set<Trait>,
-    /// Where it has an ability that watches the game.
-    pub watches_from: Set<Zone>,
-    /// Where it has an ability to activate.
-    pub activates_from: Set<Zone>,
-    /// Any player may activate one of them.
-    pub open_to_anyone: bool,
-    /// Where its own abilities let it be cast from.
-    pub casts_from: Set<Zone>,
-    /// It has an ability that can change how it is cast, or what that costs.
-    pub casts_oddly: bool,
-    pub watches_itself: bool,
-    pub final_chapter: u32,
-}
-
 impl Characteristics {
     pub fn is(&self, kind: CardType) -> bool {
         self.types.contains(kind)
@@ -213,42 +202,6 @@ impl Characteristics {
             });
             abilities.extend(intrinsic);
         });
-    }
-}
-
-impl Summary {
-    fn of(abilities: &[Ability], program: &Program) -> Summary {
-        let mut summary = Summary::default();
-        let at_work = abilities.iter().filter(|ability| ability.origin != Origin::Settled);
-        for def in at_work.filter_map(|ability| ability.def).map(|def| &program[def]) {
-            match &def.kind {
-                AbilityKind::Traits(traits) => summary.traits |= *traits,
-                AbilityKind::Activated { .. } => {
-                    summary.activates_from |= def.zones;
-                    summary.open_to_anyone |= def.for_anyone;
-                }
-                AbilityKind::CastOption { role, .. } => {
-                    use crate::ir::CostRole::{Alternative, Castable};
-                    summary.casts_oddly = true;
-                    if matches!(role, Alternative | Castable) {
-                        summary.casts_from |= def.zones;
-                    }
-                }
-                AbilityKind::Substitute { .. } => summary.casts_oddly = true,
-                AbilityKind::Spell | AbilityKind::Reflexive | AbilityKind::AttachesTo => {}
-                _ if def.derived.watches_itself => summary.watches_itself = true,
-                kind => {
-                    summary.watches_from |= def.zones;
-                    summary.casts_oddly |=
-                        def.zones.contains(Zone::Stack) && !def.derived.events.is_empty();
-                    if let AbilityKind::Chapter(numbers) = kind {
-                        summary.final_chapter =
-                            numbers.iter().copied().fold(summary.final_chapter, u32::max);
-                    }
-                }
-            }
-        }
-        summary
     }
 }
 

@@ -1,14 +1,33 @@
 //! An event, proposed or past.
 
-use super::{Bound, ObjectId, PlayerId, Value};
+use super::{Bound, Held, ObjectId, PlayerId, Value};
 use crate::ir::{Cause, EventKind, Field, Zone};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
+/// Its clones share their details until one is changed.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Event {
+pub(crate) struct Event(Held<Details>);
+
+impl std::ops::Deref for Event {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Event {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Details {
+        Held::make_mut(&mut self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Details {
     pub kind: EventKind,
-    fields: SmallVec<[(Field, Value); 5]>,
+    fields: SmallVec<[(Field, Value); 7]>,
     /// The clock when it happened. Simultaneous events share it.
     pub batch: u32,
     /// The action, of several merged into one batch, whose result this is.
@@ -22,7 +41,7 @@ pub(crate) struct Event {
     /// The replacement effects that have had their one chance at it (614.5).
     pub replaced_by: Vec<ListenerKey>,
     /// Its objects as they were just after it, for those who look back on it (608.2i).
-    pub seen: std::sync::OnceLock<Vec<Sighting>>,
+    pub seen: SmallVec<[Sighting; 1]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +60,7 @@ pub(crate) enum ListenerKey {
 
 impl Event {
     pub fn new(kind: EventKind) -> Event {
-        Event {
+        Event(Held::new(Details {
             kind,
             fields: SmallVec::new(),
             batch: 0,
@@ -50,14 +69,16 @@ impl Event {
             lineage: 0,
             on_entry: None,
             replaced_by: Vec::new(),
-            seen: std::sync::OnceLock::new(),
-        }
+            seen: SmallVec::new(),
+        }))
     }
 
+    #[inline]
     pub fn of(kind: EventKind, what: impl Into<Value>) -> Event {
         Event::new(kind).with(Field::WHAT, what)
     }
 
+    #[inline]
     pub fn by(kind: EventKind, who: PlayerId) -> Event {
         Event::new(kind).with(Field::WHO, who)
     }
@@ -67,16 +88,19 @@ impl Event {
         Event::of(EventKind::MOVES, what).with(Field::TO, to).with(Field::BY, cause)
     }
 
+    #[inline]
     pub fn with(mut self, field: Field, value: impl Into<Value>) -> Event {
         self.set(field, value);
         self
     }
 
+    #[inline]
     pub fn set(&mut self, field: Field, value: impl Into<Value>) {
-        match (self.fields.iter_mut().find(|(held, _)| *held == field), value.into()) {
+        let fields = &mut self.fields;
+        match (fields.iter_mut().find(|(held, _)| *held == field), value.into()) {
             (Some(entry), value) => entry.1 = value,
             (None, Value::Nothing | Value::Bool(false)) => {}
-            (None, value) => self.fields.push((field, value)),
+            (None, value) => fields.push((field, value)),
         }
     }
 

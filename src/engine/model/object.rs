@@ -251,6 +251,7 @@ impl Object {
     }
 
     /// Its characteristics before any continuous effect.
+    #[inline]
     pub fn base(&self) -> &Arc<Characteristics> {
         match (&self.face_down, &self.merged) {
             (Some(down), _) => &down.characteristics,
@@ -271,6 +272,14 @@ impl Object {
     /// Whether all of its abilities work, wherever they say that they do (114.4).
     pub fn is_rules(&self) -> bool {
         matches!(self.kind, Kind::Emblem | Kind::Designation)
+    }
+
+    /// Whether it lies in a graveyard, exile or the command zone, and can be used from there.
+    pub fn is_usable_afar(&self) -> bool {
+        let summary = &self.base().summary;
+        matches!(self.zone, Zone::Graveyard | Zone::Exile | Zone::Command)
+            && ((summary.casts_from | summary.activates_from).contains(self.zone)
+                || self.face_down.is_some())
     }
 
     pub fn use_of(&self, ability: AbilityId) -> Option<&Use> {

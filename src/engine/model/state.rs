@@ -1,8 +1,8 @@
 //! The whole state of a game. It is a value: a clone is a fork, and costs the same at any size.
 
 use super::{
-    Bound, Characteristics, Counters, Derived, Effect, Event, Frame, Links, Object, ObjectId,
-    PlayerId, Random, Shared, Thing, edit, remove_item,
+    Bound, Characteristics, Counters, Derived, Effect, Event, Frame, Held, Links, Object, ObjectId,
+    PlayerId, Random, Scan, Shared, Table, Thing, edit, remove_item,
 };
 use crate::ir::{AbilityId, Color, Step, Trait, Zone};
 use std::sync::Arc;
@@ -10,24 +10,50 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State {
     /// Every incarnation of every object, by id.
-    pub objects: Shared<Arc<Object>>,
-    pub players: Shared<Arc<Player>>,
+    pub objects: Table<Held<Object>>,
+    pub players: Shared<Held<Player>>,
     /// Oldest first, without phased-out permanents.
     pub battlefield: Shared<ObjectId>,
     /// Bottom first.
     pub stack: Shared<ObjectId>,
-    pub effects: Shared<Arc<Effect>>,
+    pub effects: Shared<Held<Effect>>,
     /// Everything that has happened, oldest first.
-    pub history: Shared<Arc<Event>>,
-    pub derived: Arc<Derived>,
-    pub turn: Arc<Turn>,
-    pub notes: Arc<Notes>,
+    pub history: Table<Event>,
+    pub derived: Held<Derived>,
+    pub turn: Held<Turn>,
+    pub notes: Held<Notes>,
     pub flow: Flow,
     /// The source of timestamps.
     pub clock: u32,
     /// `derived` is out of date.
     pub stale: bool,
+    /// Only its index of who is listening is.
+    pub unindexed: bool,
+    pub version: Version,
     pub random: Random,
+}
+
+/// Tells whether anything has changed but the step, the history and who has priority.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Version {
+    pub now: u32,
+    /// The last one in which no state-based action applied.
+    pub settled: Option<u32>,
+}
+
+/// It is no part of the position.
+impl PartialEq for Version {
+    fn eq(&self, _: &Version) -> bool {
+        true
+    }
+}
+
+/// An object as it now is, in one look.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen<'s> {
+    pub object: &'s Object,
+    pub now: &'s Arc<Characteristics>,
+    pub controller: PlayerId,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -111,6 +137,8 @@ pub(crate) struct Turn {
 pub(crate) struct Notes {
     /// Objects off the battlefield that have an ability which works there.
     pub watchers: Vec<ObjectId>,
+    /// Cards in graveyards, exile and the command zone that can be cast or activated there.
+    pub afar: Vec<ObjectId>,
     pub entering: Vec<ObjectId>,
     pub phased_out: Vec<ObjectId>,
     /// Objects that have changed zones and that state-based actions must look at.
@@ -120,6 +148,8 @@ pub(crate) struct Notes {
     /// Copies on the stack whose targets may still be chosen anew.
     pub unannounced: Vec<ObjectId>,
     pub loop_watch: LoopWatch,
+    /// Some player is `conceding`.
+    pub someone_concedes: bool,
     /// How many actions were begun, and then undone as illegal (733).
     pub undone: u32,
 }
@@ -203,14 +233,14 @@ impl Player {
 impl State {
     pub fn new(lives: impl Iterator<Item = i64>, seed: u64) -> State {
         State {
-            objects: Shared::new(),
-            players: lives.map(|life| Arc::new(Player::new(life))).collect(),
+            objects: Table::default(),
+            players: lives.map(|life| Held::new(Player::new(life))).collect(),
             battlefield: Shared::new(),
             stack: Shared::new(),
             effects: Shared::new(),
-            history: Shared::new(),
-            derived: Arc::default(),
-            turn: Arc::new(Turn {
+            history: Table::default(),
+            derived: Held::default(),
+            turn: Held::new(Turn {
                 number: 0,
                 active: PlayerId(0),
                 in_order: PlayerId(0),
@@ -224,10 +254,12 @@ impl State {
                 blockers: Vec::new(),
                 struck_early: None,
             }),
-            notes: Arc::default(),
+            notes: Held::default(),
             flow: Flow::Deal,
             clock: 0,
             stale: true,
+            unindexed: false,
+            version: Version::default(),
             random: Random::new(seed),
         }
     }
@@ -237,38 +269,54 @@ impl State {
         self.clock
     }
 
+    pub fn note_change(&mut self) {
+        self.version.now = self.version.now.wrapping_add(1);
+    }
+
+    #[inline]
     pub fn object(&self, id: ObjectId) -> &Object {
         &self.objects[id.0 as usize]
     }
 
     pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
-        edit(&mut self.objects, id.0 as usize)
+        self.note_change();
+        Held::make_mut(&mut self.objects[id.0 as usize])
     }
 
+    #[inline]
     pub fn player(&self, id: PlayerId) -> &Player {
-        &self.players[id.seat()]
+        self.players.at(id.seat())
     }
 
     pub fn player_mut(&mut self, id: PlayerId) -> &mut Player {
+        self.note_change();
         edit(&mut self.players, id.seat())
     }
 
     pub fn turn_mut(&mut self) -> &mut Turn {
-        Arc::make_mut(&mut self.turn)
+        Held::make_mut(&mut self.turn)
     }
 
     pub fn notes_mut(&mut self) -> &mut Notes {
-        Arc::make_mut(&mut self.notes)
+        Held::make_mut(&mut self.notes)
+    }
+
+    #[inline(always)]
+    pub fn look_at(&self, id: ObjectId) -> Seen<'_> {
+        let object = self.object(id);
+        let (now, controller) = match (&object.departure, self.derived.find(id)) {
+            (Some(departure), _) => (&departure.last_known, object.controller),
+            (None, Some(changed)) => (&changed.now, changed.controller),
+            (None, None) => (object.base(), object.default_controller),
+        };
+        let controller = if object.phased_out.is_some() { object.controller } else { controller };
+        Seen { object, now, controller }
     }
 
     /// Its characteristics now, or its last known ones.
+    #[inline]
     pub fn characteristics(&self, id: ObjectId) -> &Arc<Characteristics> {
-        let object = self.object(id);
-        match (&object.departure, self.derived.find(id)) {
-            (Some(departure), _) => &departure.last_known,
-            (None, Some(changed)) => &changed.now,
-            (None, None) => object.base(),
-        }
+        self.look_at(id).now
     }
 
     pub fn copiable(&self, id: ObjectId) -> &Arc<Characteristics> {
@@ -282,15 +330,12 @@ impl State {
 
     /// Its controller or, where it has none, its owner (108.4a).
     pub fn controller(&self, id: ObjectId) -> PlayerId {
-        let object = self.object(id);
-        if !object.is_present() {
-            return object.controller;
-        }
-        self.derived.find(id).map_or(object.default_controller, |changed| changed.controller)
+        self.look_at(id).controller
     }
 
     pub fn has_trait(&self, id: ObjectId, wanted: Trait) -> bool {
-        (self.object(id).traits | self.characteristics(id).summary.traits).contains(wanted)
+        let Seen { object, now, .. } = self.look_at(id);
+        (object.traits | now.summary.traits).contains(wanted)
     }
 
     /// 302.6
@@ -340,26 +385,36 @@ impl State {
     /// Every seat in turn order, beginning with `first`.
     pub fn seats_from(&self, first: PlayerId) -> impl Iterator<Item = PlayerId> + use<> {
         let count = self.players.len() as u8;
-        (0..count).map(move |offset| PlayerId((first.0 + offset) % count))
+        (first.0..count).chain(0..first.0).map(PlayerId)
     }
 
     /// The players still in the game, the active player first (101.4).
+    pub fn playing(&self) -> impl Iterator<Item = PlayerId> {
+        self.seats_from(self.turn.active).filter(|player| self.is_playing(*player))
+    }
+
+    /// The same, to go through while the game changes.
     pub fn in_turn_order(&self) -> smallvec::SmallVec<[PlayerId; 8]> {
-        self.seats_from(self.turn.active).filter(|player| self.is_playing(*player)).collect()
+        self.playing().collect()
+    }
+
+    pub fn players_left(&self) -> usize {
+        self.players.scan().filter(|player| player.status == Status::Playing).count()
     }
 
     /// The next player still in the game.
     pub fn after(&self, player: PlayerId) -> PlayerId {
-        self.seats_from(player).skip(1).find(|next| self.is_playing(*next)).unwrap_or(player)
+        let later = player.0 + 1..self.players.len() as u8;
+        later.chain(0..player.0).map(PlayerId).find(|next| self.is_playing(*next)).unwrap_or(player)
     }
 
-    pub fn this_turn(&self) -> impl Iterator<Item = &Arc<Event>> {
+    pub fn this_turn(&self) -> impl Iterator<Item = &Event> {
         self.since(self.turn.history_from)
     }
 
     /// The history from this place in it on.
-    pub fn since(&self, from: usize) -> impl Iterator<Item = &Arc<Event>> {
-        (from..self.history.len()).map(|at| &self.history[at])
+    pub fn since(&self, from: usize) -> impl Iterator<Item = &Event> {
+        self.history.range(from..self.history.len())
     }
 
     /// A zone's objects. `owner` does not matter for the battlefield and the stack.
@@ -377,6 +432,7 @@ impl State {
     }
 
     pub fn zone_mut(&mut self, zone: Zone, owner: PlayerId) -> &mut Shared<ObjectId> {
+        self.note_change();
         match zone {
             Zone::Battlefield => &mut self.battlefield,
             Zone::Stack => &mut self.stack,
@@ -390,7 +446,17 @@ impl State {
     }
 
     pub fn permanents_of(&self, player: PlayerId) -> Vec<ObjectId> {
-        self.battlefield.iter().copied().filter(|id| self.controller(*id) == player).collect()
+        self.permanents_that(player, |_| true)
+    }
+
+    /// Those of a player's permanents that are `wanted`.
+    pub fn permanents_that(
+        &self,
+        player: PlayerId,
+        wanted: impl Fn(Seen) -> bool,
+    ) -> Vec<ObjectId> {
+        let is_wanted = |seen: Seen| seen.controller == player && wanted(seen);
+        self.battlefield.scan().copied().filter(|id| is_wanted(self.look_at(*id))).collect()
     }
 
     /// Adds an object to the table, but not yet to its zone.
@@ -399,7 +465,7 @@ impl State {
         object.identity = object.identity.min(id);
         object.timestamp = self.tick();
         object.controlled_since = self.turn.number;
-        self.objects.push_back(Arc::new(object));
+        self.objects.push(Held::new(object));
         id
     }
 
@@ -407,15 +473,34 @@ impl State {
     pub fn place(&mut self, id: ObjectId, position: Option<usize>) {
         let object = self.object(id);
         let (zone, owner, rules) = (object.zone, object.owner, object.is_rules());
-        let watches = rules || object.base().summary.watches_from.contains(zone);
-        if !rules {
-            let list = self.zone_mut(zone, owner);
-            list.insert(position.map_or(list.len(), |at| at.min(list.len())), id);
+        let summary = &object.base().summary;
+        let watches = rules || summary.watches_from.contains(zone);
+        let is_afar = object.is_usable_afar();
+        self.outdate_for(id);
+        match position.filter(|at| *at < self.zone(zone, owner).len()) {
+            _ if rules => self.note_change(),
+            Some(at) => self.zone_mut(zone, owner).insert(at, id),
+            None => self.zone_mut(zone, owner).push_back(id),
         }
         if watches && zone != Zone::Battlefield {
             self.notes_mut().watchers.push(id);
         }
-        self.stale |= watches || zone == Zone::Battlefield;
+        if is_afar {
+            self.notes_mut().afar.push(id);
+        }
+    }
+
+    /// Marks what of `derived` depends on whether this object is in its zone.
+    fn outdate_for(&mut self, id: ObjectId) {
+        let object = self.object(id);
+        let (zone, summary) = (object.zone, &object.base().summary);
+        let watches = summary.watches_from.contains(zone);
+        self.stale |= object.is_rules()
+            || summary.changes_from.contains(zone)
+            || !object.counters.is_empty()
+            || zone == Zone::Battlefield && self.derived.has_statics
+            || self.derived.find(id).is_some();
+        self.unindexed |= watches;
     }
 
     /// Takes an object out of its zone for good, and keeps its last known information (608.2h).
@@ -427,16 +512,18 @@ impl State {
             last_known: self.characteristics(id).clone(),
             copiable: self.copiable(id).clone(),
         };
+        self.outdate_for(id);
         let object = self.object_mut(id);
         object.departure = Some(Arc::new(departure));
         let (zone, owner) = (object.zone, object.owner);
         remove_item(self.zone_mut(zone, owner), &id);
-        let noted = self.notes.watchers.contains(&id) || self.notes.phased_out.contains(&id);
-        if noted {
-            self.notes_mut().watchers.retain(|other| *other != id);
-            self.notes_mut().phased_out.retain(|other| *other != id);
+        let Notes { watchers, phased_out, afar, .. } = &*self.notes;
+        if [watchers, phased_out, afar].iter().any(|noted| noted.contains(&id)) {
+            let Notes { watchers, phased_out, afar, .. } = self.notes_mut();
+            for noted in [watchers, phased_out, afar] {
+                noted.retain(|other| *other != id);
+            }
         }
-        self.stale |= noted || zone == Zone::Battlefield || self.derived.find(id).is_some();
     }
 
     /// On a fork, makes an object look as it once did.
@@ -448,7 +535,7 @@ impl State {
         if let Some(departure) = &mut object.departure {
             Arc::make_mut(departure).last_known = now.clone();
         }
-        let changed = &mut Arc::make_mut(&mut self.derived).changed;
+        let changed = &mut Held::make_mut(&mut self.derived).changed;
         changed.retain(|entry| entry.id != id);
         changed.insert(
             changed.partition_point(|entry| entry.id < id),

@@ -45,7 +45,7 @@ pub(crate) enum Value {
     Name(Arc<str>),
     Word(Word),
     OwnedZone(Zone, PlayerId),
-    Event(Arc<Event>),
+    Event(Event),
     Abilities(Arc<[Ability]>),
     Form(Arc<Form>),
     /// A closure that captures nothing, and runs in its reader's context.
@@ -275,6 +275,16 @@ pub(crate) enum Binding {
     Holder(Option<Home>),
 }
 
+impl Binding {
+    /// The context that a closure runs in, for this reader.
+    pub fn context(&self, reader: &Context) -> Context {
+        match *self {
+            Binding::Fixed(context) => Context { actor: reader.actor, ..context },
+            Binding::Holder(home) => Context { home: home.unwrap_or(reader.home), ..*reader },
+        }
+    }
+}
+
 /// Code, with the frame to run it in.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bound {
@@ -288,12 +298,7 @@ impl Value {
         let (node, locals, context) = match self {
             Value::Code(node) => (*node, Locals::new(), *reader),
             Value::Closure(closure) => {
-                let context = match closure.binding {
-                    Binding::Fixed(context) => Context { actor: reader.actor, ..context },
-                    Binding::Holder(home) => {
-                        Context { home: home.unwrap_or(reader.home), ..*reader }
-                    }
-                };
+                let context = closure.binding.context(reader);
                 (closure.node, closure.locals.clone(), context)
             }
             _ => return None,

@@ -38,27 +38,6 @@ impl Engine<'_> {
         self.state.activatable(id, self.program).cloned().collect()
     }
 
-    /// The objects that may have something for a player to activate where they are.
-    pub(in crate::engine) fn objects_to_activate(&self, player: PlayerId) -> Vec<ObjectId> {
-        let zones = [Zone::Battlefield, Zone::Hand, Zone::Graveyard, Zone::Exile, Zone::Command];
-        let mut objects = Vec::new();
-        for zone in zones {
-            for id in self.state.zone(zone, player).iter().copied() {
-                let summary = self.state.characteristics(id).summary;
-                let has_any = summary.activates_from.contains(zone);
-                if (has_any || self.state.object(id).face_down.is_some())
-                    && (self.state.controller(id) == player || summary.open_to_anyone)
-                {
-                    objects.push(id);
-                }
-            }
-        }
-        let rules =
-            self.state.notes.watchers.iter().filter(|id| self.state.object(**id).is_rules());
-        objects.extend(rules.filter(|id| self.state.object(**id).owner == player));
-        objects
-    }
-
     /// Why an ability cannot be activated, where that shows without trying it.
     pub(in crate::engine) fn cheap_objection(
         &self,
@@ -97,13 +76,11 @@ impl Engine<'_> {
         source: ObjectId,
         index: u16,
     ) -> Run<Value> {
-        let abilities = self.activatable(source);
-        let Some((ability, Some(id))) =
-            abilities.get(usize::from(index)).map(|ability| (ability, ability.def))
-        else {
+        let ability = self.state.activatable(source, self.program).nth(index.into()).cloned();
+        let Some(ability @ Ability { def: Some(id), .. }) = &ability else {
             return illegal("it has no such ability");
         };
-        let def = &self.program[id];
+        let (id, def) = (*id, &self.program[*id]);
         let AbilityKind::Activated { cost, manner } = def.kind else {
             return illegal("it has no such ability");
         };

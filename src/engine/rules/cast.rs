@@ -1,6 +1,7 @@
 //! Casting a spell (601.2).
 
 use super::cost::Bill;
+use super::foresee::Ways;
 use super::ways::{Instruction, Offer};
 use crate::engine::*;
 use crate::ir::{
@@ -26,21 +27,23 @@ impl Engine<'_> {
             Instruction { paying: paying.open(context), keywords: context.keywords, transformed };
         let lineage = context.lineage;
         self.attempt_if_possible(Rc::new(move |engine: &mut Self| {
-            engine.cast(player, card, Some(&told), lineage)
+            engine.cast(player, card, Some(&told), lineage, None)
         }))
     }
 
-    /// Casts a card and gives the spell. `lineage` is that of the ability that says to.
+    /// Casts a card and gives the spell. `lineage` is that of the ability that says to. `ways` are
+    /// those that can be completed, if that is known without trials.
     pub(super) fn cast(
         &mut self,
         player: PlayerId,
         card: ObjectId,
         told: Option<&Instruction>,
         lineage: u32,
+        ways: Option<Ways>,
     ) -> Run<Value> {
         let from = self.state.object(card).zone;
         let had_timing = self.has_sorcery_timing(player);
-        let offer = self.choose_offer(player, card, told)?;
+        let (offer, ways) = self.choose_offer(player, card, told, ways)?;
         let spell = self.put_on_stack(player, card, &offer, lineage)?;
         let mut costs = Vec::new();
         if let Some(option) = &offer.option {
@@ -56,7 +59,9 @@ impl Engine<'_> {
         if told.is_none() && !had_timing && !self.has_instant_timing(&event, card)? {
             return illegal("it can be cast only in its caster's main phase, with the stack empty");
         }
-        self.choose_optional_costs(player, spell, &mut costs)?;
+        if self.state.characteristics(spell).summary.casts_oddly {
+            self.choose_optional_costs(player, spell, ways, &mut costs)?;
+        }
         let mut entry = self.entry_of_spell(spell);
         costs.extend(self.choose_modes(spell, &mut entry)?);
         self.choose_added_text(&event, &mut entry, &mut costs)?;
@@ -113,7 +118,8 @@ impl Engine<'_> {
                 .filter(|(card, _)| *card == identity)
                 .for_each(|(_, casts)| *casts += 1);
         }
-        let events = [event].into_iter().chain(self.targeting_events(spell)).collect();
+        let mut events = self.targeting_events(spell);
+        events.insert(0, event);
         self.notify(events)?;
         Ok(spell.into())
     }
@@ -150,7 +156,8 @@ impl Engine<'_> {
         player: PlayerId,
         card: ObjectId,
         told: Option<&Instruction>,
-    ) -> Run<Offer> {
+        known: Option<Ways>,
+    ) -> Run<(Offer, Option<Ways>)> {
         let mut offers = self.offers(player, card, told)?;
         if offers.is_empty() {
             return illegal("nothing allows it to be cast from there");
@@ -171,10 +178,13 @@ impl Engine<'_> {
                 special,
             })
         };
-        let ways = offers.iter().enumerate().map(way).collect();
+        let is_open =
+            |(index, _): &(usize, _)| known.is_none_or(|it| it.of_offer(*index) != Ways::NONE);
+        let ways = offers.iter().enumerate().filter(is_open).map(way).collect();
         match self.ask(player, Question::Way, Some(card), ways)? {
             Choice::Way(way) if usize::from(way.index) < offers.len() => {
-                Ok(offers.swap_remove(way.index.into()))
+                let index = way.index.into();
+                Ok((offers.swap_remove(index), known.map(|known| known.of_offer(index))))
             }
             _ => illegal("that is no way to cast it"),
         }
@@ -239,6 +249,7 @@ impl Engine<'_> {
         &mut self,
         player: PlayerId,
         spell: ObjectId,
+        ways: Option<Ways>,
         costs: &mut Vec<Bound>,
     ) -> Run<()> {
         for (index, ability) in
@@ -262,7 +273,8 @@ impl Engine<'_> {
             });
             for _ in 0..times {
                 // A search tries not paying first, and need not try paying twice.
-                let options = if self.is_searching() && self.is_last_answer(&way) {
+                let is_too_dear = ways.is_some_and(|ways| !ways.allows(true));
+                let options = if is_too_dear || self.is_searching() && self.is_last_answer(&way) {
                     vec![Choice::No]
                 } else {
                     vec![Choice::No, way.clone()]

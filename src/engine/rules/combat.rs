@@ -25,7 +25,7 @@ impl Engine<'_> {
 
     fn attackable(&self) -> Vec<Thing> {
         let players = self.state.in_turn_order().into_iter().map(Thing::Player);
-        let things = players.chain(self.state.battlefield.iter().map(|id| Thing::Object(*id)));
+        let things = players.chain(self.state.battlefield.scan().map(|id| Thing::Object(*id)));
         things.filter(|thing| self.defender_of(*thing).is_some()).collect()
     }
 
@@ -66,14 +66,9 @@ impl Engine<'_> {
 
     /// 508.1a, 509.1a
     fn ready_creatures(&self, player: PlayerId) -> Vec<ObjectId> {
-        let mut creatures = self.state.permanents_of(player);
-        creatures.retain(|id| {
-            let now = self.state.characteristics(*id);
-            now.is(CardType::Creature)
-                && !now.is(CardType::Battle)
-                && !self.state.object(*id).tapped
-        });
-        creatures
+        self.state.permanents_that(player, |Seen { object, now, .. }| {
+            !object.tapped && now.is(CardType::Creature) && !now.is(CardType::Battle)
+        })
     }
 
     pub(super) fn declare_attackers(&mut self) -> Run<()> {
@@ -191,9 +186,7 @@ impl Engine<'_> {
             }
             let mut candidates = Vec::new();
             for creature in self.ready_creatures(player) {
-                let limit = self.rule_value(
-                    Event::of(EventKind::BLOCK_LIMIT, creature).with(Field::AMOUNT, 1_i64),
-                )?;
+                let limit = self.number_for(1, EventKind::BLOCK_LIMIT, Thing::Object(creature))?;
                 let times = Value::Int(limit).bounds().0.min(targets.len());
                 candidates
                     .extend((0..times).map(|_| Candidate { creature, targets: targets.clone() }));

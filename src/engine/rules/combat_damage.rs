@@ -25,9 +25,8 @@ impl Engine<'_> {
         let mut events = Vec::new();
         for source in fighters {
             let power = self.state.characteristics(source).power;
-            let amount = self.rule_value(
-                Event::of(EventKind::ASSIGNS_DAMAGE, source).with(Field::AMOUNT, power),
-            )?;
+            let amount =
+                self.number_for(power, EventKind::ASSIGNS_DAMAGE, Thing::Object(source))?;
             if amount > 0 {
                 self.assign_damage(source, amount, &mut events)?;
             }

@@ -9,6 +9,8 @@ mod combat_damage;
 mod copy;
 mod cost;
 mod declaration;
+mod foresee;
+mod listing;
 mod merge;
 mod outlook;
 mod players;
@@ -19,4 +21,5 @@ mod state_based;
 mod turn;
 mod ways;
 
+pub(super) use listing::Objects;
 pub(crate) use setup::{Placement, Position, Seat};

@@ -1,11 +1,17 @@
 //! What the rules would allow, for a player who is planning ahead. A fault reads as "no".
 
 use crate::engine::*;
-use crate::ir::{CardType, Color, EventKind, Set};
+use crate::ir::{CardType, Color, EventKind, Set, Zone};
 
 impl Engine<'_> {
     /// Brings the layers up to date after a host has edited the state.
     pub(crate) fn catch_up(&mut self) -> Run<()> {
+        let state = &self.state;
+        let zones = state.seats_from(PlayerId(0)).flat_map(|owner| {
+            [Zone::Graveyard, Zone::Exile, Zone::Command].map(|zone| state.zone(zone, owner))
+        });
+        let is_afar = |id: &ObjectId| state.object(*id).is_usable_afar();
+        self.state.notes_mut().afar = zones.flatten().copied().filter(is_afar).collect();
         self.state.stale = true;
         self.refresh()
     }

@@ -12,7 +12,7 @@ const ENDLESS_TURNS: u32 = 1000;
 
 impl Engine<'_> {
     /// Ends the game if it is decided, and otherwise removes those who have lost.
-    pub(in crate::engine) fn remove_losers(&mut self, events: &[Arc<Event>]) -> Run<()> {
+    pub(in crate::engine) fn remove_losers(&mut self, events: &[Event]) -> Run<()> {
         self.end_if_decided()?;
         for player in events
             .iter()
@@ -49,6 +49,7 @@ impl Engine<'_> {
 
     pub(in crate::engine) fn begin_conceding(&mut self, player: PlayerId) -> Run<()> {
         self.state.player_mut(player).conceding = true;
+        self.state.notes_mut().someone_concedes = true;
         let staying = self
             .state
             .players
@@ -60,6 +61,7 @@ impl Engine<'_> {
 
     /// Nothing can forbid or replace a concession (101.1).
     pub(super) fn finish_conceding(&mut self) -> Run<()> {
+        self.state.notes_mut().someone_concedes = false;
         let mut events = Vec::new();
         for player in self.state.seats_from(PlayerId(0)) {
             if std::mem::take(&mut self.state.player_mut(player).conceding)

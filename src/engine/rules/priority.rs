@@ -1,15 +1,17 @@
 //! The main loop: priority (117), and what happens before anyone gets it.
 
+use super::foresee::Ways;
+use super::listing::Actions;
 use crate::engine::ask::Asking;
 use crate::engine::events::label_by_source;
 use crate::engine::*;
-use crate::ir::{AbilityKind, CardType, EventKind, Node, Symbol, Trait, Zone};
+use crate::ir::Step;
 use std::rc::Rc;
 
 impl Engine<'_> {
     /// Does the next thing. The state before each step is a checkpoint that a host can replay from.
     pub(crate) fn step(&mut self) -> Run<()> {
-        if self.state.players.iter().any(|player| player.conceding) {
+        if self.state.notes.someone_concedes {
             return self.finish_conceding();
         }
         match self.state.flow {
@@ -31,6 +33,17 @@ impl Engine<'_> {
         }
     }
 
+    /// Whether the next step is likely to ask something after it has begun to change the game.
+    pub(crate) fn next_step_may_ask(&self) -> bool {
+        let turn = &self.state.turn;
+        match (self.state.flow, turn.remaining.last()) {
+            (Flow::NextStep, Some(Step::Attackers)) | (Flow::Deal | Flow::Resolve, _) => true,
+            (Flow::NextStep, Some(Step::Blockers | Step::Damage)) => !turn.attackers.is_empty(),
+            (Flow::Settle(_), _) => !self.state.notes.triggered.is_empty(),
+            _ => false,
+        }
+    }
+
     /// 800.4j
     pub(super) fn give_priority(&mut self, player: PlayerId) {
         let player = if self.state.is_playing(player) { player } else { self.state.after(player) };
@@ -45,33 +58,75 @@ impl Engine<'_> {
     }
 
     fn take_priority(&mut self, player: PlayerId, passes: u8) -> Run<()> {
+        let (version, timing) = (self.state.version.now, self.has_sorcery_timing(player));
+        let is_unasked = self.is_live() && !self.asks.forced;
+        if is_unasked && self.idle[player.seat()][usize::from(timing)] == Some(version) {
+            self.force(Choice::Pass);
+            self.pass_priority(player, passes);
+            return Ok(());
+        }
+        let mut actions = Actions::new();
+        if self.is_live() {
+            self.has_read_time = !self.takes_shortcuts();
+            self.legal_actions(player, &mut actions)?;
+            if is_unasked && actions.is_empty() {
+                self.idle[player.seat()][usize::from(timing)] =
+                    (!self.has_read_time).then_some(version);
+                self.force(Choice::Pass);
+                self.pass_priority(player, passes);
+                return Ok(());
+            }
+        }
+        let is_listed = self.is_live();
         let choice = self.ask_lazily(Asking::new(player, Question::Priority, None), |engine| {
-            let actions = engine.legal_actions(player);
-            engine.known_sources = None;
-            actions
+            if !is_listed {
+                engine.legal_actions(player, &mut actions)?;
+            }
+            Ok([Choice::Pass].into_iter().chain(actions.iter().map(|(it, _)| it.clone())).collect())
         })?;
-        if self.state.players.iter().any(|player| player.conceding) {
+        if self.state.notes.someone_concedes {
             return Ok(());
         }
         if choice == Choice::Pass {
-            // 117.4
-            self.state.flow = match usize::from(passes) + 1 >= self.state.in_turn_order().len() {
-                true if self.state.stack.is_empty() => Flow::EndStep,
-                true => Flow::Resolve,
-                false => Flow::Priority { player: self.state.after(player), passes: passes + 1 },
-            };
-        } else if self
-            .attempt(Rc::new(move |engine: &mut Self| engine.take_action(player, &choice)))?
-            .is_some()
-        {
+            self.pass_priority(player, passes);
+            return Ok(());
+        }
+        let ways = match actions.iter().find(|(action, _)| *action == choice) {
+            // A player who pays by hand is offered only what keeps the cost payable.
+            _ if self.asks.payment || !self.takes_shortcuts() => None,
+            Some((_, ways)) => *ways,
+            None => self.foresee(player, &choice)?,
+        };
+        let taken = match ways {
+            Some(_) => Some(self.take_action(player, &choice, ways)?),
+            None => self.attempt(Rc::new(move |engine: &mut Self| {
+                engine.take_action(player, &choice, None)
+            }))?,
+        };
+        if taken.is_some() {
             self.state.flow = Flow::Settle(player); // 117.3c
         }
         Ok(())
     }
 
-    fn take_action(&mut self, player: PlayerId, action: &Choice) -> Run<Value> {
+    /// 117.4
+    fn pass_priority(&mut self, player: PlayerId, passes: u8) {
+        let state = &mut self.state;
+        state.flow = match usize::from(passes) + 1 >= state.players_left() {
+            true if state.stack.is_empty() => Flow::EndStep,
+            true => Flow::Resolve,
+            false => Flow::Priority { player: state.after(player), passes: passes + 1 },
+        };
+    }
+
+    pub(super) fn take_action(
+        &mut self,
+        player: PlayerId,
+        action: &Choice,
+        ways: Option<Ways>,
+    ) -> Run<Value> {
         match *action {
-            Choice::Cast(card) => self.cast(player, card, None, 0),
+            Choice::Cast(card) => self.cast(player, card, None, 0, ways),
             Choice::Activate { source, index } => self.activate(player, source, index),
             Choice::Play { card, face } => {
                 match self.objection_to_land(player, card, face, false)? {
@@ -88,125 +143,8 @@ impl Engine<'_> {
         player: PlayerId,
         action: &Choice,
     ) -> Run<Option<&'static str>> {
-        let verdict = self.trial(&|engine| engine.take_action(player, action))?;
+        let verdict = self.trial(&|engine| engine.take_action(player, action, None))?;
         Ok(verdict.err().map(|illegal| illegal.reason))
-    }
-
-    /// Everything that a player with priority can do in full.
-    fn legal_actions(&mut self, player: PlayerId) -> Run<Vec<Choice>> {
-        let mut actions = vec![Choice::Pass];
-        for card in self.cards_within_reach(player) {
-            for face in 0..=u8::from(self.has_several_faces(card)) {
-                if self.objection_to_land(player, card, face, false)?.is_none() {
-                    actions.push(Choice::Play { card, face });
-                }
-            }
-            if self.might_cast(player, card)? && self.is_feasible(player, &Choice::Cast(card))? {
-                actions.push(Choice::Cast(card));
-            }
-        }
-        for source in self.objects_to_activate(player) {
-            for (index, ability) in self.activatable(source).iter().enumerate() {
-                let (index, Some(def)) = (index as u16, ability.def.map(|def| &self.program[def]))
-                else {
-                    continue;
-                };
-                let action = Choice::Activate { source, index };
-                if !(self.asks.no_floating && def.derived.mana_ability)
-                    && self.cheap_objection(player, source, def).is_none()
-                    && (self.plain_outcomes(source, index, def).is_some()
-                        || self.might_afford(player, def)? && self.is_feasible(player, &action)?)
-                {
-                    actions.push(action);
-                }
-            }
-        }
-        Ok(actions)
-    }
-
-    fn is_feasible(&mut self, player: PlayerId, action: &Choice) -> Run<bool> {
-        if matches!(action, Choice::Cast(_)) {
-            self.remember_sources(player)?;
-        }
-        self.can(&|engine| engine.take_action(player, action))
-    }
-
-    fn remember_sources(&mut self, player: PlayerId) -> Run<()> {
-        if self.known_sources.is_none() {
-            self.known_sources = Some(self.mana_sources(player)?);
-        }
-        Ok(())
-    }
-
-    /// A player's hand, and whatever else an ability or an effect may let them play.
-    fn cards_within_reach(&self, player: PlayerId) -> Vec<ObjectId> {
-        let mut cards: Vec<ObjectId> = self.state.player(player).hand.iter().copied().collect();
-        let rules = self.state.derived.rules;
-        let permissive = rules.may_hold(EventKind::CASTS) || rules.may_hold(EventKind::PLAYS);
-        for owner in
-            self.state.in_turn_order().into_iter().filter(|owner| permissive || *owner == player)
-        {
-            for zone in [Zone::Graveyard, Zone::Exile, Zone::Command] {
-                let own_way = |card: &&ObjectId| {
-                    self.state.characteristics(**card).summary.casts_from.contains(zone)
-                };
-                cards.extend(
-                    self.state.zone(zone, owner).iter().filter(|card| permissive || own_way(card)),
-                );
-            }
-            cards.extend(self.state.player(owner).library.front().filter(|_| permissive));
-        }
-        cards
-    }
-
-    /// Rules out, without a trial, a card whose timing or price is plainly wrong.
-    fn might_cast(&mut self, player: PlayerId, card: ObjectId) -> Run<bool> {
-        let now = self.state.characteristics(card).clone();
-        let derived = &self.state.derived;
-        let ruled = derived.rules.may_hold(EventKind::CASTS)
-            || derived.rules.may_hold(EventKind::CASTS_AS_INSTANT);
-        if self.state.object(card).zone != Zone::Hand && self.offers(player, card, None)?.is_empty()
-        {
-            return Ok(false);
-        }
-        if ruled || self.has_several_faces(card) || self.state.derived.reaches_spells {
-            return Ok(true);
-        }
-        let is_quick =
-            now.is(CardType::Instant) || self.state.has_trait(card, Trait::InstantTiming);
-        if now.summary.casts_oddly {
-            return Ok(true);
-        }
-        let Some(cost) =
-            now.mana_cost.as_ref().filter(|_| is_quick || self.has_sorcery_timing(player))
-        else {
-            return Ok(false);
-        };
-        self.is_within_means(player, cost)
-    }
-
-    fn might_afford(&mut self, player: PlayerId, def: &crate::ir::AbilityDef) -> Run<bool> {
-        let program = self.program;
-        let AbilityKind::Activated { mut cost, .. } = def.kind else { return Ok(true) };
-        while let Node::Costs(parts) = &program[cost]
-            && let Some(first) = parts.first()
-        {
-            cost = *first;
-        }
-        match &program[cost] {
-            Node::Mana(mana) if !self.state.derived.rules.may_hold(EventKind::ACTIVATES) => {
-                self.is_within_means(player, mana)
-            }
-            _ => Ok(true),
-        }
-    }
-
-    fn is_within_means(&mut self, player: PlayerId, cost: &crate::ir::Mana) -> Run<bool> {
-        let in_mana = cost
-            .symbols()
-            .filter(|(symbol, _)| !matches!(symbol, Symbol::X | Symbol::Phyrexian(..)));
-        self.remember_sources(player)?;
-        Ok(in_mana.map(|(_, count)| i64::from(count)).sum::<i64>() <= self.mana_ceiling(player)?)
     }
 
     /// State-based actions and triggers, until there are none (117.5). Says whether there were any.

@@ -22,11 +22,11 @@ impl Engine<'_> {
         // 603.4, 608.2b
         let failed = !self.holds_if_any(condition, &mut entry.frame)?
             || lost_targets && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
-        self.notify(vec![
+        self.notify_one(
             Event::of(EventKind::RESOLVES, id)
                 .with(Field::FAILED, failed)
                 .with(Field::LOST_TARGETS, lost_targets),
-        ])?;
+        )?;
         let is_permanent = self.state.object(id).kind != Kind::Ability
             && self.state.characteristics(id).is_permanent_type();
         let mut leaving =

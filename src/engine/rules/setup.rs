@@ -2,6 +2,7 @@
 
 use crate::engine::*;
 use crate::ir::{CardId, Cause, Counter, EventKind, Field, Step, Zone};
+use std::sync::Arc;
 
 /// A position that has been checked: two to eight seats, and indices that are in range.
 #[derive(Clone, Debug)]
@@ -46,9 +47,14 @@ const OPENING_HAND: usize = 7;
 
 impl Engine<'_> {
     pub(crate) fn set_up(&mut self, position: &Position) -> Run<()> {
+        // A game counts references to its own copy of a card, so that threads share no counter.
+        let mut copied: Option<(&Arc<Characteristics>, Arc<Characteristics>)> = None;
         for placement in &position.placements {
             let Placement { card, owner, zone, .. } = *placement;
-            let printed = self.catalog.printed(card, 0, zone).clone();
+            let original = self.catalog.printed(card, 0, zone);
+            copied.take_if(|(last, _)| !Arc::ptr_eq(last, original));
+            let copy = || (original, Arc::new(Characteristics::clone(original)));
+            let printed = copied.get_or_insert_with(copy).1.clone();
             let object = Object {
                 card: Some(card),
                 tapped: placement.tapped,
@@ -65,11 +71,11 @@ impl Engine<'_> {
     }
 
     fn finish_set_up(&mut self, position: &Position) -> Run<()> {
-        if let Some(rules) = self.catalog.find_designation("commander_rules") {
-            for player in self.state.in_turn_order() {
-                if !self.state.player(player).commanders.is_empty() {
-                    self.designate(player, rules)?;
-                }
+        for player in self.state.in_turn_order() {
+            if !self.state.player(player).commanders.is_empty()
+                && let Some(rules) = self.catalog.find_designation("commander_rules")
+            {
+                self.designate(player, rules)?;
             }
         }
         self.refresh()?;
@@ -88,7 +94,7 @@ impl Engine<'_> {
         }
         self.state.stale = true;
         self.refresh()?;
-        self.state.history.clear();
+        self.state.history = Table::default();
         match (position.start, position.first) {
             (Some(step), _) => self.begin_first_turn(PlayerId(0), step),
             (None, Some(first)) => self.state.turn_mut().extra_turns.push(first),
@@ -127,7 +133,13 @@ impl Engine<'_> {
         self.take_mulligans()?;
         for player in self.state.in_turn_order() {
             for card in self.state.player(player).hand.clone() {
-                if self.state.characteristics(card).summary.watches_itself {
+                if self
+                    .state
+                    .characteristics(card)
+                    .summary
+                    .own_replacements
+                    .may_hold(EventKind::OPENING_HAND)
+                {
                     let event = Event::of(EventKind::OPENING_HAND, card).with(Field::WHO, player);
                     self.replace(event)?;
                 }

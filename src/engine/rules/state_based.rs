@@ -14,16 +14,46 @@ fn to_graveyard(id: ObjectId) -> Event {
     Event::moving(id, Zone::Graveyard, Cause::RULE)
 }
 
+/// Whether any state-based action could apply to a permanent.
+fn is_remarkable(Seen { object, now, .. }: Seen) -> bool {
+    now.is(CardType::Creature) && object.damage >= now.toughness
+        || object.lethally_touched
+        || object.host.is_some()
+        || !object.counters.is_empty()
+        || now.is(CardType::Planeswalker)
+        || now.is(CardType::Battle)
+        || now.supertypes.contains(Supertype::Legendary)
+        || now.supertypes.contains(Supertype::World)
+        || now.is(CardType::Enchantment) && !now.subtypes.is_empty()
+}
+
 impl Engine<'_> {
     /// Performs all that apply, at once (704.3). Says whether any did.
     pub(super) fn perform_state_based_actions(&mut self) -> Run<bool> {
         self.refresh()?;
-        if self.state.in_turn_order().len() < self.state.players.len() {
+        let Version { now, settled } = self.state.version;
+        let acted = (settled != Some(now) || !self.takes_shortcuts()) && self.check_game()?;
+        Ok(if self.state.derived.has_state_triggers { self.follow_state_rules()? } else { false }
+            | acted)
+    }
+
+    fn check_game(&mut self) -> Run<bool> {
+        let version = self.state.version.now;
+        if self.state.players_left() < self.state.players.len() {
             self.exile_orphans()?;
         }
         let mut events = self.losses();
         let mut acted = self.tidy_strays(&mut events)?;
-        let permanents: Vec<ObjectId> = self.state.battlefield.iter().copied().collect();
+        let is_suspect =
+            |id: &ObjectId| !self.takes_shortcuts() || is_remarkable(self.state.look_at(*id));
+        let permanents: Vec<ObjectId> =
+            self.state.battlefield.scan().copied().filter(is_suspect).collect();
+        if permanents.is_empty() && events.is_empty() {
+            self.state.version.settled = Some(version);
+            return Ok(acted);
+        }
+        // Whether something may stay attached can depend on anything.
+        let has_attachments = permanents.iter().any(|id| self.state.object(*id).host.is_some());
         let doomed = self.superseded(&permanents)?;
         let mut cancelling = Vec::new();
         for id in permanents {
@@ -45,19 +75,28 @@ impl Engine<'_> {
                 self.state.object_mut(id).lethally_touched = false;
             }
         }
+        if events.is_empty() && !has_attachments {
+            self.state.version.settled = Some(version);
+        }
         // What is forbidden, such as destroying the indestructible, is not performed.
         let before = (self.state.history.len(), self.state.effects.len());
         self.perform(events)?;
         acted |= before != (self.state.history.len(), self.state.effects.len())
             || !cancelling.is_empty();
         self.cancel_counters(cancelling)?;
+        Ok(acted)
+    }
+
+    /// The state-based actions that scripts define.
+    fn follow_state_rules(&mut self) -> Run<bool> {
+        let mut acted = false;
         for mut rule in self.state_triggers(true)? {
-            let before = self.state.clone();
+            let before = self.state.history.len();
             if let AbilityKind::StateTriggered { condition, .. } = self.program[rule.ability].kind
                 && self.holds(condition, &mut rule.frame)?
             {
                 self.eval(self.program[rule.ability].body, &mut rule.frame)?;
-                acted |= before.history.len() != self.state.history.len()
+                acted |= before != self.state.history.len()
                     || !self.holds(condition, &mut rule.frame)?;
             }
         }

@@ -2,7 +2,6 @@
 
 use crate::engine::*;
 use crate::ir::{Cause, Closed, Counter, CounterName, EventKind, Field, Step, Word, Zone};
-use std::sync::Arc;
 
 /// The steps of an ordinary turn from this one on, the next one last.
 fn steps_from(first: Step) -> Vec<Step> {
@@ -26,7 +25,7 @@ impl Engine<'_> {
         let batch = self.state.tick();
         let mut event = Event::by(EventKind::TURN_BEGINS, player);
         event.batch = batch;
-        self.state.history.push_back(Arc::new(event));
+        self.state.history.push(event);
     }
 
     fn enter_turn(&mut self, player: PlayerId, first: Step) {
@@ -59,11 +58,11 @@ impl Engine<'_> {
             event.batch = self.state.tick();
             let mut ending = event.clone();
             ending.kind = EventKind::TURN_ENDS;
-            return self.end_effects_until(&[Arc::new(event), Arc::new(ending)]);
+            return self.end_effects_until(&[event, ending]);
         }
         let Some(event) = self.replace(event)? else { return Ok(()) };
         self.enter_turn(player, Step::Untap);
-        self.notify(vec![event])
+        self.notify_one(event)
     }
 
     pub(super) fn next_step(&mut self) -> Run<()> {
@@ -75,8 +74,11 @@ impl Engine<'_> {
             Step::Blockers | Step::Damage => turn.attackers.is_empty(),      // 508.8
             _ => false,
         };
+        if skipped {
+            return Ok(());
+        }
         let event = Event::by(EventKind::BEGINS, active).with(Field::STEP, step);
-        let Some(event) = (if skipped { None } else { self.replace(event)? }) else {
+        let Some(event) = self.replace(event)? else {
             return Ok(());
         };
         self.state.turn_mut().step = step;
@@ -86,7 +88,7 @@ impl Engine<'_> {
             self.state.notes_mut().loop_watch =
                 LoopWatch { idle_turns: watch.idle_turns, ..LoopWatch::default() };
         }
-        self.notify(vec![event])?;
+        self.notify_one(event)?;
         match step {
             Step::Untap => self.untap_step(active),
             Step::Draw if self.state.is_playing(active) => self.draw(active, 0).map(drop),
@@ -115,11 +117,13 @@ impl Engine<'_> {
             .iter()
             .filter(returns)
             .map(|id| Event::of(EventKind::PHASES_IN, *id));
-        let mut leaving = self.state.permanents_of(active);
-        leaving.retain(|id| self.state.has_trait(*id, crate::ir::Trait::PhasesEachUntap));
-        self.perform(phasing.chain(self.phasing_out(leaving)).collect())?;
-        let tapped =
-            self.state.permanents_of(active).into_iter().filter(|id| self.state.object(*id).tapped);
+        let leaving = self.state.permanents_that(active, |Seen { object, now, .. }| {
+            (object.traits | now.summary.traits).contains(crate::ir::Trait::PhasesEachUntap)
+        });
+        if !leaving.is_empty() || !self.state.notes.phased_out.is_empty() {
+            self.perform(phasing.chain(self.phasing_out(leaving)).collect())?;
+        }
+        let tapped = self.state.permanents_that(active, |seen| seen.object.tapped).into_iter();
         let untap = |id| {
             Event::of(EventKind::UNTAPS, id).with(Field::WHO, active).with(Field::IN_STEP, true)
         };
@@ -128,11 +132,13 @@ impl Engine<'_> {
 
     /// 714.3c
     fn advance_sagas(&mut self, active: PlayerId) -> Run<()> {
+        if !self.state.derived.triggers.may_hold(EventKind::GETS_COUNTERS) {
+            return Ok(());
+        }
         let sagas = self
             .state
-            .permanents_of(active)
-            .into_iter()
-            .filter(|id| self.state.characteristics(*id).summary.final_chapter > 0);
+            .permanents_that(active, |seen| seen.now.summary.final_chapter > 0)
+            .into_iter();
         let lore = |id| {
             self.counters_event(Thing::Object(id), Counter::Named(CounterName::LORE), 1, active)
                 .with(Field::BY_EFFECT, false)
@@ -142,28 +148,20 @@ impl Engine<'_> {
 
     /// 514
     fn cleanup_step(&mut self, active: PlayerId) -> Run<()> {
-        let question = Event::by(EventKind::HAND_SIZE, active).with(Field::AMOUNT, 7_i64);
-        let hand: Vec<Value> =
-            self.state.player(active).hand.iter().map(|card| (*card).into()).collect();
-        if !self.is_forbidden(&question)? {
-            let excess =
-                hand.len().saturating_sub(Value::Int(self.rule_value(question)?).bounds().0);
-            if excess > 0 {
-                let chosen = self.choose(active, Question::Choose, None, hand, (excess, excess))?;
-                let discard = |card| {
-                    Event::moving(card, Zone::Graveyard, Cause::DISCARDING).with(Field::WHO, active)
-                };
-                self.perform(chosen.iter().filter_map(Value::object).map(discard).collect())?;
-            }
+        let excess = self.state.player(active).hand.len().saturating_sub(self.hand_size(active)?);
+        if excess > 0 {
+            let hand = self.state.player(active).hand.scan().map(|card| (*card).into()).collect();
+            let chosen = self.choose(active, Question::Choose, None, hand, (excess, excess))?;
+            let discard = |card| {
+                Event::moving(card, Zone::Graveyard, Cause::DISCARDING).with(Field::WHO, active)
+            };
+            self.perform(chosen.iter().filter_map(Value::object).map(discard).collect())?;
         }
-        for id in
-            self.state.battlefield.clone().into_iter().chain(self.state.notes.phased_out.clone())
-        {
-            if self.state.object(id).damage != 0 {
-                self.state.object_mut(id).damage = 0;
-            }
+        let permanents = self.state.battlefield.scan().chain(&self.state.notes.phased_out).copied();
+        for id in permanents.filter(|id| self.state.object(*id).damage != 0).collect::<Vec<_>>() {
+            self.state.object_mut(id).damage = 0;
         }
-        self.notify(vec![Event::by(EventKind::TURN_ENDS, active)])?;
+        self.notify_one(Event::by(EventKind::TURN_ENDS, active))?;
         if self.settle()? {
             self.state.turn_mut().remaining.push(Step::Cleanup); // 514.3a
             self.give_priority(active);
@@ -173,14 +171,27 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// 402.2
+    fn hand_size(&mut self, player: PlayerId) -> Run<usize> {
+        let question = || Event::by(EventKind::HAND_SIZE, player).with(Field::AMOUNT, 7_i64);
+        if self.state.derived.rules.may_hold(EventKind::HAND_SIZE)
+            && self.is_forbidden(&question())?
+        {
+            return Ok(usize::MAX);
+        }
+        Ok(Value::Int(self.number_for(7, EventKind::HAND_SIZE, Thing::Player(player))?).bounds().0)
+    }
+
     pub(super) fn end_step(&mut self) -> Run<()> {
         let Turn { active, step, .. } = *self.state.turn;
         self.state.flow = Flow::NextStep;
-        let ending = Event::by(EventKind::ENDS, active).with(Field::STEP, step);
-        self.empty_pools(&ending)?;
+        let ending = || Event::by(EventKind::ENDS, active).with(Field::STEP, step);
+        if self.state.players.scan().any(|player| !player.pool.is_empty()) {
+            self.empty_pools(&ending())?;
+        }
         let derived = &self.state.derived;
-        if !self.state.effects.is_empty() || derived.triggers.may_hold(EventKind::ENDS) {
-            self.notify(vec![ending])?;
+        if derived.endings.may_hold(EventKind::ENDS) || derived.triggers.may_hold(EventKind::ENDS) {
+            self.notify(vec![ending()])?;
         }
         if step == Step::EndCombat {
             self.end_combat()?;

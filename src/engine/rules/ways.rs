@@ -175,10 +175,17 @@ impl Engine<'_> {
         if self.state.turn.active != player || !told && !self.has_sorcery_timing(player) {
             return Ok(Some("a land is played in its player's main phase, with the stack empty"));
         }
-        let allowance =
-            self.rule_value(Event::by(EventKind::LAND_PLAYS, player).with(Field::AMOUNT, 1_i64))?;
+        let allowance = self.number_for(1, EventKind::LAND_PLAYS, Thing::Player(player))?;
         if self.state.player(player).lands_played >= allowance {
             return Ok(Some("no land play is left this turn"));
+        }
+        let is_ruled = [EventKind::PLAYS, EventKind::MOVES]
+            .map(|kind| self.state.derived.has_rule(Rule::Forbid, kind));
+        if is_ruled == [false; 2]
+            && self.is_in_hand_of(card, player)
+            && !self.has_several_faces(card)
+        {
+            return Ok(None);
         }
         self.as_face(card, face, |engine| {
             let event = engine.playing(EventKind::PLAYS, player, card);
@@ -200,7 +207,7 @@ impl Engine<'_> {
             .with(Field::WHO, player);
         (entry.face, entry.part) = (face, Some(0));
         let land = self.submit(vec![entry])?;
-        self.notify(vec![played.with(Field::WHAT, land.object().unwrap_or(card))])?;
+        self.notify_one(played.with(Field::WHAT, land.object().unwrap_or(card)))?;
         Ok(land)
     }
 

@@ -153,6 +153,9 @@ impl Engine<'_> {
                         self.state.lose_track_of_hand(owner, id);
                     }
                 }
+                if self.state.object(id).is_usable_afar() {
+                    self.state.notes_mut().afar.push(id);
+                }
                 self.state.stale = true;
             }
             _ => {}
@@ -256,7 +259,9 @@ impl Engine<'_> {
         let event =
             Event::by(Kind::SEARCHES, player).with(Field::OWNER, owner).with(Field::AMOUNT, size);
         let happened = self.perform(vec![event])?;
-        let Some(search) = happened.first() else { return Ok(Value::Nothing) };
+        let Some(search) = self.state.history.range(happened).next() else {
+            return Ok(Value::Nothing);
+        };
         let depth = search.get(Field::AMOUNT).bounds().0;
         let cards: Vec<ObjectId> =
             self.state.player(owner).library.iter().take(depth).copied().collect();
@@ -303,7 +308,7 @@ impl Engine<'_> {
         }
         let happened =
             self.perform(vec![Event::by(Kind::ROLLS, player).with(Field::AMOUNT, result)])?;
-        Ok(happened.first().map(|roll| roll.amount()).into())
+        Ok(self.state.history.range(happened).next().map(|roll| roll.amount()).into())
     }
 
     fn prevent_damage(&mut self, most: i64) -> Run<Value> {

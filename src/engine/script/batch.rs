@@ -33,8 +33,10 @@ impl Engine<'_> {
             return Ok(Value::Nothing);
         }
         let happened = self.perform(events)?;
-        Ok(happened
-            .iter()
+        Ok(self
+            .state
+            .history
+            .range(happened)
             .filter(|event| event.part.is_some())
             .map(|event| event.result().clone())
             .collect())

@@ -113,7 +113,8 @@ impl Engine<'_> {
             }));
         }
         let mut results = vec![Vec::new(); count];
-        for event in self.perform(events)? {
+        let happened = self.perform(events)?;
+        for event in self.state.history.range(happened) {
             if let Some(part) = event.part {
                 results[part as usize].push(event.result().clone());
             }

@@ -172,8 +172,9 @@ impl Engine<'_> {
             return Ok(());
         }
         let stamp = self.state.tick();
-        self.state.effects.push_back(Arc::new(Effect { stamp, changes, rules, events, end }));
-        self.state.stale = true;
+        self.state.stale |= !changes.is_empty();
+        self.state.unindexed = true;
+        self.state.effects.push_back(Held::new(Effect { stamp, changes, rules, events, end }));
         self.refresh()
     }
 }
@@ -181,8 +182,17 @@ impl Engine<'_> {
 impl Engine<'_> {
     /// Notes which durations of the spells and abilities on the stack are over already (611.2b).
     pub(in crate::engine) fn note_lapsed_durations(&mut self) -> Run<()> {
-        for id in self.state.stack.clone() {
-            let Some(entry) = self.state.object(id).stack.clone() else { continue };
+        for at in 0..self.state.stack.len() {
+            let id = self.state.stack[at];
+            let may_lapse = |entry: &&Arc<StackEntry>| {
+                entry
+                    .ability
+                    .is_some_and(|def| self.program.does(self.program[def].body, Does::LAST_WHILE))
+            };
+            let Some(entry) = self.state.object(id).stack.as_ref().filter(may_lapse).cloned()
+            else {
+                continue;
+            };
             let mut waiting: Vec<NodeId> =
                 entry.ability.map(|def| self.program[def].body).into_iter().collect();
             while let Some(node) = waiting.pop() {

@@ -77,7 +77,7 @@ impl Engine<'_> {
                 let value = self.eval(*value, frame)?;
                 if let Some(edited) = &mut self.scratch.replacing {
                     edited.set(*field, value);
-                    frame.set(*event, Value::Event(Arc::new(edited.clone())));
+                    frame.set(*event, Value::Event(edited.clone()));
                 }
                 Value::Nothing
             }
@@ -170,7 +170,11 @@ impl Engine<'_> {
         nodes: &[NodeId],
         frame: &mut Frame,
     ) -> Run<Locals> {
-        nodes.iter().map(|node| self.eval(*node, frame)).collect()
+        let mut values = Locals::with_capacity(nodes.len());
+        for node in nodes {
+            values.push(self.eval(*node, frame)?);
+        }
+        Ok(values)
     }
 
     pub(in crate::engine) fn call_frame(
@@ -189,7 +193,7 @@ impl Engine<'_> {
         Value::Closure(Arc::new(Closure { node, locals: frame.locals.clone(), binding }))
     }
 
-    fn as_it_now_reads(&self, word: Word, on: ObjectId) -> Word {
+    pub(super) fn as_it_now_reads(&self, word: Word, on: ObjectId) -> Word {
         let changes = self.state.characteristics(on).text_changes.iter();
         changes.fold(word, |word, (from, to)| if word == *from { *to } else { word })
     }
@@ -212,7 +216,7 @@ impl Engine<'_> {
             event.set(*field, self.eval(*value, frame)?);
         }
         let happened = self.perform(vec![event])?;
-        Ok(happened.into_iter().next().map_or(Value::Nothing, Value::Event))
+        Ok(self.state.history.range(happened).next().cloned().map_or(Value::Nothing, Value::Event))
     }
 
     fn read_place(&mut self, place: Place, frame: &mut Frame) -> Run<Value> {
@@ -312,12 +316,7 @@ impl Engine<'_> {
                 _ => m.saturating_mul(n).into(),
             },
             Operator::Size => Value::Size(m, n),
-            Operator::Equal => are_equal(&a, &b).into(),
-            Operator::NotEqual => (!are_equal(&a, &b)).into(),
-            Operator::Less => (m < n).into(),
-            Operator::LessOrEqual => (m <= n).into(),
-            Operator::Greater => (m > n).into(),
-            Operator::GreaterOrEqual => (m >= n).into(),
+            comparison => compare(comparison, &a, &b).into(),
         })
     }
 
@@ -345,6 +344,18 @@ fn add(a: Value, b: Value) -> Value {
             sum.into()
         }
         _ => [a, b].into_iter().collect(),
+    }
+}
+
+pub(super) fn compare(operator: Operator, a: &Value, b: &Value) -> bool {
+    match operator {
+        Operator::Equal => are_equal(a, b),
+        Operator::NotEqual => !are_equal(a, b),
+        Operator::Less => a.int() < b.int(),
+        Operator::LessOrEqual => a.int() <= b.int(),
+        Operator::Greater => a.int() > b.int(),
+        Operator::GreaterOrEqual => a.int() >= b.int(),
+        _ => false,
     }
 }
 

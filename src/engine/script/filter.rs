@@ -1,28 +1,19 @@
 //! Filters: whether one thing matches, and finding everything that does.
 
+use super::range::Range;
 use crate::engine::*;
 use crate::ir::{Color, FunctionKind, Node, NodeId, Primitive, Set, Test, Word, Zone};
-use std::sync::Arc;
 
 /// Where a filter's matches can be.
 enum Domain {
-    /// It does not say, which alone means the battlefield (109.2).
-    Open,
-    /// It says only "card".
-    Cards,
-    Zones {
-        zones: Set<Zone>,
-        players: bool,
-    },
+    In(Range),
     Things(Vec<Value>),
     /// Colours, numbers and the like, to choose among or to describe objects by.
     Words(Vec<Value>),
 }
 
 impl Domain {
-    fn zone(zone: Zone) -> Domain {
-        Domain::Zones { zones: Set::of(zone), players: false }
-    }
+    const OPEN: Domain = Domain::In(Range::Open);
 
     fn and(self, other: Domain) -> Domain {
         match (self, other) {
@@ -30,25 +21,16 @@ impl Domain {
                 Domain::Things(if b.len() < a.len() { b } else { a })
             }
             (things @ Domain::Things(_), _) | (_, things @ Domain::Things(_)) => things,
-            (Domain::Zones { zones: a, players: p }, Domain::Zones { zones: b, players: q }) => {
-                Domain::Zones { zones: a & b, players: p && q }
-            }
-            (zones @ Domain::Zones { .. }, _) | (_, zones @ Domain::Zones { .. }) => zones,
-            (Domain::Cards, _) | (_, Domain::Cards) => Domain::Cards,
-            (first, _) => first,
+            (first, Domain::Words(_) | Domain::In(Range::Open)) => first,
+            (first, second) => Domain::In(first.range().and(second.range())),
         }
     }
 
-    fn zones(&self) -> (Set<Zone>, bool) {
+    fn range(&self) -> Range {
         match self {
-            Domain::Open | Domain::Words(_) => (Set::of(Zone::Battlefield), false),
-            Domain::Cards => {
-                let zones =
-                    [Zone::Hand, Zone::Library, Zone::Graveyard, Zone::Exile, Zone::Command];
-                (zones.into_iter().collect(), false)
-            }
-            Domain::Zones { zones, players } => (*zones, *players),
-            Domain::Things(_) => (Set::default(), false),
+            Domain::In(range) => *range,
+            Domain::Words(_) => Range::Open,
+            Domain::Things(_) => Range::Zones { zones: Set::default(), players: false },
         }
     }
 }
@@ -77,6 +59,9 @@ impl Engine<'_> {
         frame: &mut Frame,
         subject: &Value,
     ) -> Run<bool> {
+        if let Some(verdict) = self.sift_node(filter, subject, frame.surroundings()) {
+            return Ok(verdict);
+        }
         let program = self.program;
         match &program[filter] {
             Node::AllOf(parts) => {
@@ -137,9 +122,13 @@ impl Engine<'_> {
         &mut self,
         pattern: NodeId,
         frame: &mut Frame,
-        event: &Arc<Event>,
+        event: &Event,
     ) -> Run<bool> {
-        self.test(pattern, frame, &Value::Event(event.clone()))
+        let sift = || self.sift_event(self.catalog.sieve(pattern), event, frame.surroundings());
+        match self.takes_shortcuts().then(sift).flatten() {
+            Some(verdict) => Ok(verdict),
+            None => self.test(pattern, frame, &Value::Event(event.clone())),
+        }
     }
 
     pub(super) fn any_matches(
@@ -166,15 +155,18 @@ impl Engine<'_> {
         if let Some(mut code) = filter.open(context) {
             return self.test(code.node, &mut code.frame, subject);
         }
-        Ok(match (filter, subject) {
-            (Value::List(items), _) => {
-                for item in items.iter() {
-                    if self.value_matches(item, subject, context)? {
-                        return Ok(true);
-                    }
-                }
-                false
+        let Value::List(items) = filter else { return Ok(self.is_like(filter, subject, context)) };
+        for item in items.iter() {
+            if self.value_matches(item, subject, context)? {
+                return Ok(true);
             }
+        }
+        Ok(false)
+    }
+
+    /// The same for a value that is neither code nor a list.
+    pub(super) fn is_like(&self, filter: &Value, subject: &Value, context: &Context) -> bool {
+        match (filter, subject) {
             (Value::Nothing, _) => false,
             (Value::Bool(flag), _) => subject.is_true() == *flag,
             (_, Value::Object(object)) => self.describes(filter, *object, context),
@@ -184,7 +176,7 @@ impl Engine<'_> {
             (Value::Size(..), Value::Word(_)) => filter.counter() == subject.counter(),
             (Value::OwnedZone(..), _) => filter.zone() == subject.zone(),
             _ => filter == subject,
-        })
+        }
     }
 
     fn describes(&self, filter: &Value, id: ObjectId, context: &Context) -> bool {
@@ -197,11 +189,11 @@ impl Engine<'_> {
                 object.zone == zone && owner.is_none_or(|owner| owner == object.owner)
             })
         };
+        if let Value::Object(other) = *filter {
+            return other == id || Some(other) == card || self.locate(other, context) == Some(id);
+        }
         let now = self.state.characteristics(id);
         match filter {
-            Value::Object(other) => {
-                *other == id || Some(*other) == card || self.locate(*other, context) == Some(id)
-            }
             Value::Name(name) => now.has_name(name),
             Value::OwnedZone(zone, owner) => lies_in(*zone, Some(*owner)),
             Value::Word(word) => match *word {
@@ -232,9 +224,19 @@ impl Engine<'_> {
         let Value::Object(id) = *subject else {
             return Ok(test == Test::Player && matches!(subject, Value::Player(_)));
         };
+        let who = match test {
+            Test::OwnedBy => self.state.object(id).owner,
+            Test::ControlledBy => self.state.controller(id),
+            _ => return Ok(self.passes(test, id)),
+        };
+        self.test(arguments[0], frame, &who.into())
+    }
+
+    /// A test that takes no argument.
+    pub(super) fn passes(&self, test: Test, id: ObjectId) -> bool {
         let object = self.state.object(id);
-        Ok(match test {
-            Test::Player => false,
+        match test {
+            Test::Player | Test::OwnedBy | Test::ControlledBy => false,
             Test::Card => object.kind == Kind::Card,
             // A card that is being offered for casting counts as the spell that it would be.
             Test::Spell => {
@@ -261,15 +263,7 @@ impl Engine<'_> {
             Test::Transformed => object.face == 1 && self.is_double_faced(id),
             Test::DoubleFaced => self.is_double_faced(id),
             Test::Commander => self.state.is_commander(id),
-            Test::OwnedBy => {
-                let owner = object.owner.into();
-                self.test(arguments[0], frame, &owner)?
-            }
-            Test::ControlledBy => {
-                let controller = self.state.controller(id).into();
-                self.test(arguments[0], frame, &controller)?
-            }
-        })
+        }
     }
 
     /// Everything that matches a filter.
@@ -292,14 +286,21 @@ impl Engine<'_> {
             let value = self.eval(filter, frame)?;
             return self.select_by_value(&value, &frame.context, entering);
         }
-        let domain = self.domain(filter, frame)?;
-        let mut matches = Vec::new();
-        for candidate in self.members(domain, entering)? {
-            if self.test(filter, frame, &candidate)? {
-                matches.push(candidate);
+        let range = || self.range(self.catalog.sieve(filter), frame.surroundings());
+        let domain = match self.takes_shortcuts().then(range).flatten() {
+            Some(range) => Domain::In(range),
+            None => self.domain(filter, frame)?,
+        };
+        let mut members = self.members(domain, entering)?;
+        let mut matches = 0;
+        for at in 0..members.len() {
+            if self.test(filter, frame, &members[at])? {
+                members.swap(matches, at);
+                matches += 1;
             }
         }
-        Ok(matches)
+        members.truncate(matches);
+        Ok(members)
     }
 
     pub(in crate::engine) fn select_by_value(
@@ -312,7 +313,7 @@ impl Engine<'_> {
             return self.select_among(code.node, &mut code.frame, entering);
         }
         let domain = self.domain_of_value(filter, context)?;
-        let describes = matches!(domain, Domain::Open);
+        let describes = matches!(domain, Domain::In(Range::Open));
         let mut members = self.members(domain, entering)?;
         if describes {
             members.retain(|member| {
@@ -326,20 +327,17 @@ impl Engine<'_> {
         if let Domain::Things(values) | Domain::Words(values) = domain {
             return Ok(values);
         }
-        let (zones, with_players) = domain.zones();
-        let players = self.state.in_turn_order();
-        let mut members = Vec::new();
-        for zone in zones.iter() {
-            let shared = matches!(zone, Zone::Battlefield | Zone::Stack);
-            for owner in players.iter().take(if shared { 1 } else { players.len() }) {
-                members.extend(self.state.zone(zone, *owner).iter().map(|id| Value::Object(*id)));
-            }
-        }
+        let (zones, with_players) = domain.range().zones();
+        let mut members = Vec::with_capacity(self.state.battlefield.len().min(32) + 4);
+        self.each_in(zones, |id| {
+            members.push(Value::Object(id));
+            Some(())
+        });
         if entering && zones.contains(Zone::Battlefield) {
             members.extend(self.state.notes.entering.iter().map(|id| Value::Object(*id)));
         }
         if with_players {
-            members.extend(players.into_iter().map(Value::Player));
+            members.extend(self.state.playing().map(Value::Player));
         }
         self.spend_fuel(members.len() / 8)?;
         Ok(members)
@@ -357,28 +355,22 @@ impl Engine<'_> {
                         None => domain,
                     });
                 }
-                whole.unwrap_or(Domain::Open)
+                whole.unwrap_or(Domain::OPEN)
             }
             Node::AnyOf(parts) => {
                 let domains =
                     parts.iter().map(|part| self.domain(*part, frame)).collect::<Run<_>>()?;
                 self.either(domains)?
             }
-            Node::Primitive(Primitive::Test(test), _) => match test {
-                Test::Player => Domain::Zones { zones: Set::default(), players: true },
-                Test::Card => Domain::Cards,
-                Test::Permanent => Domain::zone(Zone::Battlefield),
-                Test::Spell | Test::StackAbility | Test::TriggeredAbility => {
-                    Domain::zone(Zone::Stack)
-                }
-                Test::DamageSource => Domain::Things(self.damage_sources()),
-                _ => Domain::Open,
+            Node::Primitive(Primitive::Test(test), _) => match Range::of_test(*test) {
+                Some(range) => Domain::In(range),
+                None => Domain::Things(self.damage_sources()),
             },
             Node::Call(function, arguments) if self.is_filter(filter) => {
                 let mut inner = self.call_frame(arguments, frame)?;
                 self.domain(program[*function].body, &mut inner)?
             }
-            _ if self.is_filter(filter) => Domain::Open,
+            _ if self.is_filter(filter) => Domain::OPEN,
             _ => {
                 let value = self.eval(filter, frame)?;
                 self.domain_of_value(&value, &frame.context)?
@@ -391,19 +383,19 @@ impl Engine<'_> {
             return self.domain(code.node, &mut code.frame);
         }
         Ok(match value {
-            Value::Word(Word::Zone(zone)) => Domain::zone(*zone),
+            Value::Word(Word::Zone(zone)) => Domain::In(Range::zone(*zone)),
             Value::OwnedZone(zone, owner) => {
                 let owned = |id: &&ObjectId| self.state.object(**id).owner == *owner;
                 Domain::Things(
                     self.state
                         .zone(*zone, *owner)
-                        .iter()
+                        .scan()
                         .filter(owned)
                         .map(|id| (*id).into())
                         .collect(),
                 )
             }
-            Value::Word(_) | Value::Name(_) => Domain::Open,
+            Value::Word(_) | Value::Name(_) => Domain::OPEN,
             _ if value.is_nothing() || value.thing().is_some() => {
                 Domain::Things(value.items().to_vec())
             }
@@ -412,17 +404,8 @@ impl Engine<'_> {
     }
 
     fn either(&mut self, domains: Vec<Domain>) -> Run<Domain> {
-        if domains.iter().all(|domain| matches!(domain, Domain::Open | Domain::Words(_))) {
-            return Ok(Domain::Open);
-        }
-        if domains.iter().all(|domain| matches!(domain, Domain::Cards)) {
-            return Ok(Domain::Cards);
-        }
-        let join =
-            |(zones, players): (Set<Zone>, bool), (more, also)| (zones | more, players || also);
-        let (zones, players) =
-            domains.iter().map(Domain::zones).fold((Set::default(), false), join);
-        let wide = Domain::Zones { zones, players };
+        let wide = domains.iter().map(Domain::range).reduce(Range::or);
+        let wide = wide.map_or(Domain::OPEN, Domain::In);
         if !domains.iter().any(|domain| matches!(domain, Domain::Things(_))) {
             return Ok(wide);
         }

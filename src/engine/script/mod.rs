@@ -7,7 +7,10 @@ mod describe;
 mod effects;
 mod eval;
 mod filter;
+mod range;
 mod read;
+mod sift;
 
 pub(super) use describe::modify;
 pub(super) use effects::{Clause, Want};
+pub(super) use sift::Surroundings;

@@ -161,16 +161,25 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Run<Value> {
         let context = frame.context;
-        let turn = self.state.turn.clone();
+        let Turn { number, active, step, history_from, last_history_from, .. } = *self.state.turn;
+        self.has_read_time |= !matches!(
+            query,
+            Query::All
+                | Query::Count
+                | Query::ActivePlayer
+                | Query::TurnNumber
+                | Query::AsSorcery
+                | Query::TimesPaid
+                | Query::TimesUsed
+                | Query::TimesUsedThisTurn
+        );
         Ok(match query {
             Query::All => self.select(arguments[0], frame)?.into_iter().collect(),
             Query::Count => self.select(arguments[0], frame)?.len().into(),
             Query::ThisTurn => {
-                self.past(turn.history_from..self.state.history.len(), arguments[0], frame)?
+                self.past(history_from..self.state.history.len(), arguments[0], frame)?
             }
-            Query::LastTurn => {
-                self.past(turn.last_history_from..turn.history_from, arguments[0], frame)?
-            }
+            Query::LastTurn => self.past(last_history_from..history_from, arguments[0], frame)?,
             Query::Already => {
                 let since =
                     self.state.history.iter().rev().take_while(|e| e.batch > context.stamp).count();
@@ -182,9 +191,9 @@ impl Engine<'_> {
                     self.select(arguments[0], frame)?.iter().filter_map(Value::object).collect();
                 self.could_produce_among(&permanents)?.iter().collect()
             }
-            Query::ActivePlayer => turn.active.into(),
-            Query::CurrentStep => turn.step.into(),
-            Query::TurnNumber => turn.number.into(),
+            Query::ActivePlayer => active.into(),
+            Query::CurrentStep => step.into(),
+            Query::TurnNumber => number.into(),
             Query::TimesPaid => {
                 let values = self.eval_all(arguments, frame)?;
                 let cast = values[1].object().and_then(|id| self.state.object(id).cast.as_ref());
@@ -217,7 +226,7 @@ impl Engine<'_> {
                     context.ability.and_then(|def| self.state.object(context.this).use_of(def));
                 let count = record.map_or(0, |record| match query {
                     Query::TimesUsed => record.ever,
-                    _ if record.turn == turn.number => record.in_turn,
+                    _ if record.turn == number => record.in_turn,
                     _ => 0,
                 });
                 count.into()
@@ -257,10 +266,10 @@ impl Engine<'_> {
         &mut self,
         pattern: NodeId,
         frame: &mut Frame,
-        event: &std::sync::Arc<Event>,
+        event: &Event,
     ) -> Run<bool> {
         let mut present = None;
-        for seen in event.seen.get().into_iter().flatten() {
+        for seen in &event.seen {
             let is_same =
                 std::sync::Arc::ptr_eq(self.state.characteristics(seen.id), &seen.characteristics);
             if !is_same || self.state.controller(seen.id) != seen.controller {

@@ -12,7 +12,7 @@ use crate::scenario::ast::{Action, Line, Play, Statement};
 /// The events from a point in the history on.
 pub(super) fn since(game: &Game, mark: usize) -> impl Iterator<Item = &Event> {
     let history = &game.state().history;
-    (mark..history.len()).map(move |at| &*history[at])
+    (mark..history.len()).map(move |at| &history[at])
 }
 
 pub(super) fn begins(event: &Event, step: Step) -> bool {

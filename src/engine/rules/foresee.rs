@@ -1,0 +1,333 @@
+//! Whether a spell or an ability of a usual shape can be completed, without trying it.
+//!
+//! `None` leaves the question to a trial. A yes also says that no later choice can make the action
+//! illegal, so it is taken without a fork to fall back on.
+
+use super::ways::Offer;
+use crate::engine::mana::Purse;
+use crate::engine::script::Surroundings;
+use crate::engine::*;
+use crate::ir::{
+    AbilityDef, AbilityKind, CardType, Cause, CostRole, Does, EventKind, Field, Mana, NodeId, Rule,
+    Set, Subtype, Trait, Zone,
+};
+use std::cell::OnceCell;
+
+/// Two bits for each offer: it can be cast without its optional cost, and with it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Ways(u32);
+
+impl Ways {
+    pub const NONE: Ways = Ways(0);
+    pub const PLAINLY: Ways = Ways(1);
+    const MOST_OFFERS: usize = 16;
+
+    pub fn of_offer(self, index: usize) -> Ways {
+        Ways(self.0 >> (2 * index) & 3)
+    }
+
+    pub fn allows(self, with_optional_cost: bool) -> bool {
+        self.0 & (1 << u32::from(with_optional_cost)) != 0
+    }
+}
+
+/// A player, and what they can pay with once someone asks.
+pub(super) struct Payer {
+    player: PlayerId,
+    purse: OnceCell<Purse>,
+}
+
+impl Payer {
+    pub fn new(player: PlayerId) -> Payer {
+        Payer { player, purse: OnceCell::new() }
+    }
+}
+
+/// The parts of one total cost so far.
+#[derive(Clone, Default)]
+struct Tab {
+    mana: Mana,
+    life: i64,
+    taps: bool,
+    gives_up_this: bool,
+    /// Where objects are chosen, and whether the source could be.
+    chosen_from: Set<Zone>,
+    could_choose_this: bool,
+    is_short: bool,
+    /// The source is a card that will be on the stack.
+    is_spell: bool,
+}
+
+impl Engine<'_> {
+    fn can_foresee(&self) -> bool {
+        let derived = &self.state.derived;
+        derived.leaves_costs_alone && !derived.volatile && !derived.has_conditions
+    }
+
+    /// `is_granted` says that a rule may offer a way to cast it.
+    pub(super) fn foresee_cast(
+        &mut self,
+        payer: &Payer,
+        card: ObjectId,
+        is_granted: bool,
+    ) -> Run<Option<Ways>> {
+        let (Seen { object, now, .. }, derived) = (self.state.look_at(card), &self.state.derived);
+        let is_odd = now.summary.casts_intricately || derived.reaches_spells;
+        if is_odd || self.has_several_faces(card) || !self.takes_shortcuts() {
+            return Ok(None);
+        }
+        let is_quick =
+            now.is(CardType::Instant) || now.summary.traits.contains(Trait::InstantTiming);
+        // What changes a card in one zone does not follow it to the stack.
+        let is_itself = derived.find(card).is_none() && object.traits.is_empty();
+        if !is_itself || object.kind != Kind::Card || object.face_down.is_some() {
+            return Ok(None);
+        }
+        if now.is(CardType::Land) {
+            return Ok(Some(Ways::NONE));
+        }
+        if !is_quick && !self.has_sorcery_timing(payer.player) {
+            return Ok((!derived.rules.may_hold(EventKind::CASTS_AS_INSTANT)).then_some(Ways::NONE));
+        }
+        if !self.can_foresee() {
+            return Ok(None);
+        }
+        let is_in_hand = object.zone == Zone::Hand && object.owner == payer.player;
+        let ways = if is_in_hand && !is_granted && !now.summary.casts_oddly {
+            let plain = |cost: &Mana| self.is_payable(payer, card, &Tab::of(cost)?);
+            let is_payable = now.mana_cost.as_deref().map_or(Some(false), plain);
+            is_payable.map(|is_payable| Ways(is_payable.into()))
+        } else {
+            let offers = self.offers(payer.player, card, None)?;
+            self.payable_ways(payer, card, &offers)
+        };
+        if ways.is_none_or(|ways| ways == Ways::NONE) {
+            return Ok(ways);
+        }
+        let moving = || {
+            Event::moving(card, Zone::Stack, Cause::CASTING)
+                .with(Field::UNDER, payer.player)
+                .with(Field::WHO, payer.player)
+                .with(Field::FROM, self.state.object(card).zone)
+        };
+        if self.may_be_replaced(EventKind::MOVES, Some(card)) && self.has_replacement(&moving())? {
+            return Ok(None);
+        }
+        let has_targets = self.spell_has_targets(payer.player, card);
+        Ok(has_targets.and_then(|has| if has { ways } else { Some(Ways::NONE) }))
+    }
+
+    fn payable_ways(&self, payer: &Payer, card: ObjectId, offers: &[Offer]) -> Option<Ways> {
+        let now = self.state.characteristics(card);
+        let (mut shared, mut optional) = (Tab { is_spell: true, ..Tab::default() }, None);
+        for ability in now.abilities.iter().filter(|_| !offers.is_empty()) {
+            let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
+            match def.kind {
+                AbilityKind::CastOption {
+                    role: CostRole::Alternative | CostRole::Castable,
+                    ..
+                } => {}
+                AbilityKind::CastOption { .. } if def.only.is_some() => return None,
+                AbilityKind::CastOption { role: CostRole::Additional, cost } => {
+                    self.add_own_price(&mut shared, payer, (card, ability), cost)?
+                }
+                AbilityKind::CastOption { role: CostRole::Optional, cost }
+                    if optional.is_none() =>
+                {
+                    optional = Some((ability, cost))
+                }
+                AbilityKind::CastOption { .. } => return None,
+                _ => {}
+            }
+        }
+        let mut ways = 0;
+        for (index, offer) in offers.iter().enumerate() {
+            let (mut tab, mut pays_mana_cost) = (shared.clone(), offer.instead.is_none());
+            if let Some(option) = &offer.option {
+                let AbilityKind::CastOption { role, cost } = self.program[option.def?].kind else {
+                    return None;
+                };
+                self.add_own_price(&mut tab, payer, (card, option), cost)?;
+                pays_mana_cost &= role != CostRole::Alternative;
+            }
+            if let Some(Bound { node, frame }) = &offer.instead {
+                let context = &Context { actor: payer.player, ..frame.context };
+                let around = Surroundings { context, locals: &frame.locals };
+                // Its `this` is the granter, so only mana is safe to read off.
+                let mut own = Tab::default();
+                self.add_price(&mut own, *node, around).filter(|()| own.is_only_mana())?;
+                tab.mana.add_all(&own.mana);
+            }
+            match now.mana_cost.as_deref().filter(|_| pays_mana_cost) {
+                Some(cost) => tab.mana.add_all(&Tab::of(cost)?.mana),
+                None => tab.is_short |= pays_mana_cost,
+            }
+            if index >= Ways::MOST_OFFERS {
+                return None;
+            }
+            if self.is_payable(payer, card, &tab)? {
+                ways |= 1 << (2 * index);
+                if let Some((ability, cost)) = optional {
+                    self.add_own_price(&mut tab, payer, (card, ability), cost)?;
+                    ways |= u32::from(self.is_payable(payer, card, &tab)?) << (2 * index + 1);
+                }
+            }
+        }
+        Some(Ways(ways))
+    }
+
+    /// It takes for granted that `cheap_objection` has none.
+    pub(super) fn foresee_activation(
+        &mut self,
+        payer: &Payer,
+        source: ObjectId,
+        ability: &Ability,
+    ) -> Run<Option<bool>> {
+        let Some(def) = ability.def.map(|def| &self.program[def]) else { return Ok(None) };
+        let AbilityKind::Activated { cost, .. } = def.kind else { return Ok(None) };
+        if !self.takes_shortcuts() || !self.can_foresee() {
+            return Ok(None);
+        }
+        let lacks_mana = |price: &Price| {
+            let tab = Tab { mana: price.mana.clone(), taps: def.derived.taps, ..Tab::default() };
+            self.is_payable(payer, source, &tab) == Some(false)
+        };
+        if self.catalog.price(cost).is_some_and(lacks_mana) {
+            return Ok(Some(false));
+        }
+        let mut frame = self.frame_of(source, ability);
+        (frame.context.you, frame.context.actor) = (payer.player, payer.player);
+        if !self.holds_if_any(def.only, &mut frame)? {
+            return Ok(Some(false));
+        }
+        let mut tab = Tab::default();
+        let priced = self.add_price(&mut tab, cost, frame.surroundings());
+        Ok(match priced.and_then(|()| self.is_payable(payer, source, &tab)) {
+            Some(true) => self.has_targets(def, &frame, None),
+            other => other,
+        })
+    }
+
+    fn add_own_price(
+        &self,
+        tab: &mut Tab,
+        payer: &Payer,
+        (card, ability): (ObjectId, &Ability),
+        cost: NodeId,
+    ) -> Option<()> {
+        let context =
+            Context { you: payer.player, actor: payer.player, ..self.context_of(card, ability) };
+        self.add_price(tab, cost, Surroundings { context: &context, locals: ability.locals() })
+    }
+
+    fn add_price(&self, tab: &mut Tab, cost: NodeId, around: Surroundings) -> Option<()> {
+        let price = self.catalog.price(cost)?;
+        let Context { this, actor, .. } = *around.context;
+        let can_sacrifice =
+            |id| self.state.object(id).is_permanent() && self.state.controller(id) == actor;
+        tab.mana.add_all(&price.mana);
+        for part in &price.parts {
+            match part {
+                PricePart::Life(amount) => tab.life = tab.life.saturating_add(*amount),
+                PricePart::Tap | PricePart::This { .. } if tab.is_spell => return None,
+                PricePart::Tap if tab.taps => return None,
+                PricePart::Tap => {
+                    tab.taps = true;
+                    tab.is_short |= self.objection_to_symbol(this, true).is_some();
+                }
+                PricePart::This { .. } if tab.gives_up_this => return None,
+                PricePart::This { sacrificed } => {
+                    tab.gives_up_this = true;
+                    tab.is_short |= *sacrificed && !can_sacrifice(this);
+                }
+                PricePart::Chosen { count, among, sacrificed } => {
+                    let (zones, false) = self.range(among, around)?.zones() else { return None };
+                    let barred = tab.chosen_from | Set::of(Zone::Stack) | Set::of(Zone::Library);
+                    if !(zones & barred).is_empty() {
+                        return None;
+                    }
+                    tab.chosen_from |= zones;
+                    let mut found = 0;
+                    self.each_in(zones, |id| {
+                        let is_gone = tab.is_spell && id == this;
+                        if !is_gone && self.sift(among, &id.into(), around)? {
+                            tab.could_choose_this |= id == this;
+                            found += (!*sacrificed || can_sacrifice(id)).then_some(1)?;
+                        }
+                        Some(())
+                    })?;
+                    tab.is_short |= found < *count;
+                }
+                PricePart::Passed(local) => match around.locals.get(usize::from(local.0))? {
+                    Value::Code(node) => {
+                        self.add_price(tab, *node, Surroundings { locals: &[], ..around })?
+                    }
+                    Value::Mana(mana) => tab.mana.add_all(&Tab::of(mana)?.mana),
+                    _ => return None,
+                },
+            }
+        }
+        Some(())
+    }
+
+    fn is_payable(&self, payer: &Payer, source: ObjectId, tab: &Tab) -> Option<bool> {
+        if tab.is_short || tab.life > 0 && tab.life > self.state.player(payer.player).life {
+            return Some(false);
+        }
+        if !tab.mana.is_empty() {
+            let purse = payer.purse.get_or_init(|| self.purse(payer.player));
+            if !self.covers(purse, payer.player, &tab.mana, tab.taps.then_some(source)) {
+                return purse.is_whole.then_some(false);
+            }
+        }
+        (!(tab.gives_up_this && tab.could_choose_this)).then_some(true)
+    }
+
+    fn spell_has_targets(&self, player: PlayerId, card: ObjectId) -> Option<bool> {
+        let now = self.state.characteristics(card);
+        let is_aura = now.subtypes.contains(&Subtype::AURA);
+        let mut defs = now.abilities.iter().filter_map(|it| Some((it, &self.program[it.def?])));
+        let text = defs.find(|(_, def)| match def.kind {
+            AbilityKind::Spell => !now.is_permanent_type(),
+            AbilityKind::AttachesTo => {
+                is_aura || now.summary.traits.contains(Trait::MergesWithTarget)
+            }
+            _ => false,
+        });
+        let Some((ability, def)) = text else { return Some(true) };
+        if def.slots.is_empty() && def.modal.is_none() {
+            return Some(true);
+        }
+        let mut frame = self.frame_of(card, ability);
+        (frame.context.you, frame.context.actor) = (player, player);
+        self.has_targets(def, &frame, Some(card))
+    }
+
+    fn has_targets(&self, def: &AbilityDef, frame: &Frame, card: Option<ObjectId>) -> Option<bool> {
+        let is_guarded = self.state.derived.has_rule(Rule::Forbid, EventKind::TARGETED);
+        if def.modal.is_some() || is_guarded && !def.slots.is_empty() {
+            return None;
+        }
+        for slot in &def.slots {
+            let extras = [slot.count, slot.divide, slot.guard, slot.chooser];
+            let depends = def.slots.len() > 1 && self.program.does(slot.filter, Does::USE_LOCALS);
+            if depends || extras.iter().any(Option::is_some) {
+                return None;
+            }
+            if !self.has_match(self.catalog.sieve(slot.filter), frame.surroundings(), card)? {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+}
+
+impl Tab {
+    fn of(mana: &Mana) -> Option<Tab> {
+        mana.is_ordinary().then(|| Tab { mana: mana.clone(), ..Tab::default() })
+    }
+
+    fn is_only_mana(&self) -> bool {
+        self.life == 0 && !self.taps && !self.gives_up_this && self.chosen_from.is_empty()
+    }
+}

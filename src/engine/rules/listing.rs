@@ -1,0 +1,278 @@
+//! Everything that a player with priority can do in full.
+
+use super::foresee::{Payer, Ways};
+use crate::engine::*;
+use crate::ir::{
+    AbilityDef, AbilityKind, CardType, EventKind, Field, Mana, Node, Rule, Symbol, Trait, Zone,
+};
+use smallvec::SmallVec;
+
+pub(in crate::engine) type Objects = SmallVec<[ObjectId; 16]>;
+
+/// The zones, besides the battlefield and the hand, where a card's own abilities can be used.
+const AFAR: [Zone; 3] = [Zone::Graveyard, Zone::Exile, Zone::Command];
+
+/// The actions other than passing. Each that needed no trial comes with the ways to take it.
+pub(super) type Actions = SmallVec<[(Choice, Option<Ways>); 4]>;
+
+impl Engine<'_> {
+    pub(super) fn legal_actions(&mut self, player: PlayerId, actions: &mut Actions) -> Run<()> {
+        let listed = self.list_actions(player, actions);
+        self.known_sources = None;
+        listed
+    }
+
+    fn list_actions(&mut self, player: PlayerId, actions: &mut Actions) -> Run<()> {
+        let payer = Payer::new(player);
+        let granted = self.granted_cards(player)?;
+        let may_play_lands = self.has_sorcery_timing(player);
+        for card in self.cards_within_reach(player, granted.as_deref()).iter().copied() {
+            for face in (0..=u8::from(self.has_several_faces(card))).filter(|_| may_play_lands) {
+                if self.objection_to_land(player, card, face, false)?.is_none() {
+                    actions.push((Choice::Play { card, face }, Some(Ways::PLAINLY)));
+                }
+            }
+            let is_granted = granted.as_ref().is_none_or(|all| all.contains(&card));
+            let ways = self.foresee_cast(&payer, card, is_granted)?;
+            let can_cast = match ways {
+                Some(ways) => ways != Ways::NONE,
+                None => {
+                    self.might_cast(player, card)?
+                        && self.is_feasible(player, &Choice::Cast(card))?
+                }
+            };
+            if can_cast {
+                actions.push((Choice::Cast(card), ways));
+            }
+        }
+        for source in self.objects_to_activate(player, !self.asks.no_floating).iter().copied() {
+            self.list_abilities(&payer, player, source, actions)?;
+        }
+        Ok(())
+    }
+
+    fn list_abilities(
+        &mut self,
+        payer: &Payer,
+        player: PlayerId,
+        source: ObjectId,
+        actions: &mut Actions,
+    ) -> Run<()> {
+        let program = self.program;
+        let is_open = |def: &AbilityDef| {
+            !(self.asks.no_floating && def.derived.mana_ability)
+                && self.cheap_objection(player, source, def).is_none()
+        };
+        let mut open = SmallVec::<[_; 2]>::new();
+        for (index, ability) in (0..).zip(self.state.activatable(source, program)) {
+            if let Some(def) = ability.def.map(|def| &program[def]).filter(|def| is_open(def)) {
+                open.push((index, def, ability.clone()));
+            }
+        }
+        for (index, def, ability) in &open {
+            let action = Choice::Activate { source, index: *index };
+            match self.foresee_activation(payer, source, ability)? {
+                Some(true) => actions.push((action, Some(Ways::PLAINLY))),
+                None if self.plain_outcomes(source, *index, def).is_some()
+                    || self.might_afford(player, def)? && self.is_feasible(player, &action)? =>
+                {
+                    actions.push((action, None))
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The same as `legal_actions` says of this one.
+    pub(super) fn foresee(&mut self, player: PlayerId, action: &Choice) -> Run<Option<Ways>> {
+        let payer = Payer::new(player);
+        Ok(match *action {
+            Choice::Play { .. } => Some(Ways::PLAINLY),
+            Choice::Cast(card) => {
+                let is_granted = self.state.derived.rules.may_hold(EventKind::CASTS);
+                self.foresee_cast(&payer, card, is_granted)?.filter(|ways| *ways != Ways::NONE)
+            }
+            Choice::Activate { source, index } => {
+                let ability = self.state.activatable(source, self.program).nth(index.into());
+                let Some(ability) = ability.cloned() else { return Ok(None) };
+                let is_sure = self.foresee_activation(&payer, source, &ability)? == Some(true);
+                is_sure.then_some(Ways::PLAINLY)
+            }
+            _ => None,
+        })
+    }
+
+    fn is_feasible(&mut self, player: PlayerId, action: &Choice) -> Run<bool> {
+        self.can(&|engine| engine.take_action(player, action, None))
+    }
+
+    /// The only cards that rules may let a player cast or play; `None` if they could be any.
+    fn granted_cards(&mut self, player: PlayerId) -> Run<Option<Objects>> {
+        let mut cards = Objects::new();
+        for kind in [EventKind::CASTS, EventKind::PLAYS] {
+            if !self.state.derived.has_rule(Rule::Allow, kind) {
+                continue;
+            }
+            let is_known = self.takes_shortcuts()
+                && self.each_rule(Rule::Allow, kind, |engine, arguments, around| {
+                    let sieve = engine.catalog.sieve(arguments[0]);
+                    !engine.may_concern(sieve, (Field::WHO, &player.into()), around)
+                        || engine.named_in(sieve, Field::WHAT, around, &mut cards)
+                })?;
+            if !is_known {
+                return Ok(None);
+            }
+        }
+        Ok(Some(cards))
+    }
+
+    /// A player's hand, and whatever else an ability or an effect may let them play.
+    fn cards_within_reach(&self, player: PlayerId, granted: Option<&[ObjectId]>) -> Objects {
+        let state = &self.state;
+        let mut cards: Objects = state.player(player).hand.scan().copied().collect();
+        let Some(granted) = granted else {
+            for owner in state.in_turn_order() {
+                AFAR.into_iter()
+                    .for_each(|zone| cards.extend(state.zone(zone, owner).scan().copied()));
+                cards.extend(state.player(owner).library.front().copied());
+            }
+            return cards;
+        };
+        let in_hand = cards.len();
+        self.add_afar(player, &mut cards, |zone, summary| summary.casts_from.contains(zone));
+        if granted.is_empty() {
+            return cards;
+        }
+        for id in granted {
+            let object = state.object(*id);
+            let is_on_top = || state.player(object.owner).library.front() == Some(id);
+            if object.is_present()
+                && !cards.contains(id)
+                && (AFAR.contains(&object.zone) || is_on_top())
+            {
+                cards.push(*id);
+            }
+        }
+        let order = state.in_turn_order();
+        cards[in_hand..].sort_unstable_by_key(|id| {
+            let object = state.object(*id);
+            let zone = AFAR.iter().position(|zone| *zone == object.zone).unwrap_or(AFAR.len());
+            (order.iter().position(|owner| *owner == object.owner), zone, *id)
+        });
+        cards
+    }
+
+    /// Adds a player's own cards in those zones that are `wanted`, zone by zone and oldest first.
+    fn add_afar(
+        &self,
+        player: PlayerId,
+        out: &mut Objects,
+        wanted: impl Fn(Zone, &Summary) -> bool,
+    ) {
+        let (state, from) = (&self.state, out.len());
+        let is_wanted = |id: &ObjectId| {
+            let Seen { object, now, .. } = state.look_at(*id);
+            object.owner == player
+                && AFAR.contains(&object.zone)
+                && !object.is_rules()
+                && (wanted(object.zone, &now.summary) || object.face_down.is_some())
+        };
+        if !self.takes_shortcuts() {
+            let cards = AFAR.into_iter().flat_map(|zone| state.zone(zone, player));
+            return out.extend(cards.copied().filter(is_wanted));
+        }
+        let changed = state.derived.changed.iter().map(|changed| &changed.id);
+        for id in state.notes.afar.iter().chain(changed) {
+            if is_wanted(id) && !out[from..].contains(id) {
+                out.push(*id);
+            }
+        }
+        if out.len() > from + 1 {
+            let zone = |id| AFAR.iter().position(|zone| *zone == state.object(id).zone);
+            out[from..].sort_unstable_by_key(|id| (zone(*id), *id));
+        }
+    }
+
+    /// The objects that may have something for a player to activate where they are.
+    pub(in crate::engine) fn objects_to_activate(
+        &self,
+        player: PlayerId,
+        for_mana: bool,
+    ) -> Objects {
+        let state = &self.state;
+        let has_any = |zone, summary: &Summary| {
+            if for_mana { summary.activates_from } else { summary.acts_from }.contains(zone)
+        };
+        let mut objects = Objects::new();
+        for zone in [Zone::Battlefield, Zone::Hand] {
+            for id in state.zone(zone, player).scan().copied() {
+                let Seen { object, now, controller } = state.look_at(id);
+                if (has_any(zone, &now.summary) || object.face_down.is_some())
+                    && (controller == player || now.summary.open_to_anyone)
+                {
+                    objects.push(id);
+                }
+            }
+        }
+        self.add_afar(player, &mut objects, has_any);
+        let rules = state.notes.watchers.iter().copied().filter(|id| state.object(*id).is_rules());
+        objects.extend(rules.filter(|id| state.object(*id).owner == player));
+        objects
+    }
+
+    /// Rules out, without a trial, a card whose timing or price is plainly wrong.
+    fn might_cast(&mut self, player: PlayerId, card: ObjectId) -> Run<bool> {
+        let now = self.state.characteristics(card).clone();
+        let derived = &self.state.derived;
+        let ruled = derived.rules.may_hold(EventKind::CASTS)
+            || derived.rules.may_hold(EventKind::CASTS_AS_INSTANT);
+        if self.state.object(card).zone != Zone::Hand && self.offers(player, card, None)?.is_empty()
+        {
+            return Ok(false);
+        }
+        let is_odd = now.summary.casts_oddly || self.state.derived.reaches_spells;
+        if ruled || is_odd || self.has_several_faces(card) {
+            return self.remember_sources(player).map(|()| true);
+        }
+        let is_quick =
+            now.is(CardType::Instant) || self.state.has_trait(card, Trait::InstantTiming);
+        let Some(cost) =
+            now.mana_cost.as_ref().filter(|_| is_quick || self.has_sorcery_timing(player))
+        else {
+            return Ok(false);
+        };
+        self.is_within_means(player, cost)
+    }
+
+    fn might_afford(&mut self, player: PlayerId, def: &AbilityDef) -> Run<bool> {
+        let program = self.program;
+        let AbilityKind::Activated { mut cost, .. } = def.kind else { return Ok(true) };
+        while let Node::Costs(parts) = &program[cost]
+            && let Some(first) = parts.first()
+        {
+            cost = *first;
+        }
+        match &program[cost] {
+            Node::Mana(mana) if !self.state.derived.rules.may_hold(EventKind::ACTIVATES) => {
+                self.is_within_means(player, mana)
+            }
+            _ => Ok(true),
+        }
+    }
+
+    fn remember_sources(&mut self, player: PlayerId) -> Run<()> {
+        if self.known_sources.is_none() {
+            self.known_sources = Some(self.mana_sources(player)?);
+        }
+        Ok(())
+    }
+
+    fn is_within_means(&mut self, player: PlayerId, cost: &Mana) -> Run<bool> {
+        let in_mana = cost
+            .symbols()
+            .filter(|(symbol, _)| !matches!(symbol, Symbol::X | Symbol::Phyrexian(..)));
+        self.remember_sources(player)?;
+        Ok(in_mana.map(|(_, count)| i64::from(count)).sum::<i64>() <= self.mana_ceiling(player)?)
+    }
+}

@@ -1,0 +1,173 @@
+//! Where the matches of a [`Sieve`] can be, worked out without running it.
+
+use super::Surroundings;
+use crate::engine::*;
+use crate::ir::{Field, Set, Test, Word, Zone};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::engine) enum Range {
+    /// It does not say, which alone means the battlefield (109.2).
+    Open,
+    /// It says only "card".
+    Cards,
+    Zones {
+        zones: Set<Zone>,
+        players: bool,
+    },
+}
+
+impl Range {
+    pub fn zone(zone: Zone) -> Range {
+        Range::Zones { zones: Set::of(zone), players: false }
+    }
+
+    /// `None` if only a list can say.
+    pub fn of_test(test: Test) -> Option<Range> {
+        Some(match test {
+            Test::Player => Range::Zones { zones: Set::default(), players: true },
+            Test::Card => Range::Cards,
+            Test::Permanent => Range::zone(Zone::Battlefield),
+            Test::Spell | Test::StackAbility | Test::TriggeredAbility => Range::zone(Zone::Stack),
+            Test::DamageSource => return None,
+            _ => Range::Open,
+        })
+    }
+
+    pub fn and(self, other: Range) -> Range {
+        match (self, other) {
+            (Range::Zones { zones: a, players: p }, Range::Zones { zones: b, players: q }) => {
+                Range::Zones { zones: a & b, players: p && q }
+            }
+            (zones @ Range::Zones { .. }, _) | (_, zones @ Range::Zones { .. }) => zones,
+            (Range::Cards, _) | (_, Range::Cards) => Range::Cards,
+            _ => Range::Open,
+        }
+    }
+
+    pub fn or(self, other: Range) -> Range {
+        let ((a, p), (b, q)) = (self.zones(), other.zones());
+        if self == other { self } else { Range::Zones { zones: a | b, players: p || q } }
+    }
+
+    /// The zones, and whether players are in range too.
+    pub fn zones(self) -> (Set<Zone>, bool) {
+        match self {
+            Range::Open => (Set::of(Zone::Battlefield), false),
+            Range::Cards => {
+                let zones =
+                    [Zone::Hand, Zone::Library, Zone::Graveyard, Zone::Exile, Zone::Command];
+                (zones.into_iter().collect(), false)
+            }
+            Range::Zones { zones, players } => (zones, players),
+        }
+    }
+}
+
+impl Engine<'_> {
+    /// `None` if it takes a list of things, or the interpreter, to say.
+    pub(in crate::engine) fn range(&self, sieve: &Sieve, around: Surroundings) -> Option<Range> {
+        self.range_within(sieve, around, true)
+    }
+
+    /// Where a sieve `narrows` the whole, one player's zone can be taken for everyone's.
+    fn range_within(&self, sieve: &Sieve, around: Surroundings, narrows: bool) -> Option<Range> {
+        let of_value = |value: &Value| match value {
+            Value::Word(Word::Zone(zone)) => Some(Range::zone(*zone)),
+            Value::Word(_) | Value::Name(_) => Some(Range::Open),
+            Value::Code(node) => {
+                let around = Surroundings { locals: &[], ..around };
+                self.range_within(self.catalog.sieve(*node), around, narrows)
+            }
+            _ => None,
+        };
+        match sieve {
+            Sieve::All(parts) => parts.iter().try_fold(Range::Open, |whole, part| {
+                Some(whole.and(self.range_within(part, around, narrows)?))
+            }),
+            Sieve::Any(parts) => {
+                let ranges = parts.iter().map(|part| self.range_within(part, around, false));
+                ranges.reduce(|a, b| Some(a?.or(b?)))?
+            }
+            Sieve::Test(test) => Range::of_test(*test),
+            Sieve::ListedIn(_, zone) => narrows.then(|| Range::zone(*zone)),
+            Sieve::Is(Operand::Constant(value)) => of_value(value),
+            Sieve::Is(Operand::Local(local)) => of_value(around.locals.get(usize::from(local.0))?),
+            Sieve::Is(Operand::Printed(_)) => Some(Range::Open),
+            Sieve::Is(_) | Sieve::Unknown => None,
+            _ => Some(Range::Open),
+        }
+    }
+
+    /// Visits the objects of some zones in turn order, until `visit` gives `None`.
+    pub(in crate::engine) fn each_in(
+        &self,
+        zones: Set<Zone>,
+        mut visit: impl FnMut(ObjectId) -> Option<()>,
+    ) -> Option<()> {
+        let state = &self.state;
+        for zone in zones.iter() {
+            let is_shared = matches!(zone, Zone::Battlefield | Zone::Stack);
+            let owners = state.seats_from(state.turn.active);
+            for owner in owners.filter(|owner| is_shared || state.is_playing(*owner)) {
+                state.zone(zone, owner).scan().try_for_each(|id| visit(*id))?;
+                if is_shared {
+                    break;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Whether anything but `except` matches.
+    pub(in crate::engine) fn has_match(
+        &self,
+        sieve: &Sieve,
+        around: Surroundings,
+        except: Option<ObjectId>,
+    ) -> Option<bool> {
+        let (zones, players) = self.range(sieve, around)?.zones();
+        let mut verdict = Some(false);
+        let mut fails = |subject: Value| {
+            let own = self.sift(sieve, &subject, around);
+            verdict = if own == Some(false) { verdict } else { own };
+            (own != Some(true)).then_some(())
+        };
+        let mut playing = self.state.playing().filter(|_| players);
+        if playing.try_for_each(|player| fails(player.into())).is_some() {
+            self.each_in(zones, |id| if Some(id) == except { Some(()) } else { fails(id.into()) });
+        }
+        verdict
+    }
+
+    /// Adds the only objects that a pattern allows in one field, and says whether it names them.
+    pub(in crate::engine) fn named_in(
+        &self,
+        pattern: &Sieve,
+        field: Field,
+        around: Surroundings,
+        out: &mut impl Extend<ObjectId>,
+    ) -> bool {
+        match pattern {
+            Sieve::All(parts) => parts.iter().any(|part| self.named_in(part, field, around, out)),
+            Sieve::Pattern(_, fields) => {
+                fields.iter().any(|(own, sieve)| *own == field && self.named(sieve, around, out))
+            }
+            _ => false,
+        }
+    }
+
+    fn named(&self, sieve: &Sieve, around: Surroundings, out: &mut impl Extend<ObjectId>) -> bool {
+        let value = match sieve {
+            Sieve::All(parts) => return parts.iter().any(|part| self.named(part, around, out)),
+            Sieve::Is(operand) => self.operand(operand, &Value::Nothing, around),
+            _ => return false,
+        };
+        if let Value::Closure(closure) = &value {
+            let context = &closure.binding.context(around.context);
+            let inner = Surroundings { context, locals: &closure.locals };
+            return self.named(self.catalog.sieve(closure.node), inner, out);
+        }
+        out.extend(value.objects().filter_map(|id| self.locate(id, around.context)));
+        value.items().iter().all(|item| matches!(item, Value::Object(_)))
+    }
+}

@@ -1,0 +1,192 @@
+//! Tests one thing against a [`Sieve`]. `None` says that only the interpreter can tell.
+
+use super::eval::compare;
+use crate::engine::*;
+use crate::ir::{Field, NodeId, Test, Word};
+
+/// The variables that a sieve reads.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct Surroundings<'s> {
+    pub context: &'s Context,
+    pub locals: &'s [Value],
+}
+
+impl Frame {
+    pub(in crate::engine) fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { context: &self.context, locals: &self.locals }
+    }
+}
+
+/// Gives `decisive` if any verdict is that, and otherwise its opposite if all are known.
+#[inline]
+fn settle(decisive: bool, verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut is_known = true;
+    for verdict in verdicts {
+        match verdict {
+            Some(verdict) if verdict == decisive => return Some(decisive),
+            Some(_) => {}
+            None => is_known = false,
+        }
+    }
+    is_known.then_some(!decisive)
+}
+
+impl Engine<'_> {
+    #[inline]
+    pub(in crate::engine) fn sift_node(
+        &self,
+        filter: NodeId,
+        subject: &Value,
+        around: Surroundings,
+    ) -> Option<bool> {
+        self.takes_shortcuts().then(|| self.sift(self.catalog.sieve(filter), subject, around))?
+    }
+
+    pub(in crate::engine) fn sift(
+        &self,
+        sieve: &Sieve,
+        subject: &Value,
+        around: Surroundings,
+    ) -> Option<bool> {
+        match (sieve, subject) {
+            (Sieve::Unknown, _) => None,
+            (Sieve::All(parts), _) => {
+                settle(false, parts.iter().map(|part| self.sift(part, subject, around)))
+            }
+            (Sieve::Any(parts), _) => {
+                settle(true, parts.iter().map(|part| self.sift(part, subject, around)))
+            }
+            (Sieve::Not(part), _) => self.sift(part, subject, around).map(|matches| !matches),
+            (Sieve::Pattern(..), Value::Event(event)) => self.sift_event(sieve, event, around),
+            (Sieve::Test(test), Value::Object(id)) => Some(self.passes(*test, *id)),
+            (Sieve::Test(test), Value::Player(_)) => Some(*test == Test::Player),
+            (Sieve::ControlledBy(who), Value::Object(id)) => {
+                self.sift(who, &self.state.controller(*id).into(), around)
+            }
+            (Sieve::OwnedBy(who), Value::Object(id)) => {
+                self.sift(who, &self.state.object(*id).owner.into(), around)
+            }
+            (
+                Sieve::Is(Operand::Constant(Value::Word(Word::CardType(kind)))),
+                Value::Object(id),
+            ) => Some(self.state.characteristics(*id).is(*kind)),
+            (Sieve::Is(Operand::You), Value::Player(player)) => Some(*player == around.context.you),
+            (Sieve::Is(Operand::Constant(value)), _) => self.sift_value(value, subject, around),
+            (Sieve::Is(Operand::Local(local)), _) => {
+                let value = around.locals.get(usize::from(local.0)).unwrap_or(&Value::Nothing);
+                self.sift_value(value, subject, around)
+            }
+            (Sieve::Is(operand), _) => {
+                self.sift_value(&self.operand(operand, subject, around), subject, around)
+            }
+            (Sieve::ListedIn(who, zone), Value::Object(id)) => {
+                let (object, owner) = (self.state.object(*id), self.operand(who, subject, around));
+                let is_there = object.zone == *zone && Some(object.owner) == owner.player();
+                Some(is_there && object.departure.is_none())
+            }
+            (Sieve::Where(condition), _) => self.sift_condition(condition, subject, around),
+            _ => Some(false),
+        }
+    }
+
+    pub(in crate::engine) fn sift_event(
+        &self,
+        sieve: &Sieve,
+        event: &Event,
+        around: Surroundings,
+    ) -> Option<bool> {
+        let field = |(field, sieve): &(Field, Sieve)| self.sift(sieve, event.get(*field), around);
+        match sieve {
+            Sieve::Pattern(kind, _) if *kind != event.kind => Some(false),
+            Sieve::Pattern(_, fields) => settle(false, fields.iter().map(field)),
+            Sieve::Any(parts) => {
+                settle(true, parts.iter().map(|part| self.sift_event(part, event, around)))
+            }
+            _ => self.sift(sieve, &Value::Event(event.clone()), around),
+        }
+    }
+
+    /// Whether a pattern might match some event in which one field has this value.
+    pub(in crate::engine) fn may_concern(
+        &self,
+        sieve: &Sieve,
+        (field, value): (Field, &Value),
+        around: Surroundings,
+    ) -> bool {
+        let concerns = |part| self.may_concern(part, (field, value), around);
+        match sieve {
+            Sieve::All(parts) => parts.iter().all(concerns),
+            Sieve::Any(parts) => parts.iter().any(concerns),
+            Sieve::Pattern(_, fields) => fields.iter().all(|(own, sieve)| {
+                *own != field || self.sift(sieve, value, around) != Some(false)
+            }),
+            _ => true,
+        }
+    }
+
+    fn sift_value(&self, filter: &Value, subject: &Value, around: Surroundings) -> Option<bool> {
+        match filter {
+            Value::Code(node) => self.sift(
+                self.catalog.sieve(*node),
+                subject,
+                Surroundings { locals: &[], ..around },
+            ),
+            Value::Closure(closure) => {
+                let context = &closure.binding.context(around.context);
+                let inner = Surroundings { context, locals: &closure.locals };
+                self.sift(self.catalog.sieve(closure.node), subject, inner)
+            }
+            Value::List(items) => {
+                settle(true, items.iter().map(|item| self.sift_value(item, subject, around)))
+            }
+            plain => Some(self.is_like(plain, subject, around.context)),
+        }
+    }
+
+    fn sift_condition(
+        &self,
+        condition: &Condition,
+        subject: &Value,
+        around: Surroundings,
+    ) -> Option<bool> {
+        let holds = |part| self.sift_condition(part, subject, around);
+        let value = |operand| self.operand(operand, subject, around);
+        match condition {
+            Condition::Unknown => None,
+            Condition::Not(inner) => holds(inner).map(|holds| !holds),
+            Condition::And(parts) => settle(false, parts.iter().map(holds)),
+            Condition::Or(parts) => settle(true, parts.iter().map(holds)),
+            Condition::Matches(items, sieve) => {
+                settle(true, value(items).items().iter().map(|item| self.sift(sieve, item, around)))
+            }
+            Condition::Compare(operator, a, b) => Some(compare(*operator, &value(a), &value(b))),
+        }
+    }
+
+    pub(super) fn operand(
+        &self,
+        operand: &Operand,
+        subject: &Value,
+        around: Surroundings,
+    ) -> Value {
+        let context = around.context;
+        match operand {
+            Operand::Constant(value) => value.clone(),
+            Operand::Printed(word) => self.as_it_now_reads(*word, context.home.object).into(),
+            Operand::This => context.this.into(),
+            Operand::You => context.you.into(),
+            Operand::Actor => context.actor.into(),
+            Operand::Subject => subject.clone(),
+            Operand::Local(local) => {
+                around.locals.get(usize::from(local.0)).cloned().unwrap_or_default()
+            }
+            Operand::Property(property, of) => {
+                self.property(*property, &[self.operand(of, subject, around)], context)
+            }
+            Operand::Field(event, field) => match self.operand(event, subject, around) {
+                Value::Event(event) => event.get(*field).clone(),
+                _ => Value::Nothing,
+            },
+        }
+    }
+}

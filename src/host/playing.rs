@@ -1,0 +1,73 @@
+//! Plays a game to its end in one run, asking a function at each decision.
+
+use super::game::error_of;
+use super::record::Entry;
+use super::{Game, PlayError};
+use crate::engine::{Decision, Engine, Progress, Reply, State, Stop};
+
+impl Game {
+    /// Gives the same game as calling `answer` with each choice would, until `choose` gives `None`.
+    /// No step is replayed and no snapshot taken, so the game that `choose` sees is slow to answer.
+    pub(crate) fn play_through(
+        &mut self,
+        choose: &mut dyn FnMut(&Game) -> Option<usize>,
+    ) -> Result<(), PlayError> {
+        let library = self.library().clone();
+        // A call of the host's functions replays its step, and a trail keeps every position.
+        if self.trail().is_some() || !library.catalog().program.externs.is_empty() {
+            return self.play_by_answers(choose);
+        }
+        if self.decision().is_none() {
+            return Ok(());
+        }
+        let (start, replies, asks) = self.resumption();
+        let (start, replies) = (start.clone(), replies.to_vec());
+        let mut shown = self.clone();
+        shown.progress_mut().checkpoint = Some(Box::new(start.clone()));
+        // The last answer, and how many replies came before it. It is recorded once it has worked.
+        let mut pending = None;
+        let mut answer = |state: &mut State, replies: &mut Vec<Reply>, decision: Decision| {
+            if let Some((option, _)) =
+                pending.take().and_then(|(it, at): (Option<_>, _)| Some((it?, at)))
+            {
+                shown.record_mut().push(Entry::Answer(option));
+            }
+            let mut swap = |game: &mut Game, decision| {
+                let progress = game.progress_mut();
+                std::mem::swap(&mut progress.now, state);
+                std::mem::swap(&mut progress.replies, replies);
+                std::mem::replace(&mut progress.decision, decision)
+            };
+            swap(&mut shown, Some(decision));
+            let option = choose(&shown);
+            let decision = swap(&mut shown, None)?;
+            pending = Some((option, replies.len()));
+            Reply::to(&decision, option?)
+        };
+        let mut engine = Engine::new(library.catalog(), start.clone(), asks, replies);
+        engine.answerer = Some(&mut answer);
+        let stop = engine.play_out();
+        let (state, mut replies) = engine.into_parts();
+        let Some((option, before)) = pending else { return Err(error_of(stop, &state, &library)) };
+        *self = shown;
+        if let (Stop::GameOver, Some(option)) = (&stop, option) {
+            self.record_mut().push(Entry::Answer(option));
+            *self.progress_mut() = Progress::at(state);
+            return Ok(());
+        }
+        // Back to the last decision, from where `answer` fails with its own error.
+        replies.truncate(before);
+        self.run(&start, replies)?;
+        option.map_or(Ok(()), |option| self.answer(option))
+    }
+
+    pub(crate) fn play_by_answers(
+        &mut self,
+        choose: &mut dyn FnMut(&Game) -> Option<usize>,
+    ) -> Result<(), PlayError> {
+        while let Some(option) = self.decision().and_then(|_| choose(self)) {
+            self.answer(option)?;
+        }
+        Ok(())
+    }
+}
