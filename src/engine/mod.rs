@@ -112,11 +112,12 @@ impl Reply {
 pub(crate) type Answerer<'a> =
     &'a mut dyn FnMut(&mut State, &mut Vec<Reply>, Decision) -> Option<Reply>;
 
-/// How much work one step may do. Real games use a tiny part of it.
-const FUEL: u32 = 5_000_000;
 /// How deeply events may cause events, well within a thread's stack.
 const MAX_DEPTH: u32 = 48;
-const MAX_PERMANENTS: usize = 10_000;
+/// How deeply scripts may call scripts. Only code that is kept in a link can call itself.
+const MAX_CALLS: u32 = 200;
+/// Of the objects that a game may hold, one in this many may be a permanent at one time.
+const OBJECTS_FOR_A_PERMANENT: usize = 20;
 
 /// Runs the rules on a state, for one step.
 pub(crate) struct Engine<'a> {
@@ -143,7 +144,8 @@ pub(crate) struct Engine<'a> {
     settled_producible: Option<mana::Producible>,
     /// The next sources to be found are kept: each trial of one question starts from the same ones.
     keeps_sources: bool,
-    fuel: u32,
+    /// The work that is left until the next decision.
+    fuel: usize,
 }
 
 /// What the rules hold in mind in the middle of a step. A trial forks it along with the state.
@@ -189,6 +191,8 @@ struct Scratch {
     /// The object and the code that are running, for a fault to name.
     running: Option<(ObjectId, NodeId)>,
     depth: u32,
+    /// How many definitions and closures the running code is inside.
+    calls: u32,
 }
 
 impl<'a> Engine<'a> {
@@ -210,7 +214,7 @@ impl<'a> Engine<'a> {
             keeps_sources: false,
             producible: None,
             settled_producible: None,
-            fuel: FUEL,
+            fuel: catalog.program.limits.work_per_decision,
         }
     }
 
@@ -218,12 +222,6 @@ impl<'a> Engine<'a> {
     fn begin_step(&mut self) {
         self.replies.drain(..self.replayed);
         self.replayed = 0;
-        self.refuel();
-    }
-
-    /// Begins a step that will be replayed, if at all, along with the one before.
-    fn refuel(&mut self) {
-        self.fuel = FUEL;
     }
 
     /// The state and the replies.
@@ -243,13 +241,32 @@ impl<'a> Engine<'a> {
 
     #[inline]
     fn spend_fuel(&mut self, amount: usize) -> Run<()> {
-        match self.fuel.checked_sub(u32::try_from(amount).unwrap_or(u32::MAX)) {
+        match self.fuel.checked_sub(amount) {
             Some(left) => self.fuel = left,
             None => {
-                return self.fault("one step of the game took more work than its budget allows");
+                return self
+                    .fault("the game took more work between two decisions than its budget allows");
             }
         }
         Ok(())
+    }
+
+    /// Runs the body of a definition or a closure.
+    fn calling<T>(&mut self, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        if self.scratch.calls >= MAX_CALLS {
+            return self.fault("scripts called each other more deeply than the budget allows");
+        }
+        self.scratch.calls += 1;
+        let result = work(self);
+        self.scratch.calls -= 1;
+        result
+    }
+
+    /// Notes the code for a fault to name, unless it is only something that a card has called.
+    fn note_running(&mut self, node: NodeId, context: &Context) {
+        if self.scratch.calls == 0 {
+            self.scratch.running = Some((context.home.object, node));
+        }
     }
 
     /// Fails a cost or a trial, and is otherwise harmless: an effect does what it can (609.3).

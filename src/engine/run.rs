@@ -65,7 +65,7 @@ impl<'a> Engine<'a> {
             let call = match engine.step() {
                 Ok(()) => {
                     is_current = is_careful || engine.next_step_may_ask();
-                    engine.refuel();
+
                     if is_current {
                         engine.begin_step();
                         checkpoint = Cow::Owned(engine.state.clone());
@@ -100,7 +100,6 @@ impl<'a> Engine<'a> {
             if let Err(stop) = self.step() {
                 return stop;
             }
-            self.refuel();
         }
     }
 

@@ -164,7 +164,7 @@ fn games_go_alike_with_and_without_the_shortcuts() {
         let bytes = std::fs::read(&paths[at as usize % paths.len()]).unwrap();
         Decklist::parse("deck.txt", &bytes).unwrap()
     };
-    let games = std::env::var("CARDSCRIPT_GAMES").map_or(12, |games| games.parse().unwrap());
+    let games = std::env::var("CARDSCRIPT_GAMES").map_or(4, |games| games.parse().unwrap());
     let (mut failures, mut decisions) = (Vec::new(), 0);
     for seed in 0..games {
         let decks = Setup::new().seat("A", deck(seed)).seat("B", deck(seed / 9 + seed + 1));

@@ -172,10 +172,6 @@ impl Program {
         bare.zones == ability.zones
     }
 
-    pub fn node_count(&self) -> usize {
-        self.nodes.len()
-    }
-
     pub fn facts(&self, node: NodeId) -> Facts {
         self.facts[node.0 as usize]
     }

@@ -121,7 +121,7 @@ impl<'a> Engine<'a> {
             if !events.is_empty() && !def.derived.watches_itself && self.works(object, def) {
                 match def.kind {
                     AbilityKind::Static if !self.takes_shortcuts() => {
-                        note_rules(Reach::all(), events, index)
+                        note_rules(self.catalog.reach_of(ability) | !Reach::LISTENS, events, index)
                     }
                     AbilityKind::Static => {
                         note_rules(self.catalog.reach_of(ability), events, index)

@@ -60,6 +60,9 @@ impl Engine<'_> {
     /// What events cause is no part of the cost or the `together` that proposed them.
     fn nested<T>(&mut self, size: usize, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
         self.spend_fuel(size * 4)?;
+        if self.state.objects.len() > self.program.limits.objects {
+            return self.fault("the game has held more objects than the budget allows");
+        }
         if self.scratch.depth >= MAX_DEPTH {
             return self.fault("events caused events more deeply than the budget allows");
         }

@@ -27,7 +27,9 @@ impl Engine<'_> {
         ready: &mut Vec<Event>,
     ) -> Run<()> {
         let count = event.get(Field::AMOUNT).bounds().0;
-        if count.saturating_add(self.state.battlefield.len()) > MAX_PERMANENTS {
+        if count.saturating_add(self.state.battlefield.len())
+            > self.program.limits.objects / OBJECTS_FOR_A_PERMANENT
+        {
             return self.fault("there would be more permanents than the budget allows");
         }
         let form = self.form_of(event.get(Field::TOKEN), true);

@@ -116,6 +116,23 @@ impl Value {
         }
     }
 
+    /// Counts the closures that it holds against `left`, and says whether that was enough.
+    pub fn has_closures_within(&self, left: &mut u32) -> bool {
+        let mut holds = |locals: &[Value]| {
+            left.checked_sub(1).is_some_and(|fewer| {
+                *left = fewer;
+                locals.iter().all(|value| value.has_closures_within(left))
+            })
+        };
+        match self {
+            Value::Closure(closure) => holds(&closure.locals),
+            Value::Abilities(abilities) => {
+                abilities.first().is_none_or(|first| holds(first.locals()))
+            }
+            _ => true,
+        }
+    }
+
     pub fn is_nothing(&self) -> bool {
         matches!(self, Value::Nothing)
     }

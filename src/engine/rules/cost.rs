@@ -99,7 +99,9 @@ impl Engine<'_> {
     /// Adds a cost that is a value: mana, or a closure.
     pub(super) fn add_cost(&mut self, bill: &mut Bill, cost: &Value, context: &Context) -> Run<()> {
         match (cost.open(context), cost.mana()) {
-            (Some(mut code), _) => self.add_cost_node(bill, code.node, &mut code.frame),
+            (Some(mut code), _) => {
+                self.calling(|it| it.add_cost_node(bill, code.node, &mut code.frame))
+            }
             (None, Some(mana)) => {
                 bill.mana.add_all(&mana);
                 Ok(())

@@ -87,7 +87,7 @@ impl Engine<'_> {
             Act::Needs => {}
             Act::Run => {
                 if let Some(mut block) = first.open(context) {
-                    self.eval(block.node, &mut block.frame)?;
+                    self.calling(|it| it.eval(block.node, &mut block.frame))?;
                 }
             }
             Act::EndTurn => self.end_turn()?,

@@ -14,7 +14,7 @@ impl Engine<'_> {
         let list = self.eval(list, frame)?;
         let mut results = Vec::new();
         for value in list.items() {
-            self.scratch.running = Some((frame.context.home.object, body));
+            self.note_running(body, &frame.context);
             frame.set(item, value.clone());
             let result = self.eval(body, frame)?;
             self.spend_fuel(1 + result.items().len())?;
@@ -30,7 +30,7 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Run<Value> {
         while self.holds(condition, frame)? {
-            self.scratch.running = Some((frame.context.home.object, body));
+            self.note_running(body, &frame.context);
             self.spend_fuel(50)?;
             self.eval(body, frame)?;
         }

@@ -83,7 +83,7 @@ impl Engine<'_> {
             }
             _ => {
                 if let Some(mut passed) = self.eval(node, frame)?.open(&frame.context) {
-                    self.unfold(passed.node, &mut passed.frame, want, out)?;
+                    self.calling(|it| it.unfold(passed.node, &mut passed.frame, want, out))?;
                 }
             }
         }

@@ -6,6 +6,9 @@ use crate::ir::{
 };
 use std::sync::Arc;
 
+/// How many closures one closure may hold, directly or not.
+const MOST_CAPTURED: u32 = 1000;
+
 impl Engine<'_> {
     pub(in crate::engine) fn eval(&mut self, node: NodeId, frame: &mut Frame) -> Run<Value> {
         let program = self.program;
@@ -28,7 +31,7 @@ impl Engine<'_> {
             Node::Get(place) => self.read_place(*place, frame)?,
             Node::GetPattern(local) => frame.get(*local).clone(),
             Node::Force(local) => match frame.get(*local).open(context) {
-                Some(mut code) => self.eval(code.node, &mut code.frame)?,
+                Some(mut code) => self.calling(|it| it.eval(code.node, &mut code.frame))?,
                 None => frame.get(*local).clone(),
             },
             Node::Set(place, value) => {
@@ -36,7 +39,7 @@ impl Engine<'_> {
                 self.write_place(*place, value, frame)?;
                 Value::Nothing
             }
-            Node::Quote(code) => self.quote(*code, frame),
+            Node::Quote(code) => self.quote(*code, frame)?,
             Node::AllOf(_)
             | Node::AnyOf(_)
             | Node::NoneOf(_)
@@ -47,15 +50,16 @@ impl Engine<'_> {
             | Node::TapSymbol
             | Node::UntapSymbol
             | Node::CostTimes(..)
-            | Node::NamedCost(..) => self.quote(node, frame),
+            | Node::NamedCost(..) => self.quote(node, frame)?,
             Node::Primitive(primitive, arguments) => {
                 self.primitive(*primitive, node, arguments, frame)?
             }
             Node::Call(function, arguments) => match program[*function].kind {
-                FunctionKind::Filter | FunctionKind::Pattern => self.quote(node, frame),
+                FunctionKind::Filter | FunctionKind::Pattern => self.quote(node, frame)?,
                 _ => {
                     let mut inner = self.call_frame(arguments, frame)?;
-                    self.eval(program[*function].body, &mut inner)?
+                    self.note_running(node, &frame.context);
+                    self.calling(|it| it.eval(program[*function].body, &mut inner))?
                 }
             },
             Node::Extern(function, arguments) => {
@@ -68,7 +72,7 @@ impl Engine<'_> {
             Node::OneOf(options) => self.choose_mana(options, frame)?,
             Node::Map { list, item, body } => self.for_each(*list, *item, *body, frame)?,
             Node::Matches(value, filter) => self.any_matches(*value, *filter, frame)?.into(),
-            Node::Abilities(uses) => self.abilities(uses, frame),
+            Node::Abilities(uses) => self.abilities(uses, frame)?,
             Node::Field(event, field) => match self.eval(*event, frame)? {
                 Value::Event(event) => event.get(*field).clone(),
                 _ => Value::Nothing,
@@ -124,7 +128,7 @@ impl Engine<'_> {
     ) -> Run<Value> {
         match primitive {
             Primitive::Test(_) | Primitive::Query(crate::ir::Query::OrTapping) => {
-                Ok(self.quote(node, frame))
+                self.quote(node, frame)
             }
             Primitive::Query(query) => self.query(query, arguments, frame),
             Primitive::Change(_) | Primitive::Rule(_) => Ok(Value::Nothing),
@@ -142,12 +146,12 @@ impl Engine<'_> {
             }
             Primitive::Batch(batch) => {
                 let values = self.eval_all(arguments, frame)?;
-                self.scratch.running = Some((frame.context.home.object, node));
+                self.note_running(node, &frame.context);
                 self.batch(batch, &values, &frame.context)
             }
             Primitive::Act(act) => {
                 let values = self.eval_all(arguments, frame)?;
-                self.scratch.running = Some((frame.context.home.object, node));
+                self.note_running(node, &frame.context);
                 self.act(act, &values, &frame.context)
             }
         }
@@ -185,12 +189,22 @@ impl Engine<'_> {
         Ok(Frame { locals: self.eval_all(arguments, frame)?, context: frame.context })
     }
 
-    fn quote(&self, node: NodeId, frame: &Frame) -> Value {
+    fn quote(&self, node: NodeId, frame: &Frame) -> Run<Value> {
         if !self.program.does(node, Does::USE_LOCALS) {
-            return Value::Code(node);
+            return Ok(Value::Code(node));
         }
-        let binding = Binding::Fixed(frame.context);
-        Value::Closure(Arc::new(Closure { node, locals: frame.locals.clone(), binding }))
+        let (locals, binding) = (self.capture(frame)?, Binding::Fixed(frame.context));
+        Ok(Value::Closure(Arc::new(Closure { node, locals, binding })))
+    }
+
+    /// A loop could wrap a value in closures until merely dropping it overflowed the stack.
+    fn capture(&self, frame: &Frame) -> Run<Locals> {
+        let mut left = MOST_CAPTURED;
+        if frame.locals.iter().all(|value| value.has_closures_within(&mut left)) {
+            Ok(frame.locals.clone())
+        } else {
+            self.fault("a script holds more blocks inside each other than the budget allows")
+        }
     }
 
     pub(super) fn as_it_now_reads(&self, word: Word, on: ObjectId) -> Word {
@@ -198,11 +212,11 @@ impl Engine<'_> {
         changes.fold(word, |word, (from, to)| if word == *from { *to } else { word })
     }
 
-    fn abilities(&self, uses: &[crate::ir::AbilityUse], frame: &Frame) -> Value {
-        let captures = Captures { locals: frame.locals.clone(), home: Some(frame.context.home) };
+    fn abilities(&self, uses: &[crate::ir::AbilityUse], frame: &Frame) -> Run<Value> {
+        let captures = Captures { locals: self.capture(frame)?, home: Some(frame.context.home) };
         let mut abilities = Vec::new();
         expand(uses, Some(&Arc::new(captures)), Keywords::default(), self.program, &mut abilities);
-        Value::Abilities(abilities.into())
+        Ok(Value::Abilities(abilities.into()))
     }
 
     fn announce(

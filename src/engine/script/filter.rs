@@ -153,7 +153,7 @@ impl Engine<'_> {
         context: &Context,
     ) -> Run<bool> {
         if let Some(mut code) = filter.open(context) {
-            return self.test(code.node, &mut code.frame, subject);
+            return self.calling(|it| it.test(code.node, &mut code.frame, subject));
         }
         let Value::List(items) = filter else { return Ok(self.is_like(filter, subject, context)) };
         for item in items.iter() {
@@ -310,7 +310,7 @@ impl Engine<'_> {
         entering: bool,
     ) -> Run<Vec<Value>> {
         if let Some(mut code) = filter.open(context) {
-            return self.select_among(code.node, &mut code.frame, entering);
+            return self.calling(|it| it.select_among(code.node, &mut code.frame, entering));
         }
         let domain = self.domain_of_value(filter, context)?;
         let describes = matches!(domain, Domain::In(Range::Open));
@@ -380,7 +380,7 @@ impl Engine<'_> {
 
     fn domain_of_value(&mut self, value: &Value, context: &Context) -> Run<Domain> {
         if let Some(mut code) = value.open(context) {
-            return self.domain(code.node, &mut code.frame);
+            return self.calling(|it| it.domain(code.node, &mut code.frame));
         }
         Ok(match value {
             Value::Word(Word::Zone(zone)) => Domain::In(Range::zone(*zone)),
