@@ -3,6 +3,7 @@
 use super::Checker;
 use super::declare::{DefId, Meaning};
 use super::types::Ty;
+use crate::english::{LABELS, categories, slot_category};
 use crate::ir::{Denotes, FunctionKind, Input, Signature, Sort, Subject};
 use crate::syntax::wording::{Piece, Wording};
 use crate::text::{Diagnostic, Span, suggest};
@@ -100,38 +101,44 @@ impl Checker<'_> {
 
     fn check_wording(&self, wording: &Wording, of: &Signature) -> Result<(), String> {
         let label = wording.label.as_str();
-        if !label.is_empty() && !of.labels().contains(&label) {
-            let what = format!("a label that `{}` can have", of.name);
-            return Err(unknown(label, &what, of.labels().iter().copied()));
+        if !label.is_empty() && !LABELS.contains(&label) && !categories().contains(label) {
+            return Err(unknown(label, "a label", categories().iter().copied().chain(LABELS)));
         }
-        for (name, noun) in &wording.referents {
+        for referent in &wording.referents {
+            let name = &referent.what;
             let is_field = matches!(of.denotes, Denotes::Event(_)) && of.position(name).is_some();
-            let is_result = name == "result"
-                && of.kind() == Some(FunctionKind::Action)
-                && matches!(of.result, Sort::One(_) | Sort::Many(_));
-            if !is_field && !is_result {
+            let is_slot = name.strip_prefix('$').is_some_and(|it| of.position(it).is_some());
+            if !is_field && !is_slot && !["result", "actor", "subject"].contains(&name.as_str()) {
                 return Err(format!(
                     "`{name}` is neither an event's field nor an action's `result` to refer to"
                 ));
             }
-            match noun {
-                Some(noun) if !self.is_defined(noun) => return Err(unknown(noun, "a noun", [])),
-                None if is_result => return Err("write `result as NOUN`".into()),
-                _ => {}
-            }
         }
-        wording.phrases.iter().try_for_each(|phrase| self.check_phrase(phrase, of))
+        let given = self.check_phrase(&wording.pieces, of, Vec::new())?;
+        let is_missing = |input: &&Input| !input.optional && !given.contains(&&*input.name);
+        match of.inputs.iter().find(is_missing).filter(|_| !wording.pieces.is_empty()) {
+            Some(missing) => Err(format!("this form leaves out `{}`", missing.name)),
+            None => Ok(()),
+        }
     }
 
-    fn is_defined(&self, name: &str) -> bool {
-        self.tiers.iter().any(|tier| tier.contains_key(name))
-    }
-
-    fn check_phrase(&self, phrase: &[Piece], of: &Signature) -> Result<(), String> {
-        let mut given = Vec::new();
+    /// Adds the parameters that the phrase gives, whichever of its optional parts are there.
+    fn check_phrase<'p>(
+        &self,
+        phrase: &'p [Piece],
+        of: &Signature,
+        mut given: Vec<&'p str>,
+    ) -> Result<Vec<&'p str>, String> {
         for (at, piece) in phrase.iter().enumerate() {
             let name = match piece {
-                Piece::Slot { name, .. } | Piece::Fixed { name, .. } => name,
+                Piece::Slot { name, .. } | Piece::Fixed { name, .. } => name.as_str(),
+                Piece::Choice(choices) => {
+                    let each = choices.iter().map(|it| self.check_phrase(it, of, given.clone()));
+                    let each = each.collect::<Result<Vec<_>, _>>()?;
+                    given = each[0].clone();
+                    given.retain(|name| each.iter().all(|it| it.contains(name)));
+                    continue;
+                }
                 Piece::Noun if of.kind() != Some(FunctionKind::Filter) => {
                     return Err("only a filter has a `_` for its noun".into());
                 }
@@ -145,25 +152,9 @@ impl Checker<'_> {
                 return Err(unknown(name, &what, of.inputs.iter().map(|it| it.name.as_str())));
             };
             match piece {
-                Piece::Slot { manners, .. } => {
-                    let known = (input.sort.manners())
-                        .ok_or(format!("the type of `{name}` has no English, so is no slot"))?;
-                    if let Some(odd) = manners.iter().find(|it| !known.contains(&it.as_str())) {
-                        let what = format!("a way to say `{name}`");
-                        return Err(unknown(odd, &what, known.iter().copied()));
-                    }
-                    if manners.iter().any(|manner| manner == "their") {
-                        continue;
-                    }
-                }
-                Piece::Fixed { value, .. } => {
-                    let is_known = ["true", "false", "this", "you", "nothing"].contains(&&**value)
-                        || value.parse::<i32>().is_ok()
-                        || self.program.subtypes.find(value).is_some()
-                        || self.is_defined(value);
-                    if !is_known {
-                        return Err(unknown(value, "a number or a defined word", []));
-                    }
+                Piece::Slot { category, .. } => check_manner(category, input)?,
+                Piece::Fixed { value, .. } if !self.is_argument(value) => {
+                    return Err(unknown(value, "a number or a defined word", []));
                 }
                 _ => {}
             }
@@ -172,9 +163,29 @@ impl Checker<'_> {
             }
             given.push(name);
         }
-        match of.inputs.iter().find(|input| !input.optional && !given.contains(&&input.name)) {
-            Some(missing) => Err(format!("this form leaves out `{}`", missing.name)),
-            None => Ok(()),
+        Ok(given)
+    }
+
+    /// Only a single word is looked up. A longer expression is read with the grammar.
+    fn is_argument(&self, value: &str) -> bool {
+        let reserved =
+            ["true", "false", "this", "you", "nothing", "anything", "actor", "subject", "it", "X"];
+        !value.chars().all(|it| it.is_alphanumeric() || it == '_')
+            || reserved.contains(&value)
+            || value.parse::<i32>().is_ok()
+            || self.program.subtypes.find(value).is_some()
+            || self.tiers.iter().any(|tier| tier.contains_key(value))
+    }
+}
+
+fn check_manner(manner: &str, input: &Input) -> Result<(), String> {
+    let name = &input.name;
+    match manner {
+        "" if slot_category(input.sort).is_none() => {
+            Err(format!("the type of `{name}` has no English, so is no slot"))
         }
+        "" | "'s" | "you" => Ok(()),
+        _ if categories().contains(manner) => Ok(()),
+        _ => Err(unknown(manner, &format!("a way to say `{name}`"), categories().iter().copied())),
     }
 }

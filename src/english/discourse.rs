@@ -1,379 +1,455 @@
-//! Pronouns and shared subjects. One walk, in the order of the words, serves both directions,
-//! so a pronoun is said only where it would be read as the same thing.
+//! What the words so far have mentioned. Reading and saying keep it in the same way, so a pronoun
+//! is said only where it would be read as the same thing.
 
-use super::lexicon::Lexicon;
-use super::term::{Head, Term, atom, form, list};
-use crate::ir::{Sort, Subject};
-use crate::syntax::wording::Piece;
-use std::collections::BTreeMap;
+use super::grammar::{Item, Mention, Number, Register, Rule};
+use super::lexicon::{Lexicon, Value, describes, subject};
+use super::term::{Head, Term, atom, form, leaf, text};
+use crate::ir::{Denotes, Sort, Subject};
+use std::sync::Arc;
 
-/// Fails with the pronoun that has no one antecedent, or the thing that has no pronoun.
-type Walked = Result<Term, Term>;
+/// The pronouns that suit something.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Object,
+    Objects,
+    Player,
+    Players,
+    /// An object or a player.
+    Thing,
+    Amount,
+    Other,
+}
 
 #[derive(Clone)]
 struct Referent {
-    /// `None` if a script cannot name it. It still makes pronouns ambiguous.
-    value: Option<Term>,
-    /// The pronouns that fit it, the preferred one first.
-    pronouns: Vec<Term>,
+    /// `None` if a script cannot name it here. It still takes the pronouns that fit it.
+    term: Option<Term>,
+    class: Class,
+    tags: Arc<[String]>,
+    /// Where its nouns are found.
+    noun: Term,
 }
 
+/// What a rule fixes for the words inside it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Scope {
+    pub actor: Term,
+    pub subject: Term,
+    pub number: Number,
+    pub flags: u64,
+    /// The referents before this are out of reach.
+    floor: usize,
+    /// The referents before this belong to an outer event.
+    outer: usize,
+}
+
+#[derive(Clone)]
 pub(super) struct Discourse<'a> {
-    lexicon: &'a Lexicon,
-    is_reading: bool,
-    /// What each variable stands for, unless it is the result of a `let` statement.
-    pub values: BTreeMap<usize, Term>,
+    pub lexicon: &'a Lexicon,
+    pub values: Vec<Value>,
+    pub scope: Scope,
+    /// What "where X is" has defined.
+    pub x: Option<Term>,
     referents: Vec<Referent>,
-    /// The name of the event that is being watched.
-    event: Option<&'a str>,
-    /// Within a cost, a pattern or a test on a candidate, where no `let` can stand.
-    unnamed: bool,
-    variables: usize,
+    /// The referents before this belong to earlier abilities.
+    ability_start: usize,
+    is_spell: bool,
 }
 
-const PRONOUNS: [&str; 7] = ["it", "them", "that", "those", "they", "that_much", "that_thing"];
+/// Where a rule began.
+pub(super) struct Mark {
+    scope: Scope,
+    x: Option<Term>,
+    referents: usize,
+    pub values: usize,
+}
 
 impl<'a> Discourse<'a> {
-    /// With the values of variables, it puts pronouns in. Without, it resolves them.
-    pub fn new(lexicon: &'a Lexicon, values: Option<BTreeMap<usize, Term>>) -> Self {
+    pub fn new(lexicon: &'a Lexicon, flags: u64, is_spell: bool) -> Self {
+        let scope = Scope {
+            actor: atom("you"),
+            subject: atom("nil"),
+            number: Number::One,
+            flags,
+            floor: 0,
+            outer: 0,
+        };
         Discourse {
             lexicon,
-            is_reading: values.is_none(),
-            values: values.unwrap_or_default(),
+            values: Vec::new(),
+            scope,
+            x: None,
             referents: Vec::new(),
-            event: None,
-            unnamed: false,
-            variables: 0,
+            ability_start: 0,
+            is_spell,
         }
     }
 
-    pub fn walk(&mut self, term: &Term) -> Walked {
-        match term.view() {
-            _ if let Head::Variable(variable) = term.head => match self.values.remove(&variable) {
-                Some(value) => {
-                    let said = self.parts(&value)?;
-                    self.introduce(Some(term.clone()), self.pronouns(&value));
-                    Ok(said)
+    pub fn start_ability(&mut self) {
+        self.ability_start = self.referents.len();
+        (self.scope.floor, self.x) = (self.ability_start, None);
+    }
+
+    pub fn referent_count(&self) -> usize {
+        self.referents.len()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            scope: self.scope.clone(),
+            x: self.x.clone(),
+            referents: self.referents.len(),
+            values: self.values.len(),
+        }
+    }
+
+    pub fn undo(&mut self, mark: &Mark) {
+        (self.scope, self.x) = (mark.scope.clone(), mark.x.clone());
+        self.referents.truncate(mark.referents);
+        self.values.truncate(mark.values);
+    }
+
+    /// Ends a rule. `number` is passed on to the words after it.
+    pub fn leave(&mut self, rule: &Rule, mark: Mark, number: Option<Number>) {
+        let is_own = |it: &Item| matches!(it, Item::Apart);
+        if rule.shape.is("mode") || rule.items.iter().any(is_own) {
+            self.referents.truncate(mark.referents);
+            self.x = mark.x;
+        } else if rule.has_block {
+            let is_sealed = rule.shape.any(&|it| it.is("reflexive"));
+            let is_later = self.scope.outer != mark.scope.outer;
+            let (values, lexicon) = (&self.values, self.lexicon);
+            let ends = |term: &Term| match term.variable().and_then(|it| values.get(it)) {
+                Some(value) if value.term.is("target") => is_sealed,
+                Some(value) => lexicon.acts(&value.term),
+                None => term.is("each") || term.is("each_player") || is_later && term.is("event"),
+            };
+            let (earlier, own) = self.referents.split_at_mut(mark.referents);
+            let is_new = |term: &Term| !earlier.iter().any(|it| it.term.as_ref() == Some(term));
+            for referent in own.iter_mut().filter(|_| !rule.shape.is_ability() || is_later) {
+                // A link outlasts its block, so what ends here only stops being `it`.
+                if referent
+                    .term
+                    .as_ref()
+                    .is_some_and(|it| it.any(&|part| ends(part) && is_new(part)))
+                {
+                    referent.noun = form("ended", [referent.noun.clone()]);
                 }
-                None => self.pronoun(term).ok_or_else(|| term.clone()),
-            },
-            ("field", _) => self.pronoun(term).ok_or_else(|| term.clone()),
-            (name, _) if PRONOUNS.contains(&name) => self.resolve(term).ok_or_else(|| term.clone()),
-            ("quoted", _) => {
-                let outer = (std::mem::take(&mut self.referents), self.event, self.unnamed);
-                self.unnamed = false;
-                let walked = self.parts(term);
-                (self.referents, self.event, self.unnamed) = outer;
-                walked
             }
-            ("mode", _) => {
-                let known = self.referents.len();
-                let walked = self.parts(term);
-                self.referents.truncate(known);
-                walked
-            }
-            ("when" | "batch" | "replace" | "as" | "next", _) => self.listener(term),
-            ("activated", [cost, only, body]) => {
-                let (cost, body) = (self.aside(cost)?, self.walk(body)?);
-                Ok(form("activated", [cost, self.aside(only)?, body]))
-            }
-            ("where", [test]) => Ok(form("where", [self.aside(test)?])),
-            ("edit", [event, ..]) if self.event != Some(event.view().0) => Err(term.clone()),
-            (":", _) if self.is_reading => self.read_list(term),
-            (":", _) => self.say_list(term),
-            _ => self.mention(term),
+        }
+        self.scope = Scope { number: number.unwrap_or(mark.scope.number), ..mark.scope };
+    }
+
+    pub fn bind(&mut self, register: Register, term: Term) {
+        match register {
+            Register::Actor => self.scope.actor = term,
+            Register::Subject => self.scope.subject = term,
         }
     }
 
-    fn parts(&mut self, term: &Term) -> Walked {
-        let parts = term.parts.iter().map(|part| self.walk(part));
-        Ok(Term::new(term.head.clone(), parts.collect::<Result<Vec<_>, _>>()?))
-    }
-
-    fn aside(&mut self, term: &Term) -> Walked {
-        let outer = std::mem::replace(&mut self.unnamed, true);
-        let walked = self.walk(term);
-        self.unnamed = outer;
-        walked
-    }
-
-    fn mention(&mut self, term: &Term) -> Walked {
-        let pronouns = self.pronouns(term);
-        if !pronouns.is_empty() && term.parts.is_empty() {
-            let pronoun = self.pronoun(term).filter(|_| !self.is_reading);
-            self.introduce(Some(term.clone()), pronouns);
-            return Ok(pronoun.unwrap_or_else(|| term.clone()));
-        }
-        let mut walked = self.parts(term)?;
-        if !pronouns.is_empty() {
-            let is_named = self.is_reading && !self.unnamed;
-            if is_named {
-                self.values.insert(self.variables, walked);
-                walked = self.fresh();
+    /// Obeys an item that has no words. Gives whether the rule can go on.
+    pub fn obey(&mut self, item: &Item, is_strict: bool, is_saying: bool) -> bool {
+        match item {
+            Item::Bind(register, term) => {
+                let term = term
+                    .replace(&atom("actor"), &self.scope.actor)
+                    .replace(&atom("subject"), &self.scope.subject);
+                self.bind(*register, term);
             }
-            self.introduce(is_named.then(|| walked.clone()), pronouns);
+            Item::SetNumber(number) => self.scope.number = *number,
+            Item::Agree(numbers) => {
+                return numbers.contains(&self.scope.number) || !is_strict && !is_saying;
+            }
+            Item::SetFlag(flag, true) => self.scope.flags |= flag,
+            Item::SetFlag(flag, false) => self.scope.flags &= !flag,
+            Item::TestFlag { flag, wanted, is_soft } => {
+                return (self.scope.flags & flag != 0) == *wanted || *is_soft && !is_saying;
+            }
+            Item::Apart => {
+                self.scope =
+                    Scope { actor: atom("you"), floor: self.referents.len(), ..self.scope.clone() };
+                self.x = None;
+            }
+            Item::Later => self.scope.outer = self.referents.len(),
+            Item::Yours => return self.scope.actor.is("you"),
+            Item::Word(..) | Item::Slot { .. } | Item::Mention(_) => {}
         }
-        Ok(walked)
+        true
     }
 
-    fn fresh(&mut self) -> Term {
-        self.variables += 1;
-        Term::new(Head::Variable(self.variables - 1), [])
+    pub fn sort(&self, term: &Term) -> Sort {
+        self.lexicon.sort(term, &self.values)
     }
 
-    fn introduce(&mut self, value: Option<Term>, pronouns: Vec<Term>) {
-        if value.is_none() || self.referents.iter().all(|known| known.value != value) {
-            self.referents.push(Referent { value, pronouns });
+    pub fn value<'t>(&'t self, term: &'t Term) -> &'t Term {
+        term.variable().and_then(|it| self.values.get(it)).map_or(term, |it| &it.term)
+    }
+
+    pub fn name(&mut self, term: Term, is_one: bool) -> Term {
+        self.values.push(Value { term, is_one });
+        leaf(Head::Variable(self.values.len() - 1))
+    }
+
+    /// Whether a second mention of it must be of this very value, and not worked out again.
+    pub fn needs_name(&self, term: &Term, mention: &Mention) -> bool {
+        term.is("target")
+            || self.lexicon.entry(term).is_some_and(|it| it.is_action())
+            || term.variable().is_none() && mention.tags.iter().any(|it| it == "fixed")
+    }
+
+    pub fn introduce(
+        &mut self,
+        term: Term,
+        mention: &Mention,
+        noun: Option<Term>,
+        number: Option<Number>,
+    ) {
+        match mention.tags.first().map(String::as_str) {
+            Some(tag @ ("event" | "events")) => return self.watch(&term, tag == "events"),
+            _ if term.is("you") || term.is("nil") => return,
+            _ => {}
+        }
+        let known = self.referents.iter().rfind(|it| it.term.as_ref() == Some(&term));
+        let sort = self.sort(&term);
+        let class = match known {
+            Some(known) => known.class,
+            None => self.class(sort, noun.as_ref(), number.map(|it| it != Number::One)),
+        };
+        let noun = noun.or(known.map(|it| it.noun.clone())).unwrap_or_else(|| term.clone());
+        self.referents.push(Referent { term: Some(term), class, tags: mention.tags.clone(), noun });
+    }
+
+    fn class(&self, sort: Sort, noun: Option<&Term>, is_many: Option<bool>) -> Class {
+        let kind = match (subject(sort), noun) {
+            _ if sort == Sort::Int => return Class::Amount,
+            _ if !matches!(sort, Sort::One(_) | Sort::Many(_)) && !describes(sort) => {
+                return Class::Other;
+            }
+            (Subject::Thing | Subject::Any, Some(noun)) => subject(self.sort(noun)),
+            (own, _) => own,
+        };
+        match kind {
+            Subject::Player if matches!(sort, Sort::One(_)) => Class::Player,
+            Subject::Player => Class::Players,
+            _ if !matches!(sort, Sort::One(_)) && is_many.unwrap_or(true) => Class::Objects,
+            Subject::Thing => Class::Thing,
+            _ => Class::Object,
         }
     }
 
-    fn resolve(&self, pronoun: &Term) -> Option<Term> {
-        let mut fitting = self.referents.iter().filter(|it| it.pronouns.contains(pronoun));
-        fitting.next().filter(|_| fitting.next().is_none())?.value.clone()
-    }
-
-    fn pronoun(&self, value: &Term) -> Option<Term> {
-        let referent = self.referents.iter().find(|it| it.value.as_ref() == Some(value))?;
-        referent.pronouns.iter().find(|it| self.resolve(it).is_some()).cloned()
-    }
-
-    /// Whether a count, or a list of things, is of more than one.
-    fn is_many(&self, term: &Term) -> bool {
-        let known = self.referents.iter().find(|it| it.value.as_ref() == Some(term));
-        let pronouns = known.map_or_else(|| self.pronouns(term), |it| it.pronouns.clone());
-        pronouns.iter().any(|it| it.is("them"))
-    }
-
-    /// The pronouns that can refer back to a phrase.
-    fn pronouns(&self, term: &Term) -> Vec<Term> {
-        match term.view() {
-            ("this", _) => return vec![atom("it")],
-            ("target", [count, filter]) => {
-                return self.pronouns_of(filter, Subject::Object, is_plural(count));
+    /// The fields that an event's wording lists, each with its filter and its tags.
+    fn fields(&self, pattern: &Term) -> Vec<(&'a str, Sort, Term, &'a [String])> {
+        let lexicon = self.lexicon;
+        match pattern.view() {
+            ("&", [first, ..]) => return self.fields(first),
+            ("|", [first, rest @ ..]) => {
+                let mut shared = self.fields(first);
+                for other in rest.iter().map(|it| self.fields(it)) {
+                    shared.retain_mut(|own| {
+                        let same = other.iter().find(|it| it.0 == own.0);
+                        if let Some(same) = same.filter(|it| it.2 != own.2) {
+                            own.2 = form("|", [own.2.clone(), same.2.clone()]);
+                        }
+                        same.is_some()
+                    });
+                }
+                return shared;
             }
             _ => {}
         }
-        let Some(entry) = self.lexicon.entry(term) else { return Vec::new() };
-        let (subject, is_many) = match entry.signature.result {
-            _ if entry.is_action() && !entry.has_label("result") => return Vec::new(),
-            Sort::One(subject) => (subject, false),
-            Sort::Many(subject) => (subject, true),
-            _ => return Vec::new(),
-        };
-        let filter = term.parts.last().filter(|_| subject == Subject::Any);
-        self.pronouns_of(filter.unwrap_or(&atom("anything")), subject, is_many)
+        let Some(entry) = lexicon.entry(pattern) else { return Vec::new() };
+        if !matches!(entry.signature.denotes, Denotes::Event(_)) {
+            let body = lexicon.expanded(pattern, &atom("you"));
+            return body.map(|it| self.fields(&it)).unwrap_or_default();
+        }
+        let listed = entry.wordings.iter().flat_map(|it| &it.referents).filter_map(|referent| {
+            let at = entry.signature.position(&referent.what)?;
+            let noun = referent.noun.as_ref().and_then(|it| lexicon.call(it, Vec::new()));
+            let filter = pattern.parts()[at].clone();
+            let filter = if filter.is("this") {
+                filter
+            } else {
+                form("&", [filter, noun.unwrap_or(atom("nil"))])
+            };
+            Some((
+                referent.what.as_str(),
+                entry.signature.inputs[at].sort,
+                filter,
+                &referent.tags[..],
+            ))
+        });
+        listed.collect()
     }
 
-    fn pronouns_of(&self, filter: &Term, subject: Subject, is_many: bool) -> Vec<Term> {
-        let lexicon = self.lexicon;
-        let mut nouns = filter.operands("&");
-        nouns.retain(|it| lexicon.is_noun(it));
-        let subject_of = |noun: &Term| match lexicon.entry(noun).map(|it| it.signature.result) {
-            Some(Sort::Filter(subject)) => subject,
-            _ => Subject::Object,
-        };
-        let options = nouns.last().map(|noun| noun.operands("|")).unwrap_or_default();
-        let subject = match &options.iter().map(subject_of).collect::<Vec<_>>()[..] {
-            [] => subject,
-            [first, rest @ ..] if rest.iter().all(|it| it == first) => *first,
-            _ => Subject::Thing,
-        };
-        let (plain, pointing) = if is_many { ("them", "those") } else { ("it", "that") };
-        let point = |noun: Term| form(pointing, [noun]);
-        match subject {
-            Subject::Thing if is_many => vec![atom("them")],
-            Subject::Thing => vec![atom("that_thing"), atom("it")],
-            Subject::Player => {
-                let player = lexicon.constant("player").map(point);
-                player.into_iter().chain((!is_many).then(|| atom("they"))).collect()
-            }
-            _ => {
-                let is_elsewhere =
-                    |it: &Term| ["card", "spell"].iter().any(|n| lexicon.is_called(it, n));
-                let permanent = lexicon
-                    .constant("permanent")
-                    .filter(|_| !nouns.is_empty() && !nouns.iter().any(is_elsewhere));
-                let noun = nouns.pop().filter(|it| !it.is("|"));
-                [atom(plain)]
-                    .into_iter()
-                    .chain(noun.into_iter().chain(permanent).map(point))
-                    .collect()
-            }
-        }
-    }
-
-    fn listener(&mut self, term: &Term) -> Walked {
-        let [pattern, condition, body] = &term.parts[..] else { return Err(term.clone()) };
-        let outer = self.event;
-        // An inner event would hide the outer one's fields.
-        for referent in &mut self.referents {
-            referent.value.take_if(|value| value.is("field"));
-        }
-        // In "If it was kicked, it enters tapped", the condition comes first.
-        let is_early = term.is("as") && !condition.is("not");
-        let early = is_early.then(|| self.aside(condition)).transpose()?;
-        let walked = self.aside(pattern)?;
-        self.watch(if self.is_reading { &walked } else { pattern }, term.is("batch"));
-        let condition = early.map_or_else(|| self.aside(condition), Ok)?;
-        let mut body = self.walk(body)?;
-        self.event = outer;
-        // An "if" that came first would be an intervening one (603.4).
-        if !self.is_reading
-            && body.is(":")
-            && body.parts[0].is("if")
-            && !body.parts[0].parts[0].is("may")
-        {
-            let [test, then, otherwise] = &body.parts[0].parts[..] else { return Err(body) };
-            if otherwise.is("nil") && then.count(&|it| PRONOUNS.contains(&it.view().0)) == 0 {
-                body = body.with_part(0, form("provided", [then.clone(), test.clone()]));
-            }
-        }
-        Ok(Term::new(term.head.clone(), [walked, condition, body]))
-    }
-
-    /// Introduces the referents that an event's wording lists.
+    /// Introduces what a trigger or a replacement can refer to. The first listed is the nearest.
     fn watch(&mut self, pattern: &Term, is_batch: bool) {
         let lexicon = self.lexicon;
-        let event = lexicon.expanded(pattern);
-        let entry = lexicon.entry(&event);
-        self.event = entry.map(|entry| entry.signature.name.as_str());
-        let Some(entry) = entry else { return };
-        for (name, noun) in entry.referents() {
-            let Some(at) = entry.signature.position(name) else { continue };
-            let filter = &event.parts[at];
-            let is_known = |it: &Term| {
-                it.is("you") || self.referents.iter().any(|known| known.value.as_ref() == Some(it))
-            };
-            let pronouns = match (entry.signature.inputs[at].sort, noun) {
-                (_, Some(noun)) => {
-                    lexicon.constant(noun).map(|it| form("that", [it])).into_iter().collect()
-                }
-                (Sort::Int, _) => vec![atom("that_much")],
-                (Sort::Filter(subject), _) if !filter.operands("&").iter().any(is_known) => {
-                    let said = lexicon
-                        .entry(pattern)
-                        .and_then(|it| it.implied_noun(it.signature.position(name)?));
-                    let implied =
-                        said.or(entry.implied_noun(at)).and_then(|noun| lexicon.constant(noun));
-                    if filter.is("anything") && subject != Subject::Player && implied.is_none() {
-                        continue;
-                    }
-                    self.pronouns_of(implied.as_ref().unwrap_or(filter), subject, is_batch)
-                }
-                _ => continue,
-            };
-            self.introduce((!is_batch).then(|| form("field", [atom(name)])), pronouns);
-        }
-    }
-
-    /// The pronouns for what an action gives, if its wording introduces that.
-    fn result_pronouns(&self, action: &Term) -> Option<Vec<Term>> {
-        let entry = self.lexicon.entry(action).filter(|it| it.is_action())?;
-        let noun = self.lexicon.constant(entry.referents().next()?.1.as_ref()?)?;
-        let is_many = action.parts.iter().zip(&entry.signature.inputs).any(|(part, input)| {
-            if matches!(input.sort, Sort::Int | Sort::Count) {
-                is_plural(part)
+        for (name, sort, filter, tags) in self.fields(pattern).into_iter().rev() {
+            let field = |owner: Term| form("field", [owner, text(name)]);
+            let tags: Arc<[String]> = tags.into();
+            let is_player =
+                subject(sort) == Subject::Player || subject(self.sort(&filter)) == Subject::Player;
+            let one = if is_batch {
+                lexicon.call("first", vec![atom("events")])
             } else {
-                self.is_many(part)
+                Some(atom("event"))
+            };
+            let (term, class) = match sort {
+                Sort::Int if is_batch => {
+                    (lexicon.call("sum", vec![field(atom("events"))]), Class::Amount)
+                }
+                Sort::Int => (one.map(field), Class::Amount),
+                _ if filter.is("you")
+                    || filter.is("anything")
+                        && !is_player
+                        && !tags.iter().any(|it| it == "implied") =>
+                {
+                    continue;
+                }
+                _ if filter.operands("&").iter().any(|it| it.is("this")) => {
+                    (Some(atom("this")), Class::Object)
+                }
+                Sort::Filter(Subject::Player) => (one.map(field), Class::Player),
+                _ if is_player => {
+                    (one.and_then(|it| lexicon.call("controller", vec![field(it)])), Class::Player)
+                }
+                _ if is_batch && matches!(self.sort(&filter), Sort::One(_)) => {
+                    (one.map(field), Class::Object)
+                }
+                _ if is_batch => (Some(field(atom("events"))), Class::Objects),
+                _ if subject(self.sort(&filter)) == Subject::Thing => {
+                    (one.map(field), Class::Thing)
+                }
+                _ => (one.map(field), Class::Object),
+            };
+            // Whoever owns what is discarded, or controls what is sacrificed, is "that player".
+            for part in filter.operands("&").iter().filter(|_| !is_batch) {
+                let relation = match (lexicon.name(part), part.parts()) {
+                    (_, [who]) if !describes(self.sort(who)) => continue,
+                    ("owned_by", _) => "owner",
+                    ("controlled_by" | "opposing", _) => "controller",
+                    _ => continue,
+                };
+                let term = term.clone().and_then(|it| lexicon.call(relation, vec![it]));
+                self.referents.push(Referent {
+                    term,
+                    class: Class::Player,
+                    tags: ["it".into()].into(),
+                    noun: atom("nil"),
+                });
             }
-        });
-        Some(self.pronouns_of(&noun, Subject::Object, is_many))
+            self.referents.push(Referent { term, class, tags, noun: filter });
+        }
     }
 
-    fn has_subject(&self, call: &Term) -> bool {
-        self.lexicon.entry(call).is_some_and(|entry| {
-            let first = entry.signature.inputs.first().map(|it| &it.name);
-            entry.referents().count() == 0
-                && !call.parts.first().is_some_and(|it| it.is("you") || it.is("actor"))
-                && matches!(entry.phrases().next().and_then(|it| it.first()),
-                    Some(Piece::Slot { name, manners }) if Some(name) == first && manners.iter().all(|it| it == "you"))
-        })
+    /// Whether a noun is among those of a phrase.
+    fn is_called(&self, phrase: &Term, noun: &Term) -> bool {
+        let phrase = self.value(phrase);
+        let within = |parts: &[Term]| parts.iter().any(|it| self.is_called(it, noun));
+        match phrase.view() {
+            _ if phrase == noun => true,
+            ("&" | "|" | "ended", parts) => within(parts),
+            ("target", parts) => within(&parts[..1]),
+            _ => self.lexicon.entry(phrase).is_some_and(|entry| {
+                let mut inputs = entry.signature.inputs.iter().zip(phrase.parts());
+                let is_own = |sort| {
+                    matches!(sort, Sort::Filter(Subject::Object | Subject::Any) | Sort::Description)
+                };
+                entry.is_action()
+                    && inputs.any(|(input, part)| is_own(input.sort) && self.is_called(part, noun))
+                    || self.lexicon.name(noun) == "card"
+                        && (self.lexicon.is_place(phrase)
+                            || entry.signature.name.ends_with("_card"))
+            }),
+        }
     }
 
-    fn say_list(&mut self, term: &Term) -> Walked {
-        let items = term.items();
-        let is_effect = |it: &Term| self.lexicon.entry(it).is_some_and(|it| !it.is_action());
-        let shares = |a: &Term, b: &Term| {
-            self.has_subject(a)
-                && self.has_subject(b)
-                && a.parts[0] == b.parts[0]
-                && (is_effect(a) || !a.parts[0].is("this"))
+    fn takes(&self, referent: &Referent, tag: &str) -> bool {
+        let has = |tag: &str| referent.tags.iter().any(|it| it == tag);
+        let is_this = referent.term.as_ref().is_some_and(|it| it.is("this"));
+        let is_one = matches!(referent.class, Class::Object | Class::Thing);
+        match tag {
+            "it" => is_one && has("it") && !(is_this && self.is_spell),
+            "that" | "them" | "player" | "thing" | "much" if !has("it") && !has("that") => false,
+            "that" => is_one && !is_this,
+            "them" => referent.class == Class::Objects,
+            "player" => matches!(referent.class, Class::Player | Class::Players),
+            "players" => referent.class == Class::Players,
+            "thing" => referent.class == Class::Thing,
+            "much" => referent.class == Class::Amount,
+            _ => has(tag),
+        }
+    }
+
+    /// What `@ref(tag, noun)` or `@earlier(tag)` points to: the nearest referent that goes by the
+    /// noun or, failing that, the nearest that could.
+    pub fn find(&self, pronoun: &Term) -> Option<(usize, Term)> {
+        let [tag, noun] = pronoun.parts() else { return None };
+        let is_earlier = pronoun.is("earlier");
+        let reach =
+            if is_earlier { 0..self.ability_start } else { self.scope.floor..self.referents.len() };
+        let mut fitting = reach.rev().filter(|it| self.takes(&self.referents[*it], tag.spelling()));
+        let at = match noun.is("nil") {
+            true => fitting.next()?,
+            false => {
+                let is_elsewhere = |it: &Term| {
+                    let mut nouns = ["card", "spell"]
+                        .into_iter()
+                        .filter_map(|it| self.lexicon.call(it, Vec::new()));
+                    nouns.any(|other| {
+                        !noun.operands("&").contains(&other) && self.is_called(it, &other)
+                    })
+                };
+                let is_exact = |it: &usize| {
+                    let own = &self.referents[*it].noun;
+                    let is_called = |it: &Term| {
+                        self.lexicon.name(it) == "permanent"
+                            || it.operands("|").iter().any(|it| self.is_called(own, it))
+                    };
+                    noun.operands("&").iter().all(is_called) && !is_elsewhere(own)
+                };
+                fitting.clone().find(is_exact).or_else(|| fitting.next())?
+            }
         };
-        let groups: Vec<_> = items.chunk_by(shares).collect();
-        let mut said = Vec::new();
-        for group in groups {
-            if let [only] = group {
-                said.push(self.say_statement(only)?);
-                continue;
-            }
-            let subject = self.walk(&group[0].parts[0])?;
-            let predicates = group.iter().map(|it| self.parts(&it.with_part(0, atom("same"))));
-            said.push(form("about", [subject, list(predicates.collect::<Result<_, _>>()?)]));
+        let referent = &self.referents[at];
+        // "Each opponent" is "they" only one at a time, which takes a loop.
+        let term = referent
+            .term
+            .clone()
+            .filter(|_| referent.class != Class::Players || tag.spelling() != "player")?;
+        if is_earlier {
+            // A link holds what one action gave (607.2), and a quoted ability cannot see it.
+            let is_alone = fitting.all(|it| self.referents[it].term == referent.term);
+            let is_kept = term.variable().is_some()
+                && self.lexicon.entry(self.value(&term)).is_some_and(|it| it.is_action());
+            return (is_alone && is_kept && self.scope.floor == self.ability_start)
+                .then_some((at, term));
         }
-        Ok(list(said))
+        let is_outer = at < self.scope.outer
+            && !term.is("outer")
+            && term.any(&|it| it.is("event") || it.is("events"));
+        let term = match term.view() {
+            ("outer", [inner]) if self.scope.outer == 0 => inner.clone(),
+            _ if is_outer => form("outer", [term]),
+            _ => term,
+        };
+        (!referent.noun.is("ended")).then_some((at, term))
     }
 
-    fn say_statement(&mut self, statement: &Term) -> Walked {
-        match statement.view() {
-            ("if", [test, then, otherwise]) if !test.is("may") => {
-                let is_new = |it: &Term| matches!(it.head, Head::Variable(v) if self.values.contains_key(&v));
-                let verb = |block: &Term| Some(block.items()).filter(|it| it.len() == 1)?[0].word();
-                if otherwise.is("nil") && (test.is("not") || test.count(&is_new) > 0) {
-                    self.parts(&form("provided", [then.clone(), test.clone()]))
-                } else if verb(then).is_some() && verb(then) == verb(otherwise) {
-                    self.parts(&form("instead", [otherwise, test, then].map(Term::clone)))
-                } else {
-                    self.parts(statement)
-                }
-            }
-            ("let", [name, action]) => self.act(action, Some(name.clone())),
-            _ => self.act(statement, None),
+    /// Resolves a pronoun. What "that creature" points to can be "it" from then on.
+    pub fn refer(&mut self, pronoun: &Term) -> Option<Term> {
+        let (at, term) = self.find(pronoun)?;
+        let referent = &self.referents[at];
+        if referent.class != Class::Other
+            && (at + 1 < self.referents.len() || referent.tags[0] != "it")
+        {
+            let again = Referent {
+                term: Some(term.clone()),
+                tags: ["it".into()].into(),
+                ..referent.clone()
+            };
+            self.referents.push(again);
         }
+        Some(term)
     }
-
-    fn act(&mut self, action: &Term, name: Option<Term>) -> Walked {
-        if self.result_pronouns(action).is_none() {
-            return self.walk(action);
-        }
-        let walked = self.parts(action)?;
-        let pronouns = self.result_pronouns(if self.is_reading { &walked } else { action });
-        self.introduce(name, pronouns.unwrap_or_default());
-        Ok(walked)
-    }
-
-    fn read_list(&mut self, term: &Term) -> Walked {
-        let mut read = Vec::new();
-        for item in term.items() {
-            match item.view() {
-                ("about", [subject, predicates]) => {
-                    let subject = self.walk(subject)?;
-                    for predicate in predicates.items() {
-                        read.push(self.parts(&predicate)?.with_part(0, subject.clone()));
-                    }
-                }
-                ("provided" | "instead", _) => {
-                    let walked = self.parts(&item)?;
-                    read.push(match &walked.parts[..] {
-                        [otherwise, test, then] => {
-                            form("if", [test, then, otherwise].map(Term::clone))
-                        }
-                        parts => form("if", [parts[1].clone(), parts[0].clone(), atom("nil")]),
-                    });
-                }
-                _ if self.result_pronouns(&item).is_some() && !self.unnamed => {
-                    let name = self.fresh();
-                    read.push(form("let", [name.clone(), self.act(&item, Some(name))?]));
-                }
-                _ => read.push(self.act(&item, None)?),
-            }
-        }
-        Ok(list(read))
-    }
-}
-
-/// Whether a count can be more than one.
-fn is_plural(count: &Term) -> bool {
-    !(count.is("nil")
-        || count.is("1")
-        || count.word().is_some() && count.parts.last().is_some_and(|it| it.is("1")))
 }

@@ -1,60 +1,145 @@
-//! Rules that pair the shape of a term with a phrase. Each is used both to say and to read.
+//! Rules that pair a phrase with the shape of a term. Each is used both to say and to read.
 
-use super::lexicon::Lexicon;
-use super::term::{Head, Term, atom};
-use super::tokens;
-use crate::syntax::wording::{Piece, phrases};
+use super::term::{Head, Term, leaf};
 use std::collections::HashMap;
-
-const STRUCTURE: &str = include_str!("../../grammar/english.rules");
+use std::sync::Arc;
 
 pub(super) type Category = usize;
+pub(super) type Symbol = u32;
 
-/// The categories of one token that stands for itself.
+/// The categories of one token that stands for itself. Each is also the symbol of such tokens.
+pub(super) const LITERALS: [&str; 4] = ["digits", "symbols", "x_symbols", "card_name"];
 pub(super) const DIGITS: Category = 0;
 pub(super) const SYMBOLS: Category = 1;
+pub(super) const X_SYMBOLS: Category = 2;
+pub(super) const CARD_NAME: Category = 3;
 
-pub(super) fn is_literal(category: Category, token: &str) -> bool {
-    match category {
-        DIGITS => token.starts_with(|c: char| c.is_ascii_digit()) && token.parse::<i32>().is_ok(),
-        SYMBOLS => crate::ir::Mana::parse(token).is_some() && token.starts_with('{'),
-        _ => false,
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Number {
+    One,
+    Many,
+    /// A verb after "would", "may" or "can't".
+    Bare,
+}
+
+/// What a rule can fix for the words inside it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Register {
+    Actor,
+    Subject,
+}
+
+#[derive(Clone)]
+pub(super) struct Mention {
+    /// `None` for the rule's own term.
+    pub what: Option<Term>,
+    pub tags: Arc<[String]>,
+    /// The filter that gives its nouns, if it does not itself.
+    pub noun: Option<Term>,
 }
 
 #[derive(Clone)]
 pub(super) enum Item {
-    Token(String),
-    /// The nth slot of a rule fills its nth hole.
-    Slot(Category),
+    Word(Symbol, Arc<str>),
+    Slot {
+        category: Category,
+        hole: usize,
+        binds: Option<Register>,
+    },
+    Bind(Register, Term),
+    SetNumber(Number),
+    /// The next inflection fits these numbers.
+    Agree(&'static [Number]),
+    SetFlag(u64, bool),
+    /// A soft test is a matter of style, which reading ignores.
+    TestFlag {
+        flag: u64,
+        wanted: bool,
+        is_soft: bool,
+    },
+    Mention(Mention),
+    /// Nothing said before can be referred to, as in a quoted ability.
+    Apart,
+    /// The words are about a later event, which hides the one that the ability watches.
+    Later,
+    /// Only "you" can do it.
+    Yours,
 }
 
 pub(super) struct Rule {
     pub category: Category,
     pub shape: Term,
-    /// Never empty.
     pub items: Vec<Item>,
+    pub holes: usize,
+    /// Of several readings, the one whose rules cost least is taken.
+    pub cost: u32,
+    /// What it costs on top of that, to say.
+    pub reluctance: u32,
+    pub is_read_only: bool,
+    /// The line or form that it comes from. Its optional parts give several rules.
+    pub origin: usize,
+    /// Its term has a block, whose names end with it.
+    pub has_block: bool,
+}
+
+#[derive(Default)]
+pub(super) struct CategoryInfo {
+    pub name: String,
+    /// It passes its number on to the words after it.
+    pub is_numbered: bool,
+    /// Its inflections must agree when it is read.
+    pub is_strict: bool,
+    pub root: usize,
+    /// The symbols that can start it, as bits.
+    first: Vec<u64>,
+    /// The rules to say it with, best first: those for one head, and those for any.
+    by_head: HashMap<Head, Vec<usize>>,
+    general: Vec<usize>,
+}
+
+/// The rules of a category share their beginnings, as a tree.
+#[derive(Default)]
+pub(super) struct Branch {
+    /// Sorted.
+    pub words: Vec<(Symbol, u32)>,
+    pub slots: Vec<(Category, u32)>,
+    pub rules: Vec<u32>,
 }
 
 #[derive(Default)]
 pub(super) struct Grammar {
     pub rules: Vec<Rule>,
-    /// Each category's rules, the preferred one first.
-    pub by_category: Vec<Vec<usize>>,
+    pub categories: Vec<CategoryInfo>,
+    pub branches: Vec<Branch>,
+    /// Older wordings, and what each is read as.
+    pub synonyms: Vec<(Vec<Symbol>, Vec<String>)>,
+    /// Words before a dash that are neither ability words nor flavour words.
+    pub headings: Vec<String>,
+    pub origins: usize,
     names: HashMap<String, Category>,
+    symbols: HashMap<String, Symbol>,
+    flags: Vec<String>,
 }
 
 impl Grammar {
     pub fn new() -> Grammar {
         let mut grammar = Grammar::default();
-        grammar.category("digits");
-        grammar.category("symbols");
+        for name in LITERALS {
+            grammar.category(name);
+            grammar.symbol(&format!("<{name}>"));
+        }
         grammar
     }
 
     pub fn category(&mut self, name: &str) -> Category {
         self.find(name).unwrap_or_else(|| {
-            self.by_category.push(Vec::new());
+            let root = self.branches.len();
+            self.branches.push(Branch::default());
+            self.categories.push(CategoryInfo {
+                name: name.to_owned(),
+                root,
+                ..Default::default()
+            });
             self.names.insert(name.to_owned(), self.names.len());
             self.names.len() - 1
         })
@@ -64,87 +149,139 @@ impl Grammar {
         self.names.get(name).copied()
     }
 
-    pub fn add(&mut self, category: &str, shape: Term, items: Vec<Item>) {
-        let category = self.category(category);
-        if !items.is_empty() {
-            self.by_category[category].push(self.rules.len());
-            self.rules.push(Rule { category, shape, items });
+    pub fn symbol(&mut self, word: &str) -> Symbol {
+        self.find_symbol(word).unwrap_or_else(|| {
+            let next = self.symbols.len() as Symbol;
+            *self.symbols.entry(word.to_lowercase()).or_insert(next)
+        })
+    }
+
+    pub fn find_symbol(&self, word: &str) -> Option<Symbol> {
+        match word.chars().any(char::is_uppercase) {
+            true => self.symbols.get(&word.to_lowercase()).copied(),
+            false => self.symbols.get(word).copied(),
         }
     }
 
-    /// Adds the rules of sentence structure.
-    pub fn add_structure(&mut self, lexicon: &Lexicon) {
-        let mut features: Vec<(&str, Vec<&str>)> = Vec::new();
-        for line in STRUCTURE.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
-            if let Some((name, values)) = line.split_once(" = ") {
-                features.push((name, values.split(' ').collect()));
-                continue;
-            }
-            let mut lines = vec![line.to_owned()];
-            for (name, values) in features.iter().filter(|(name, _)| line.contains(name)) {
-                let each = |line: &String| {
-                    values.iter().map(|value| line.replace(name, value)).collect::<Vec<_>>()
-                };
-                lines = lines.iter().flat_map(each).collect();
-            }
-            lines.iter().for_each(|line| self.add_line(line, lexicon));
+    pub fn flag(&mut self, name: &str) -> Result<u64, String> {
+        if self.find_flag(name) == 0 && self.flags.len() < 64 {
+            self.flags.push(name.to_owned());
+        }
+        Some(self.find_flag(name)).filter(|it| *it != 0).ok_or("there are over 64 flags".into())
+    }
+
+    pub fn find_flag(&self, name: &str) -> u64 {
+        self.flags.iter().position(|it| it == name).map_or(0, |at| 1 << at)
+    }
+
+    pub fn add(&mut self, rule: Rule) {
+        let root = self.categories[rule.category].root;
+        let mut at = root;
+        for item in &rule.items {
+            let fresh = self.branches.len() as u32;
+            let branch = &mut self.branches[at];
+            at = match item {
+                Item::Word(symbol, _) => edge(&mut branch.words, *symbol, fresh),
+                Item::Slot { category, .. } => edge(&mut branch.slots, *category, fresh),
+                _ => continue,
+            };
+            self.branches.extend((at == fresh as usize).then(Branch::default));
+        }
+        if at != root {
+            self.branches[at].rules.push(self.rules.len() as u32);
+            self.rules.push(rule);
         }
     }
 
-    fn add_line(&mut self, line: &str, lexicon: &Lexicon) {
-        let (left, template) = line.split_once(" => ").expect("a rule has a phrase");
-        let (category, shape) = left.split_once(' ').expect("a rule has a shape");
-        let shape = shape.replace('(', " ( ").replace(')', " ) ");
-        for phrase in phrases(template).expect("the grammar's phrases are well formed") {
-            let (mut items, mut slots) = (Vec::new(), Vec::new());
-            for piece in phrase {
-                match piece {
-                    Piece::Text { one, many } => {
-                        items.extend(words(if category.ends_with(".many") { &many } else { &one }));
+    /// Builds the indexes, once every rule is in.
+    pub fn finish(&mut self) {
+        self.find_first_symbols();
+        let mut order: Vec<_> =
+            (0..self.rules.len()).filter(|it| !self.rules[*it].is_read_only).collect();
+        order.sort_by_cached_key(|it| {
+            let rule = &self.rules[*it];
+            (rule.cost + rule.reluctance, std::cmp::Reverse(specificity(&rule.shape)))
+        });
+        for at in order {
+            let Rule { category, shape, .. } = &self.rules[at];
+            let category = &mut self.categories[*category];
+            let is_general = matches!(shape.head, Head::Hole(_))
+                || ["ref", "earlier", "actor", "subject", "X", "define", "*", "&"]
+                    .iter()
+                    .any(|it| shape.is(it));
+            if is_general {
+                category.by_head.values_mut().for_each(|rules| rules.push(at));
+                category.general.push(at);
+            } else {
+                let general = &category.general;
+                category
+                    .by_head
+                    .entry(shape.head.clone())
+                    .or_insert_with(|| general.clone())
+                    .push(at);
+            }
+        }
+    }
+
+    fn find_first_symbols(&mut self) {
+        let length = self.symbols.len() / 64 + 1;
+        for (at, category) in self.categories.iter_mut().enumerate() {
+            category.first = vec![0; length];
+            let words = self.branches[category.root].words.iter().map(|it| it.0 as usize);
+            for symbol in words.chain((at < LITERALS.len()).then_some(at)) {
+                category.first[symbol / 64] |= 1 << (symbol % 64);
+            }
+        }
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for at in 0..self.categories.len() {
+                for (inner, _) in &self.branches[self.categories[at].root].slots {
+                    for word in 0..length {
+                        let more = self.categories[*inner].first[word];
+                        has_grown |= more & !self.categories[at].first[word] != 0;
+                        self.categories[at].first[word] |= more;
                     }
-                    Piece::Slot { name, manners } => {
-                        items.push(Item::Slot(self.category(&manners[0])));
-                        slots.push(name);
-                    }
-                    Piece::Fixed { .. } | Piece::Noun => {}
                 }
             }
-            // A rule about a word that this stdlib lacks does not apply.
-            if let Some(shape) = read_shape(&mut shape.split_whitespace(), &slots, lexicon) {
-                self.add(category, shape, items);
-            }
         }
     }
+
+    pub fn can_start(&self, category: Category, symbol: Symbol) -> bool {
+        let word = self.categories[category].first.get(symbol as usize / 64);
+        word.is_some_and(|bits| bits >> (symbol % 64) & 1 == 1)
+    }
+
+    pub fn rules_to_say(&self, category: Category, term: &Term) -> &[usize] {
+        let category = &self.categories[category];
+        category.by_head.get(&term.head).unwrap_or(&category.general)
+    }
+
+    /// The categories that a rule uses and no rule supplies.
+    pub fn empty_categories(&self) -> impl Iterator<Item = &str> {
+        let is_empty = |it: &&CategoryInfo| {
+            self.branches[it.root].words.is_empty() && self.branches[it.root].slots.is_empty()
+        };
+        self.categories[LITERALS.len()..].iter().filter(is_empty).map(|it| it.name.as_str())
+    }
 }
 
-pub(super) fn words(text: &str) -> Vec<Item> {
-    tokens::split(text).into_iter().map(Item::Token).collect()
+fn edge<K: Ord + Copy>(edges: &mut Vec<(K, u32)>, key: K, fresh: u32) -> usize {
+    let at = edges.binary_search_by_key(&key, |it| it.0).unwrap_or_else(|at| {
+        edges.insert(at, (key, fresh));
+        at
+    });
+    edges[at].1 as usize
 }
 
-fn read_shape(
-    tokens: &mut std::str::SplitWhitespace,
-    slots: &[String],
-    lexicon: &Lexicon,
-) -> Option<Term> {
-    let token = tokens.next()?;
-    if let Some(name) = token.strip_prefix('?') {
-        let hole = slots.iter().position(|slot| slot == name);
-        return Some(hole.map_or_else(|| atom("nil"), |at| Term::new(Head::Hole(at), [])));
+/// How much of a term a shape accounts for. A pronoun accounts for all of it.
+fn specificity(shape: &Term) -> usize {
+    match shape.view() {
+        ("ref" | "earlier", _) => 50,
+        _ if matches!(shape.head, Head::Hole(_)) => 0,
+        (name, parts) => usize::from(name != "&") + parts.iter().map(specificity).sum::<usize>(),
     }
-    if token != "(" {
-        return token.strip_prefix('@').map_or(Some(atom(token)), |name| lexicon.constant(name));
-    }
-    let (name, mut parts) = (tokens.next()?, Vec::new());
-    while tokens.clone().next()? != ")" {
-        parts.push(read_shape(tokens, slots, lexicon)?);
-    }
-    tokens.next();
-    let is_it = |it: &super::lexicon::Entry| {
-        it.signature.name == name[1..] && it.signature.inputs.len() == parts.len()
-    };
-    let head = match name.starts_with('@') {
-        true => Head::Word(lexicon.words.iter().position(is_it)?),
-        false => Head::Form(name.into()),
-    };
-    Some(Term::new(head, parts))
+}
+
+pub(super) fn hole(at: usize) -> Term {
+    leaf(Head::Hole(at))
 }

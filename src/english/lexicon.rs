@@ -1,15 +1,17 @@
 //! The definitions that a program has, and what their calls mean.
 
 use super::lift::Lifter;
-use super::term::{Head, Term, WordId, atom, form, join};
-use crate::ir::{Denotes, FunctionKind, Program, Signature, Sort};
-use crate::syntax::wording::{Piece, Wording};
+use super::term::{Head, Term, WordId, atom, form};
+use crate::ir::{Denotes, FunctionKind, Program, Signature, Sort, Subject};
+use crate::syntax::wording::Wording;
+use std::collections::HashMap;
 
 /// Shorthands are written out only while that keeps a term this small.
 const LARGEST_EXPANSION: usize = 400;
 
 pub(super) struct Lexicon {
     pub words: Vec<Entry>,
+    by_name: HashMap<String, Vec<WordId>>,
 }
 
 pub(super) struct Entry {
@@ -24,70 +26,42 @@ pub(super) struct Entry {
     pub shorthand: Option<Term>,
 }
 
+/// What a variable stands for.
+#[derive(Clone)]
+pub(super) struct Value {
+    pub term: Term,
+    /// The words for it are singular, though it may be a list.
+    pub is_one: bool,
+}
+
 impl Entry {
-    pub fn has_label(&self, label: &str) -> bool {
-        self.wordings.iter().any(|wording| wording.label == label)
-    }
-
-    pub fn is_worded(&self) -> bool {
-        self.wordings.iter().any(|wording| !wording.phrases.is_empty())
-    }
-
     pub fn is_action(&self) -> bool {
         self.signature.kind() == Some(FunctionKind::Action)
-    }
-
-    pub fn phrases(&self) -> impl Iterator<Item = &Vec<Piece>> {
-        self.wordings.iter().flat_map(|wording| &wording.phrases)
-    }
-
-    pub fn referents(&self) -> impl Iterator<Item = &(String, Option<String>)> {
-        self.wordings.iter().flat_map(|wording| &wording.referents)
-    }
-
-    /// Whether some form says this parameter in this manner.
-    pub fn says_as(&self, input: usize, manner: &str) -> bool {
-        self.phrases().flatten().any(|piece| {
-            matches!(piece, Piece::Slot { name, manners }
-                if *name == self.signature.inputs[input].name && manners.iter().any(|m| m == manner))
-        })
-    }
-
-    /// The noun that the wording supplies for a filter, as "spell" in "casts a red spell".
-    pub fn implied_noun(&self, input: usize) -> Option<&'static str> {
-        ["card", "spell"].into_iter().find(|noun| self.says_as(input, noun))
-    }
-
-    pub fn default(&self, input: usize, actor: &Term) -> Option<Term> {
-        let default = self.defaults[input].as_ref()?;
-        Some(if default.is("actor") { actor } else { default }.clone())
     }
 }
 
 impl Lexicon {
     pub fn new(program: &Program) -> Lexicon {
-        let mut lexicon = Lexicon { words: Vec::new() };
-        for (id, signature) in program.signatures.iter().enumerate() {
+        let mut lexicon = Lexicon { words: Vec::new(), by_name: HashMap::new() };
+        let signatures = &program.signatures;
+        for (id, signature) in signatures.iter().enumerate() {
             let sorts = |of: &Signature| of.inputs.iter().map(|it| it.sort).collect::<Vec<_>>();
-            let hider = program.signatures[..id].iter().position(|other| {
-                other.name == signature.name
-                    && other.kind() == signature.kind()
-                    && sorts(other) == sorts(signature)
+            let namesakes = lexicon.by_name.entry(signature.name.clone()).or_default();
+            let hider = namesakes.iter().copied().find(|other| {
+                let other = &signatures[*other];
+                other.kind() == signature.kind() && sorts(other) == sorts(signature)
             });
+            namesakes.push(id);
             let forms = signature.says.iter().filter(|_| hider.is_none());
-            let is_worded_alike = |other: &usize| {
-                !signature.says.is_empty() && program.signatures[*other].says == signature.says
-            };
             lexicon.words.push(Entry {
                 signature: signature.clone(),
                 wordings: forms.filter_map(|form| Wording::parse(form).ok()).collect(),
-                stands_for: hider.filter(is_worded_alike).unwrap_or(id),
+                stands_for: hider.filter(|it| signatures[*it].says == signature.says).unwrap_or(id),
                 defaults: Vec::new(),
                 shorthand: None,
             });
         }
-        for id in 0..lexicon.words.len() {
-            let signature = &program.signatures[id];
+        for (id, signature) in signatures.iter().enumerate() {
             let is_event = matches!(signature.denotes, Denotes::Event(_));
             let defaults = signature.inputs.iter().map(|input| match input.default {
                 Some(node) => Lifter::new(program, &lexicon).definition(node, 0),
@@ -95,16 +69,9 @@ impl Lexicon {
             });
             lexicon.words[id].defaults = defaults.collect();
         }
-        // A function is numbered after those that it calls, so theirs are ready.
-        let mut functions: Vec<_> = (program.signatures.iter().enumerate())
-            .filter_map(|(id, it)| match it.denotes {
-                Denotes::Function(_, function) => Some((function, id)),
-                _ => None,
-            })
-            .collect();
-        functions.sort();
-        for (function, id) in functions {
-            let inputs = program.signatures[id].inputs.len();
+        for (id, signature) in signatures.iter().enumerate() {
+            let Denotes::Function(_, function) = signature.denotes else { continue };
+            let inputs = signature.inputs.len();
             let body = Lifter::new(program, &lexicon).definition(program[function].body, inputs);
             let uses = |body: &Term, at| body.count(&|part| part.head == Head::Hole(at));
             // An argument that was used twice would be chosen or done twice.
@@ -119,86 +86,156 @@ impl Lexicon {
         term.word().map(|word| &self.words[word])
     }
 
+    pub fn named(&self, name: &str) -> &[WordId] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
     pub fn find(&self, denotes: impl Fn(Denotes) -> bool) -> Option<WordId> {
         self.words.iter().find(|it| denotes(it.signature.denotes)).map(|it| it.stands_for)
     }
 
-    /// A word that takes no arguments.
-    pub fn constant(&self, name: &str) -> Option<Term> {
-        let is_it = |it: &Entry| it.signature.name == name && it.signature.inputs.is_empty();
-        Some(Term::new(Head::Word(self.words.iter().position(is_it)?), []))
+    /// A call with all its arguments given.
+    pub fn call(&self, name: &str, arguments: Vec<Term>) -> Option<Term> {
+        let fits = |it: &&WordId| self.words[**it].signature.inputs.len() == arguments.len();
+        Some(Term::new(Head::Word(*self.named(name).iter().find(fits)?), arguments))
     }
 
-    pub fn is_called(&self, term: &Term, name: &str) -> bool {
-        self.entry(term).is_some_and(|entry| entry.signature.name == name)
+    pub fn name(&self, term: &Term) -> &str {
+        self.entry(term).map_or("", |entry| &entry.signature.name)
     }
 
-    /// Whether a filter is a noun: its wording has no `_` for another.
-    pub fn is_noun(&self, filter: &Term) -> bool {
-        (5..=7).contains(&self.rank(filter))
+    /// Whether it does something, or asks a player.
+    pub fn acts(&self, term: &Term) -> bool {
+        term.any(&|part| self.entry(part).is_some_and(Entry::is_action))
     }
 
-    /// Where a filter goes in a noun phrase.
-    pub fn rank(&self, filter: &Term) -> u8 {
-        let Some(entry) = self.entry(filter) else {
-            return match filter.view() {
-                ("!", [inner]) if self.rank(inner) >= 8 => self.rank(inner),
-                ("!", _) => 3,
-                ("|", [first, _]) => self.rank(first),
-                ("subtype", _) => 5,
-                ("in" | "from", _) => 10,
-                _ => 9,
-            };
-        };
-        let phrase = entry.phrases().next().map_or(&[][..], Vec::as_slice);
-        match entry.signature.result {
-            Sort::Supertype => 2,
-            Sort::Color => 4,
-            Sort::CardType => 6,
-            _ if phrase.last() == Some(&Piece::Noun) => u8::from(entry.signature.name != "other"),
-            _ if phrase.first() == Some(&Piece::Noun) => 8 + u8::from(!filter.parts.is_empty()),
-            _ if entry.signature.kind() == Some(FunctionKind::Filter) => 7,
-            _ => 9,
-        }
+    /// A call with its shorthand written out.
+    pub fn expanded(&self, term: &Term, actor: &Term) -> Option<Term> {
+        let body =
+            self.entry(term)?.shorthand.as_ref().filter(|_| term.size() <= LARGEST_EXPANSION)?;
+        Some(body.replace(&atom("actor"), actor).fill(term.parts()))
     }
 
-    /// A term with its shorthands written out, as far as a call that is not one.
-    pub fn expanded(&self, term: &Term) -> Term {
-        match self.entry(term).and_then(|entry| entry.shorthand.as_ref()) {
-            Some(body) if term.size() <= LARGEST_EXPANSION => {
-                self.expanded(&body.fill(&term.parts))
-            }
-            _ => term.clone(),
-        }
-    }
-
-    /// Two readings with equal meanings differ only in shorthands and the order of filters.
+    /// Two terms with equal meanings differ only in shorthands and the order of filters.
     pub fn meaning(&self, term: &Term) -> Term {
-        let term = self.expanded(term).map(|part| self.meaning(part));
+        if let Some(body) = self.expanded(term, &atom("you")) {
+            return self.meaning(&body);
+        }
+        let term = term.map(|part| self.meaning(part));
         match term.view() {
-            ("actor", _) => atom("you"),
-            ("in" | "from", [place]) => place.clone(),
-            ("&", _) => {
-                let mut filters = term.operands("&");
-                filters.retain(|filter| !self.is_called(filter, "player"));
-                filters.sort();
-                join("&", filters)
+            (chain @ ("&" | "|"), parts) => {
+                let mut parts = parts.to_vec();
+                // A zone holds only cards, and what is a player says so anyway.
+                let is_placed = parts.iter().any(|it| self.is_place(it));
+                let is_vacuous = |it: &Term| match self.name(it) {
+                    "card" => is_placed,
+                    name => name == "player",
+                };
+                parts.retain(|it| chain == "|" || !is_vacuous(it));
+                parts.sort();
+                parts.dedup();
+                form(chain, parts)
             }
-            _ if self.is_called(&term, "first") && self.is_called(&term.parts[0], "choose") => {
-                term.parts[0].clone()
-            }
-            _ => self.without_vacuous_filters(&term),
+            _ if self.name(&term) == "player" => atom("anything"),
+            _ => term,
         }
     }
 
-    /// That a player is a player says nothing.
-    fn without_vacuous_filters(&self, term: &Term) -> Term {
-        let Some(entry) = self.entry(term) else { return term.clone() };
-        let players = Sort::Filter(crate::ir::Subject::Player);
-        let parts = term.parts.iter().zip(&entry.signature.inputs).map(|(part, input)| {
-            let is_vacuous = input.sort == players && self.is_called(part, "player");
-            if is_vacuous { form("anything", []) } else { part.clone() }
-        });
-        Term::new(term.head.clone(), parts)
+    /// Whether it is a zone, or one player's part of one.
+    pub fn is_place(&self, term: &Term) -> bool {
+        self.entry(term).is_some_and(|entry| {
+            let is_zone = |it: &WordId| self.words[*it].signature.result == Sort::Zone;
+            !entry.is_action() && self.named(&entry.signature.name).iter().any(is_zone)
+        })
     }
+
+    pub fn sort(&self, term: &Term, values: &[Value]) -> Sort {
+        let sort = |term: &Term| self.sort(term, values);
+        match (&term.head, term.parts()) {
+            (Head::Int(_), _) => Sort::Int,
+            (Head::Text(it), _) if it.starts_with('{') => Sort::Mana,
+            (Head::Text(it), _) if it.starts_with('#') => Sort::Counter,
+            (Head::Text(_), _) => Sort::Subtype,
+            (Head::Hole(_), _) => Sort::Wordless,
+            (Head::Variable(it), _) => values.get(*it).map_or(Sort::Wordless, |it| sort(&it.term)),
+            (Head::Word(word), parts) => {
+                let signature = &self.words[*word].signature;
+                let is_generic =
+                    |sort| matches!(sort, Sort::Filter(Subject::Any) | Sort::Many(Subject::Any));
+                let given = || {
+                    let at = signature.inputs.iter().position(|it| is_generic(it.sort));
+                    at.and_then(|at| parts.get(at)).map_or(Subject::Any, |it| subject(sort(it)))
+                };
+                match signature.result {
+                    _ if signature.kind().is_none() => Sort::Ability,
+                    Sort::One(Subject::Any) => Sort::One(given()),
+                    Sort::Many(Subject::Any) => Sort::Many(given()),
+                    result => result,
+                }
+            }
+            (Head::Form(name), parts) => match (*name, parts) {
+                ("this" | "each", _) => Sort::One(Subject::Object),
+                ("you" | "actor" | "each_player", _) => Sort::One(Subject::Player),
+                ("X" | "neg", _) => Sort::Int,
+                ("/", _) => Sort::Size,
+                ("target", [filter, count, ..]) => match self.is_single(count) {
+                    true => Sort::One(subject(sort(filter))),
+                    false => Sort::Many(subject(sort(filter))),
+                },
+                ("outer" | "+" | "-" | "*", [first, ..]) | ("named", [_, first]) => sort(first),
+                ("if", [_, first, _]) => sort(first),
+                ("anything" | "where", _) => Sort::Filter(Subject::Any),
+                ("!", [inner]) => Sort::Filter(subject(sort(inner))),
+                ("&", _) => {
+                    let mut subjects = parts.iter().map(|it| subject(sort(it)));
+                    let known =
+                        subjects.clone().find(|it| matches!(it, Subject::Object | Subject::Player));
+                    Sort::Filter(known.or(subjects.next()).unwrap_or(Subject::Any))
+                }
+                ("|", [first, ..]) if sort(first) == Sort::Mana => Sort::Mana,
+                ("|", [first, rest @ ..]) => {
+                    let first = subject(sort(first));
+                    let agree = rest.iter().all(|it| subject(sort(it)) == first);
+                    Sort::Filter(if agree { first } else { Subject::Thing })
+                }
+                ("field", [owner, field]) => self.field_sort(owner, field.spelling()),
+                _ => Sort::Wordless,
+            },
+        }
+    }
+
+    fn field_sort(&self, owner: &Term, field: &str) -> Sort {
+        let subject = match field {
+            "who" | "defender" | "under" => Subject::Player,
+            "what" | "now" | "attacker" | "from" | "by" => Subject::Object,
+            "to" => Subject::Thing,
+            "amount" if !owner.is("events") => return Sort::Int,
+            _ => {
+                let is_mark = |it: &&Signature| matches!(it.denotes, Denotes::Mark(_));
+                let mut namesakes = self.named(field).iter().map(|it| &self.words[*it].signature);
+                return namesakes.find(is_mark).map_or(Sort::Wordless, |it| it.result);
+            }
+        };
+        let is_list = owner.is("events") || matches!(self.name(owner), "this_turn" | "last_turn");
+        if is_list { Sort::Many(subject) } else { Sort::One(subject) }
+    }
+
+    /// Whether a count of targets gives one, and not a list.
+    pub fn is_single(&self, count: &Term) -> bool {
+        count.is("nil") || self.name(count) == "up_to" && count.parts()[0].head == Head::Int(1)
+    }
+}
+
+/// What a value is, or describes.
+pub(super) fn subject(sort: Sort) -> Subject {
+    match sort {
+        Sort::One(it) | Sort::Many(it) | Sort::Filter(it) => it,
+        _ if describes(sort) => Subject::Object,
+        _ => Subject::Any,
+    }
+}
+
+/// Whether it is a filter, or a word that serves as one, so that its matches are `all(..)`.
+pub(super) fn describes(sort: Sort) -> bool {
+    matches!(sort, Sort::Filter(_) | Sort::CardType | Sort::Supertype | Sort::Subtype | Sort::Color)
 }

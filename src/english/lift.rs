@@ -1,7 +1,7 @@
 //! Turns the IR into terms.
 
-use super::lexicon::Lexicon;
-use super::term::{Head, Term, WordId, atom, form, join, list};
+use super::lexicon::{Lexicon, Value, subject};
+use super::term::{Head, NIL, Term, WordId, atom, form, leaf, text};
 use crate::ir::*;
 use crate::text::Span;
 use std::collections::BTreeMap;
@@ -9,52 +9,60 @@ use std::collections::BTreeMap;
 /// The code that no term stands for.
 type Lifted<T = Term> = Result<T, Span>;
 
+/// No ability has more code than this; it bounds the depth of every later pass.
+const MOST_STEPS: usize = 400;
+
 pub(super) struct Lifter<'a> {
     program: &'a Program,
     lexicon: &'a Lexicon,
-    /// What each variable stands for, unless it is the result of a `let` statement.
-    pub values: BTreeMap<usize, Term>,
-    locals: BTreeMap<u16, Term>,
-    variables: usize,
-    /// The variable that holds the event, and the event's definition.
-    event: Option<(Local, Option<WordId>)>,
+    pub values: Vec<Value>,
+    /// Each with how many events were being watched where it was named.
+    locals: BTreeMap<u16, (Term, usize)>,
+    links: BTreeMap<LinkId, Term>,
+    events: usize,
+    /// A pattern can still speak of the event around it.
+    is_in_pattern: bool,
     modes: Option<Term>,
-    actor: &'static str,
-    /// An action takes a card "from" its zone; anything else finds it "in" there.
-    preposition: &'static str,
-    /// Actions that were arguments, and become sentences of their own.
-    earlier: Option<Vec<Term>>,
+    actor: Term,
+    /// The statements of the block so far. An action that is an argument becomes one.
+    statements: Option<Vec<Term>>,
     steps: usize,
 }
-
-/// No card has more code than this; it bounds the depth of every later pass.
-const MOST_STEPS: usize = 300;
 
 impl<'a> Lifter<'a> {
     pub fn new(program: &'a Program, lexicon: &'a Lexicon) -> Self {
         Lifter {
             program,
             lexicon,
-            values: BTreeMap::new(),
+            values: Vec::new(),
             locals: BTreeMap::new(),
-            variables: 0,
-            event: None,
+            links: BTreeMap::new(),
+            events: 0,
+            is_in_pattern: false,
             modes: None,
-            actor: "you",
-            preposition: "in",
-            earlier: None,
+            actor: atom("you"),
+            statements: None,
             steps: 0,
         }
     }
 
     /// A default, or a body that is one expression.
     pub fn definition(mut self, node: NodeId, parameters: usize) -> Option<Term> {
-        self.actor = "actor";
-        self.locals.extend((0..parameters).map(|at| (at as u16, Term::new(Head::Hole(at), []))));
-        self.node(node).ok()
+        self.actor = atom("actor");
+        self.locals.extend((0..parameters).map(|at| (at as u16, (leaf(Head::Hole(at)), 0))));
+        let term =
+            if self.program[node] == Node::Nothing { Ok(atom("nothing")) } else { self.node(node) };
+        term.ok().filter(|it| self.values.is_empty() && !it.is(";"))
     }
 
-    pub fn line(&mut self, line: &AbilityUse, span: Span) -> Lifted {
+    /// One line of a face. The lines share their links.
+    pub fn printed(&mut self, line: &AbilityUse, span: Span) -> Lifted {
+        (self.locals, self.steps, self.events) = (BTreeMap::new(), 0, 0);
+        (self.actor, self.statements) = (atom("you"), None);
+        self.line(line, span)
+    }
+
+    fn line(&mut self, line: &AbilityUse, span: Span) -> Lifted {
         match line {
             AbilityUse::Ability(id) => self.ability(&self.program[*id]),
             AbilityUse::Keyword(keyword, arguments) => {
@@ -65,109 +73,152 @@ impl<'a> Lifter<'a> {
     }
 
     fn ability(&mut self, ability: &AbilityDef) -> Lifted {
-        let outer = (self.event, self.modes.take(), std::mem::replace(&mut self.actor, "you"));
+        let actor = std::mem::replace(&mut self.actor, atom("you"));
+        let outer = (self.events, self.modes.take(), actor, self.statements.take());
         let lifted = self.ability_here(ability);
-        (self.event, self.modes, self.actor) = outer;
+        (self.events, self.modes, self.actor, self.statements) = outer;
         lifted
     }
 
     fn ability_here(&mut self, ability: &AbilityDef) -> Lifted {
         let span = ability.span;
-        let only = self.optional(ability.only)?;
-        let is_activated = matches!(ability.kind, AbilityKind::Activated { .. });
-        if !self.program.has_derived_zones(ability) || !is_activated && !only.is("nil") {
-            return Err(span);
-        }
-        let watched = match &ability.kind {
-            AbilityKind::Triggered(it) => Some((it.pattern, it.event, it.condition)),
-            AbilityKind::Replacement(it) => Some((it.pattern, it.event, it.condition)),
-            _ => None,
-        };
-        let mut head = Vec::new();
-        if let Some((pattern, event, condition)) = watched {
-            let pattern = self.node(pattern)?;
-            self.event = Some((event, self.lexicon.expanded(&pattern).word()));
-            head = vec![pattern, self.optional(condition)?];
-        }
-        let targets = self.targets(ability)?;
-        let body = self.block(ability.body)?;
-        let mentions = |it: &Term| {
-            let terms = self.values.values().chain([&body]);
-            terms.into_iter().any(|term| term.count(&|part| part == it) > 0)
-        };
-        if !targets.iter().all(mentions) {
-            return Err(span);
-        }
-        let name = match &ability.kind {
-            AbilityKind::Spell => "spell",
-            AbilityKind::Static => "static",
-            AbilityKind::Reflexive => return Ok(body),
-            AbilityKind::Activated { cost, manner: Manner::Ordinary } => {
-                head = vec![self.node(*cost)?, only];
-                "activated"
+        let (kind, head, event) = match &ability.kind {
+            AbilityKind::Spell => ("spell", None, None),
+            AbilityKind::Static => ("static", None, None),
+            AbilityKind::Reflexive => ("reflexive", None, None),
+            AbilityKind::Chapter(_) => ("chapter", None, None),
+            AbilityKind::StateTriggered { condition, immediate: false } => {
+                ("when", Some(*condition), None)
             }
-            AbilityKind::Activated { cost, manner: Manner::Loyalty } if only.is("nil") => {
-                head = self.node(*cost)?.items().iter().flat_map(|it| it.parts.to_vec()).collect();
-                "loyalty"
-            }
-            AbilityKind::Chapter(numbers) => {
-                head = vec![list(numbers.iter().map(|it| atom(&it.to_string())).collect())];
-                "chapter"
-            }
-            AbilityKind::Triggered(it) if !it.immediate => match (it.batch, it.once) {
-                (false, false) => "when",
-                (true, false) => "batch",
-                (false, true) => "next",
-                (true, true) => return Err(span),
-            },
-            AbilityKind::Replacement(it) if !it.optional && !it.once => {
-                let edits = body.count(&|part| part.is("edit")) > 0;
-                if it.keeps_event && !edits { "as" } else { "replace" }
-            }
-            AbilityKind::CastOption { role, cost } if body.is("nil") => match role {
-                CostRole::Additional => return Ok(form("additional", [self.node(*cost)?])),
-                CostRole::Alternative => return Ok(form("alternative", [self.node(*cost)?])),
+            AbilityKind::Activated { cost, manner } => match manner {
+                Manner::Ordinary => {
+                    (if ability.for_anyone { "anyone" } else { "activated" }, Some(*cost), None)
+                }
+                Manner::Loyalty => ("loyalty", Some(*cost), None),
+                Manner::Special => ("special", Some(*cost), None),
                 _ => return Err(span),
             },
+            AbilityKind::CastOption { role, cost } => match role {
+                CostRole::Additional => ("additional", Some(*cost), None),
+                CostRole::Alternative => ("alternative", Some(*cost), None),
+                CostRole::Optional => ("optional", Some(*cost), None),
+                CostRole::Castable => ("castable", Some(*cost), None),
+                _ => return Err(span),
+            },
+            AbilityKind::Triggered(it) => {
+                let kind = match (it.immediate, it.batch, it.once) {
+                    (false, false, false) => "when",
+                    (false, true, false) => "batch",
+                    (false, false, true) => "once",
+                    (true, false, false) => "immediately",
+                    _ => return Err(span),
+                };
+                (kind, Some(it.pattern), Some((it.event, it.condition)))
+            }
+            AbilityKind::Replacement(it) => {
+                let nodes = self.program.nodes_under(vec![ability.body]);
+                let edits = nodes.iter().any(|it| {
+                    matches!(
+                        self.program[*it],
+                        Node::EditEvent { .. }
+                            | Node::Primitive(Primitive::Act(Act::PreventDamage), _)
+                    )
+                });
+                let kinds = if it.keeps_event && !edits {
+                    ["as", "as_may", "as_once"]
+                } else {
+                    ["replace", "replace_may", "replace_once"]
+                };
+                let kind =
+                    kinds.get(usize::from(it.optional) + 2 * usize::from(it.once)).ok_or(span)?;
+                (*kind, Some(it.pattern), Some((it.event, it.condition)))
+            }
             _ => return Err(span),
         };
-        Ok(form(name, head.into_iter().chain([body])))
+        if let Some((event, _)) = event {
+            self.events += 1;
+            self.bind(event, atom(if kind == "batch" { "events" } else { "event" }));
+        }
+        self.is_in_pattern = true;
+        let head = self.optional(head);
+        self.is_in_pattern = false;
+        let mut head = head?;
+        match &ability.kind {
+            AbilityKind::Chapter(numbers) => {
+                head = form(",", numbers.iter().map(|it| int(i64::from(*it))).collect::<Vec<_>>())
+            }
+            _ if kind == "loyalty" => head = head.parts().first().ok_or(span)?.clone(),
+            _ => {}
+        }
+        let (test, only) =
+            (self.optional(event.and_then(|it| it.1))?, self.optional(ability.only)?);
+        let targets = self.targets(ability)?;
+        let body = self.block(ability.body)?;
+        let is_mentioned = |it: &Term| {
+            self.values
+                .iter()
+                .map(|it| &it.term)
+                .chain([&body])
+                .any(|term| term.any(&|part| part == it))
+        };
+        if !targets.iter().all(is_mentioned) {
+            return Err(span);
+        }
+        Ok(if kind == "reflexive" {
+            body
+        } else {
+            form(kind, [head, body, test, only, self.zones(ability)?])
+        })
+    }
+
+    fn zones(&self, ability: &AbilityDef) -> Lifted {
+        if self.program.has_derived_zones(ability) {
+            return Ok(NIL);
+        }
+        if ability.zones == Set::all() {
+            return Ok(text("anywhere"));
+        }
+        let zones = ability.zones.iter().map(|it| self.word(Word::Zone(it)).ok_or(ability.span));
+        Ok(form("|", zones.collect::<Lifted<Vec<_>>>()?))
     }
 
     fn targets(&mut self, ability: &AbilityDef) -> Lifted<Vec<Term>> {
         let mut targets = Vec::new();
         for slot in &ability.slots {
-            if slot.divide.is_some() {
-                return Err(ability.span);
-            }
-            let count = self.optional(slot.count)?;
-            let outer = std::mem::replace(&mut self.preposition, "from");
-            let target = form("target", [count, self.filter(slot.filter, None)?]);
-            self.preposition = outer;
-            targets.push(self.name(Some(slot.local), Some(target)));
+            let parts = [Some(slot.filter), slot.count, slot.divide, slot.chooser]
+                .map(|it| self.optional(it));
+            let target = self.name(form("target", parts.into_iter().collect::<Lifted<Vec<_>>>()?));
+            self.bind(slot.local, target.clone());
+            targets.push(target);
         }
         if let Some(modal) = &ability.modal {
-            if modal.repeatable || modal.unchosen || modal.modes.iter().any(|it| it.cost.is_some())
-            {
-                return Err(ability.span);
-            }
-            let modes = modal.modes.iter().map(|it| Ok(form("mode", [self.block(it.body)?])));
-            let modes = list(modes.collect::<Lifted<_>>()?);
-            self.modes = Some(form("modes", [self.node(modal.count)?, modes]));
+            let flag = match (modal.repeatable, modal.unchosen) {
+                (false, false) => NIL,
+                (true, false) => text("repeatable"),
+                (false, true) => text("unchosen"),
+                _ => return Err(ability.span),
+            };
+            let modes = modal
+                .modes
+                .iter()
+                .map(|it| Ok(form("mode", [self.block(it.body)?, self.optional(it.cost)?])));
+            let modes = form(";", modes.collect::<Lifted<Vec<_>>>()?);
+            self.modes = Some(form("modes", [self.node(modal.count)?, modes, flag]));
         }
         Ok(targets)
     }
 
-    fn name(&mut self, local: Option<Local>, value: Option<Term>) -> Term {
-        let variable = Term::new(Head::Variable(self.variables), []);
-        self.values.extend(value.map(|value| (self.variables, value)));
-        self.locals.extend(local.map(|local| (local.0, variable.clone())));
-        self.variables += 1;
-        variable
+    fn name(&mut self, term: Term) -> Term {
+        self.values.push(Value { term, is_one: false });
+        leaf(Head::Variable(self.values.len() - 1))
+    }
+
+    fn bind(&mut self, local: Local, term: Term) {
+        self.locals.insert(local.0, (term, self.events));
     }
 
     fn optional(&mut self, node: Option<NodeId>) -> Lifted {
-        node.map_or(Ok(atom("nil")), |node| self.node(node))
+        node.map_or(Ok(NIL), |node| self.node(node))
     }
 
     fn block(&mut self, node: NodeId) -> Lifted {
@@ -176,30 +227,71 @@ impl<'a> Lifter<'a> {
             Node::Nothing => &[],
             _ => &[node],
         };
-        let outer = self.earlier.replace(Vec::new());
-        for node in nodes {
+        let outer = self.statements.replace(Vec::new());
+        // Values that the next statement must be the first to mention, as they could change.
+        let mut awaited: Vec<(Term, Span)> = Vec::new();
+        for node in nodes.iter().filter(|it| self.program[**it] != Node::Nothing) {
             let statement = match &self.program[*node] {
-                Node::Set(Place::Local(local), value) if !self.locals.contains_key(&local.0) => {
-                    // Any other value could change before the words that mention it.
-                    let action = self.node(*value)?;
-                    if !self.has_referent(&action) {
-                        return Err(self.program.span(*node));
+                Node::Set(place @ (Place::Local(_) | Place::Link(_)), value) => {
+                    let name = self.assignment(*place, *value, self.program.span(*node))?;
+                    let value = name.variable().map(|it| &self.values[it].term);
+                    if !value.is_some_and(|it| self.lexicon.acts(it)) {
+                        awaited.extend(
+                            value
+                                .filter(|it| !it.is("target"))
+                                .map(|_| (name.clone(), self.program.span(*node))),
+                        );
+                        continue;
                     }
-                    form("let", [self.name(Some(*local), None), action])
+                    name
                 }
                 _ => self.node(*node)?,
             };
-            self.earlier.get_or_insert_default().push(statement);
+            for (name, span) in awaited.drain(..) {
+                let mut terms = self.values.iter().map(|it| &it.term).chain([&statement]);
+                terms.any(|term| term.any(&|it| *it == name)).then_some(()).ok_or(span)?;
+            }
+            self.statements.get_or_insert_default().push(statement);
         }
-        Ok(list(std::mem::replace(&mut self.earlier, outer).unwrap_or_default()))
+        Ok(form(";", std::mem::replace(&mut self.statements, outer).unwrap_or_default()))
     }
 
-    fn has_referent(&self, action: &Term) -> bool {
-        self.lexicon.entry(action).is_some_and(|it| it.is_action() && it.referents().count() > 0)
+    fn assignment(&mut self, place: Place, mut node: NodeId, span: Span) -> Lifted {
+        if let Node::Binary(Operator::Add, old, new) = self.program[node]
+            && self.program[old] == Node::Get(place)
+        {
+            node = new;
+        }
+        let value = self.node(node)?;
+        let is_alias = value.variable().is_some()
+            || value.any(&|it| it.is("event") || it.is("events"))
+                && !self.lexicon.acts(&value)
+                && !value.is("count")
+                && self.lexicon.sort(&value, &self.values) != Sort::Int;
+        // An action that was an argument is already a statement.
+        self.statements.get_or_insert_default().pop_if(|it| *it == value);
+        let name = if is_alias { value } else { self.name(value) };
+        match place {
+            Place::Local(local) if !self.locals.contains_key(&local.0) => {
+                self.bind(local, name.clone())
+            }
+            Place::Link(link) if !self.links.contains_key(&link) => {
+                _ = self.links.insert(link, name.clone())
+            }
+            _ => return Err(span),
+        }
+        Ok(name)
     }
 
     fn nodes(&mut self, nodes: &[NodeId]) -> Lifted<Vec<Term>> {
         nodes.iter().map(|node| self.node(*node)).collect()
+    }
+
+    fn acting(&mut self, actor: Term, lift: impl FnOnce(&mut Self) -> Lifted) -> Lifted {
+        let outer = std::mem::replace(&mut self.actor, actor);
+        let lifted = lift(self);
+        self.actor = outer;
+        lifted
     }
 
     fn node(&mut self, node: NodeId) -> Lifted {
@@ -208,23 +300,49 @@ impl<'a> Lifter<'a> {
         if self.steps > MOST_STEPS {
             return Err(span);
         }
+        let field = |owner, name: &str| form("field", [owner, text(name)]);
         Ok(match &self.program[node] {
             Node::Nothing => atom("nothing"),
-            Node::Bool(value) => atom(&value.to_string()),
-            Node::Int(value) => atom(&value.to_string()),
-            Node::Mana(mana) => atom(&mana.to_string()),
+            Node::Bool(value) => atom(if *value { "true" } else { "false" }),
+            Node::Int(value) => int(*value),
+            Node::Mana(mana) => text(&mana.to_string()),
+            Node::Name(name) => text(&format!("\"{name}\"")),
             Node::Word(word) | Node::Printed(word) => self.word(*word).ok_or(span)?,
+            Node::List(only) | Node::Block(only) if only.len() == 1 => self.node(only[0])?,
+            Node::List(items) => form("list", self.nodes(items)?),
+            Node::Block(_) => self.block(node)?,
             Node::This => atom("this"),
             Node::You => atom("you"),
-            Node::Actor => atom(self.actor),
+            Node::Actor => self.actor.clone(),
             Node::X => atom("X"),
-            Node::TapSymbol => list(vec![atom("{T}")]),
-            Node::UntapSymbol => list(vec![atom("{Q}")]),
+            Node::TapSymbol => text("{T}"),
+            Node::UntapSymbol => text("{Q}"),
             Node::Get(Place::Local(local)) | Node::GetPattern(local) | Node::Force(local) => {
-                self.locals.get(&local.0).ok_or(span)?.clone()
+                let (term, events) = self.locals.get(&local.0).ok_or(span)?.clone();
+                let is_own = self.is_in_pattern && term.is("event");
+                let is_outer = !is_own
+                    && events < self.events
+                    && term.any(&|it| it.is("event") || it.is("events"));
+                if is_outer { form("outer", [term]) } else { term }
+            }
+            Node::Get(Place::Link(link) | Place::Paid(link)) => {
+                self.links.get(link).ok_or(span)?.clone()
+            }
+            Node::Get(Place::Mark(owner, mark)) => {
+                field(self.node(*owner)?, &self.program.links[mark.0 as usize])
+            }
+            Node::Set(Place::Mark(owner, mark), value) => form(
+                "set",
+                [
+                    field(self.node(*owner)?, &self.program.links[mark.0 as usize]),
+                    self.node(*value)?,
+                ],
+            ),
+            Node::Set(..) if self.statements.is_some() => self.block(node)?,
+            Node::Quote(inner) if matches!(self.program[*inner], Node::Block(_)) => {
+                self.block(*inner)?
             }
             Node::Quote(inner) => self.node(*inner)?,
-            Node::Block(nodes) if nodes.len() == 1 => self.node(nodes[0])?,
             Node::Primitive(primitive, arguments) => {
                 let is_it = |it| matches!(it, Denotes::Primitive(_, own) if own == *primitive);
                 self.call(lexicon.find(is_it), arguments, span)?
@@ -235,80 +353,80 @@ impl<'a> Lifter<'a> {
             }
             Node::Pattern(kind, fields) => self.pattern(*kind, fields, span)?,
             Node::Binary(operator, left, right) => {
-                let sides = [self.node(*left)?, self.node(*right)?];
-                match operator {
-                    Operator::Subtract if sides[0].is("0") => form("neg", [sides[1].clone()]),
-                    _ => form(symbol(*operator), sides),
+                match (operator, [self.node(*left)?, self.node(*right)?]) {
+                    (Operator::Subtract, [zero, other]) if zero == int(0) => form("neg", [other]),
+                    (_, sides) => form(symbol(*operator), sides),
                 }
             }
             Node::Not(inner) => form("not", [self.node(*inner)?]),
-            Node::Matches(value, filter) => {
-                form("is", [self.node(*value)?, self.filter(*filter, None)?])
+            Node::Matches(value, filter) => form("is", [self.node(*value)?, self.node(*filter)?]),
+            Node::OneOf(options) | Node::AnyOf(options) => form("|", self.nodes(options)?),
+            Node::AllOf(parts) | Node::Describe { words: parts, .. } => {
+                form("&", self.nodes(parts)?)
             }
-            Node::OneOf(options) | Node::AnyOf(options) => join("|", self.nodes(options)?),
-            Node::AllOf(_) => self.filter(node, None)?,
             Node::NoneOf(inner) => form("!", [self.node(*inner)?]),
             Node::Where { subject, condition } => {
-                let outer = self.locals.insert(subject.0, atom("candidate"));
-                let condition = self.node(*condition)?;
-                self.locals.extend(outer.map(|outer| (subject.0, outer)));
-                if condition.count(&|part| part.is("where")) > 0 {
-                    return Err(span);
-                }
-                form("where", [condition])
+                self.bind(*subject, atom("it"));
+                form("where", [self.node(*condition)?])
             }
-            Node::Describe { words, .. } => {
-                let words = self.nodes(words)?;
-                self.description(words)
+            Node::Map { list, item, body } => {
+                let list = self.node(*list)?;
+                self.bind(*item, list);
+                self.node(*body)?
             }
-            Node::Abilities(lines) => match &lines[..] {
-                [line @ AbilityUse::Ability(_)] => form("quoted", [self.line(line, span)?]),
-                [line] => self.line(line, span)?,
-                _ => return Err(span),
-            },
-            Node::Field(event, field) => match (&self.program[*event], self.event) {
-                (Node::Get(Place::Local(local)), Some((own, _))) if *local == own => {
-                    form("field", [atom(self.program.fields.word(field.0))])
-                }
-                _ => return Err(span),
-            },
-            Node::EditEvent { field, value, .. } => {
-                let event = self.event.and_then(|it| it.1).ok_or(span)?;
-                let names =
-                    [&lexicon.words[event].signature.name, self.program.fields.word(field.0)];
-                form("edit", names.map(atom).into_iter().chain([self.node(*value)?]))
+            Node::Abilities(lines) => {
+                let lines = lines.iter().map(|line| self.line(line, span));
+                form("ability", [form(";", lines.collect::<Lifted<Vec<_>>>()?)])
             }
-            Node::Costs(parts) => {
-                let parts = self.nodes(parts)?.into_iter();
-                list(parts.flat_map(|it| if it.is(":") { it.items() } else { vec![it] }).collect())
-            }
+            Node::Field(event, name) => field(self.node(*event)?, self.program.fields.word(name.0)),
+            Node::EditEvent { field: name, value, .. } => form(
+                "set",
+                [field(atom("event"), self.program.fields.word(name.0)), self.node(*value)?],
+            ),
+            Node::Costs(parts) => form(",", self.nodes(parts)?),
+            Node::CostTimes(cost, times) => form("*", [self.node(*cost)?, self.node(*times)?]),
             Node::ActionCost(action) => {
-                let outer = (std::mem::replace(&mut self.actor, "actor"), self.earlier.take());
-                let action = self.node(*action)?;
-                (self.actor, self.earlier) = outer;
-                list(vec![action])
+                let outer = self.statements.take();
+                let action = self.node(*action);
+                self.statements = outer;
+                action?
+            }
+            Node::NamedCost(cost, place) => {
+                let cost = self.node(*cost)?;
+                let name = self.name(cost);
+                match place {
+                    Place::Local(local) => self.bind(*local, name.clone()),
+                    Place::Link(link) | Place::Paid(link) => {
+                        _ = self.links.insert(*link, name.clone())
+                    }
+                    _ => return Err(span),
+                }
+                name
             }
             Node::If { condition, then, otherwise } => {
                 form("if", [self.node(*condition)?, self.block(*then)?, self.block(*otherwise)?])
             }
+            Node::For { item, list, body, together } => {
+                let list = self.node(*list)?;
+                let is_player = subject(lexicon.sort(&list, &self.values)) == Subject::Player;
+                let each = atom(if is_player { "each_player" } else { "each" });
+                self.bind(*item, each.clone());
+                form(if *together { "together" } else { "for" }, [each, list, self.block(*body)?])
+            }
             Node::May { who, body } => {
                 let who = self.node(*who)?;
-                let actor = if who.is("you") { "you" } else { "actor" };
-                let outer = std::mem::replace(&mut self.actor, actor);
-                let body = self.block(*body)?;
-                self.actor = outer;
-                form("may", [who, body])
+                form("may", [who.clone(), self.acting(who, |this| this.block(*body))?])
             }
             Node::Reflexive { action, ability } => {
                 form("reflexive", [self.node(*action)?, self.ability(&self.program[*ability])?])
             }
             Node::Lasting { duration, body } => {
                 let effects = self.block(*body)?;
-                match (duration, &effects.items()[..]) {
-                    (Duration::Forever, [only]) if only.is("next") => only.clone(),
-                    (Duration::Forever, _) => form("forever", [effects]),
-                    (Duration::Until(end), _) => form("until", [effects, self.node(*end)?]),
-                    (Duration::AsLongAs(test), _) => form("while", [effects, self.node(*test)?]),
+                match duration {
+                    Duration::Forever if effects.is("once") => form("next", effects.parts()),
+                    Duration::Forever => form("forever", [effects]),
+                    Duration::Until(end) => form("until", [self.node(*end)?, effects]),
+                    Duration::AsLongAs(test) => form("while", [self.node(*test)?, effects]),
                 }
             }
             Node::Listen(ability) => self.ability(&self.program[*ability])?,
@@ -320,19 +438,20 @@ impl<'a> Lifter<'a> {
     fn word(&self, word: Word) -> Option<Term> {
         let found = match word {
             Word::Subtype(it) => {
-                return Some(form("subtype", [atom(self.program.subtypes.word(it.0))]));
+                return Some(text(&self.program.subtypes.word(it.0).replace(' ', "_")));
             }
-            Word::Counter(it @ Counter::Named(_)) => {
-                return Some(form("counter", [atom(&self.program.counter_name(it))]));
+            Word::Counter(Counter::Size(power, toughness)) => {
+                return Some(form("/", [int(power.into()), int(toughness.into())]));
             }
+            Word::Counter(it) => return Some(text(&format!("#{}", self.program.counter_name(it)))),
             Word::Keyword(it) => self.lexicon.find(|own| own == Denotes::Keyword(it))?,
             _ => self.lexicon.find(|own| own == Denotes::Word(word))?,
         };
-        let signature = &self.lexicon.words[found].signature;
-        Some(match signature.inputs.len() {
-            0 => Term::new(Head::Word(found), []),
-            _ => form("keyword", [atom(&signature.name)]),
-        })
+        let entry = &self.lexicon.words[found];
+        let (name, defaults) = (&entry.signature.name, entry.defaults.iter().cloned());
+        let parts =
+            defaults.collect::<Option<Vec<_>>>().filter(|_| !name.starts_with(char::is_uppercase));
+        Some(parts.map_or_else(|| text(name), |parts| Term::new(Head::Word(found), parts)))
     }
 
     fn pattern(&mut self, kind: EventKind, fields: &[(Field, NodeId)], span: Span) -> Lifted {
@@ -340,98 +459,44 @@ impl<'a> Lifter<'a> {
         let signature = &self.lexicon.words[word].signature;
         let mut parts = vec![atom("anything"); signature.inputs.len()];
         for (field, node) in fields {
-            let at = signature.position(self.program.fields.word(field.0)).ok_or(span)?;
-            parts[at] = self.argument(word, at, *node)?;
+            parts[signature.position(self.program.fields.word(field.0)).ok_or(span)?] =
+                self.node(*node)?;
         }
         Ok(Term::new(Head::Word(word), parts))
     }
 
     fn call(&mut self, word: Option<WordId>, arguments: &[NodeId], span: Span) -> Lifted {
-        let word = word.ok_or(span)?;
-        let entry = &self.lexicon.words[word];
-        let preposition = if entry.is_action() { "from" } else { "in" };
-        let outer = std::mem::replace(&mut self.preposition, preposition);
-        let parts = arguments.iter().enumerate().map(|(at, node)| self.argument(word, at, *node));
-        let parts = parts.collect::<Lifted<Vec<_>>>()?;
-        self.preposition = outer;
-        Ok(match &entry.shorthand {
-            Some(body) if !entry.is_worded() => self.acted(body).fill(&parts),
-            _ => Term::new(Head::Word(word), parts),
-        })
-    }
-
-    fn acted(&self, body: &Term) -> Term {
-        match body.view().0 {
-            "actor" => atom(self.actor),
-            ":" => body.clone(),
-            _ => body.map(|part| self.acted(part)),
-        }
-    }
-
-    fn argument(&mut self, word: WordId, at: usize, node: NodeId) -> Lifted {
-        let entry = &self.lexicon.words[word];
-        if let Sort::Filter(_) = entry.signature.inputs[at].sort {
-            return self.filter(node, entry.implied_noun(at));
-        }
-        let mut term = self.node(node)?;
-        if term.is("describe") && entry.says_as(at, "token") && !term.parts[0].is("nil") {
-            // A token with a size is a creature, and one with no colour is colourless.
-            for (part, implied) in [(1, "colorless"), (2, "creature")] {
-                let mut words = term.parts[part].items();
-                words.retain(|it| !self.lexicon.is_called(it, implied));
-                term = term.with_part(part, list(words));
+        let (lexicon, word) = (self.lexicon, word.ok_or(span)?);
+        let signature = &lexicon.words[word].signature;
+        let mut parts: Vec<Term> = Vec::new();
+        for (node, input) in arguments.iter().zip(&signature.inputs) {
+            let payer = parts.first().filter(|_| matches!(&*signature.name, "pays" | "pay"));
+            let mut part =
+                self.acting(payer.unwrap_or(&self.actor).clone(), |this| this.node(*node))?;
+            let is_step = lexicon
+                .entry(&part)
+                .is_some_and(|it| it.is_action() && !it.signature.name.starts_with("choose"));
+            if is_step
+                && matches!(input.sort, Sort::One(_) | Sort::Many(_))
+                && self.statements.is_some()
+            {
+                part = self.name(part);
+                self.statements.get_or_insert_default().push(part.clone());
             }
+            parts.push(part);
         }
-        if self.has_referent(&term) && self.earlier.is_some() {
-            let result = self.name(None, None);
-            self.earlier.get_or_insert_default().push(form("let", [result.clone(), term]));
-            return Ok(result);
+        // A script adds these to suit its types, and English has no word for them.
+        match (signature.name.as_str(), &parts[..]) {
+            ("all" | "as_permanent", [inner]) => Ok(inner.clone()),
+            ("first", [inner]) if inner.variable().is_some() => Ok(inner.clone()),
+            _ => Ok(Term::new(Head::Word(word), parts)),
         }
-        Ok(term)
     }
+}
 
-    /// Filters side by side, in the order that English says them.
-    fn filter(&mut self, node: NodeId, implied: Option<&str>) -> Lifted {
-        let lexicon = self.lexicon;
-        let written = match &self.program[node] {
-            Node::AllOf(parts) => self.nodes(parts)?,
-            _ => vec![self.node(node)?],
-        };
-        let mut filters: Vec<_> = written.iter().flat_map(|it| it.operands("&")).collect();
-        let is_alone = filters.len() == 1 && implied.is_none();
-        let mut needs_card = false;
-        for filter in &mut filters {
-            let Some(entry) = lexicon.entry(filter) else { continue };
-            if entry.signature.result == Sort::Zone && !is_alone || entry.has_label("place") {
-                needs_card |= !["battlefield", "stack"].contains(&&*entry.signature.name);
-                *filter = form(self.preposition, [filter.clone()]);
-            }
-        }
-        if needs_card && !filters.iter().any(|it| lexicon.rank(it) == 7) {
-            filters.extend(lexicon.constant("card"));
-        }
-        filters.retain(|it| implied.is_none_or(|noun| !lexicon.is_called(it, noun)));
-        filters.sort_by_key(|it| lexicon.rank(it));
-        Ok(join("&", filters))
-    }
-
-    /// `(describe size colours types abilities)`
-    fn description(&self, words: Vec<Term>) -> Term {
-        let [mut sizes, mut colors, mut types, mut abilities] = [const { Vec::new() }; 4];
-        for word in words {
-            let signature = self.lexicon.entry(&word).map(|entry| &entry.signature);
-            match signature.map(|it| (it.kind(), it.result)) {
-                _ if word.is("/") && sizes.is_empty() => sizes.push(word),
-                _ if word.is("quoted") => abilities.push(word),
-                Some((None, _)) => abilities.push(word),
-                Some((_, Sort::Color)) => colors.push(word),
-                _ => types.push(word),
-            }
-        }
-        types.sort_by_key(|it| self.lexicon.rank(it));
-        let size = sizes.pop().unwrap_or_else(|| atom("nil"));
-        form("describe", [size, list(colors), list(types), list(abilities)])
-    }
+fn int(value: i64) -> Term {
+    let size = leaf(Head::Int(value.saturating_abs()));
+    if value < 0 { form("neg", [size]) } else { size }
 }
 
 fn symbol(operator: Operator) -> &'static str {
@@ -447,6 +512,6 @@ fn symbol(operator: Operator) -> &'static str {
         Operator::Greater => ">",
         Operator::GreaterOrEqual => ">=",
         Operator::And => "and",
-        Operator::Or => "or",
+        Operator::Or => "|",
     }
 }

@@ -1,106 +1,158 @@
-//! Runs the grammar from tokens to every term that they can mean (Earley's algorithm).
+//! Gives a forest its meaning, in the order of the words. The cheapest derivation whose pronouns
+//! and types work out is the reading.
 
-use super::grammar::{Category, DIGITS, Grammar, Item, SYMBOLS, is_literal};
-use super::term::{Term, atom};
-use std::collections::{HashMap, HashSet};
+use super::discourse::{Discourse, Mark};
+use super::grammar::{Grammar, Item, Number, Rule};
+use super::lexicon::{describes, subject};
+use super::parse::Forest;
+use super::term::{Head, NIL, Term, atom};
+use crate::ir::{Sort, Subject};
+use smallvec::{SmallVec, smallvec};
+use std::ops::Range;
 
-/// Bounds the work on a paragraph, whatever the wordings.
-const MOST_READINGS: usize = 64;
-const MOST_TOKENS: usize = 250;
+/// Bounds the derivations that are tried for one paragraph.
+const MOST_TRIES: usize = 5_000;
 
-pub(super) enum Stuck {
-    /// No rule goes on with the token at this position.
-    At(usize),
-    Ambiguous,
+pub(super) struct Reader<'r, 'a> {
+    pub grammar: &'a Grammar,
+    pub forest: &'r Forest<'r>,
+    pub discourse: &'r mut Discourse<'a>,
+    pub tries: usize,
+    /// The last words that fit a rule and had no meaning.
+    pub senseless: Range<usize>,
 }
 
-/// A rule that has been read in part.
-#[derive(Clone)]
-struct Partial {
-    rule: usize,
-    done: usize,
-    start: usize,
-    holes: Vec<Term>,
-}
-
-impl Partial {
-    fn advanced(&self, hole: Option<Term>) -> Partial {
-        let holes = self.holes.iter().cloned().chain(hole).collect();
-        Partial { done: self.done + 1, holes, ..*self }
-    }
-}
-
-fn is_spelt(wanted: &str, token: &str) -> bool {
-    wanted.eq_ignore_ascii_case(token)
-}
-
-pub(super) fn read(
-    grammar: &Grammar,
-    goal: Category,
-    tokens: &[String],
-) -> Result<Vec<Term>, Stuck> {
-    let mut waiting: Vec<HashMap<Category, Vec<Partial>>> = Vec::new();
-    let mut agenda = Vec::new();
-    for at in 0..=tokens.len().min(MOST_TOKENS) {
-        let token = tokens.get(at).map_or("", String::as_str);
-        let predict = |category: Category| {
-            let rules = grammar.by_category[category].iter().copied();
-            let could_start = |rule: &usize| match &grammar.rules[*rule].items[0] {
-                Item::Token(first) => is_spelt(first, token),
-                Item::Slot(_) => true,
-            };
-            rules.filter(could_start).map(|rule| Partial {
-                rule,
-                done: 0,
-                start: at,
-                holes: vec![],
-            })
-        };
-        waiting.push(HashMap::new());
-        if at == 0 {
-            agenda.extend(predict(goal));
+impl Reader<'_, '_> {
+    pub fn read(&mut self, span: usize) -> Option<Term> {
+        let span = &self.forest.spans[span];
+        if span.derivations.is_empty() {
+            return Some(self.forest.tokens[span.start].term());
         }
-        let mut found: HashMap<(Category, usize), HashSet<Term>> = HashMap::new();
-        let mut next = Vec::new();
-        while let Some(partial) = agenda.pop() {
-            let rule = &grammar.rules[partial.rule];
-            match rule.items.get(partial.done) {
-                Some(Item::Token(wanted)) => {
-                    next.extend(is_spelt(wanted, token).then(|| partial.advanced(None)));
+        for derivation in &span.derivations {
+            self.tries += 1;
+            if self.tries > MOST_TRIES {
+                return None;
+            }
+            let (rule, mark) =
+                (&self.grammar.rules[derivation.rule as usize], self.discourse.mark());
+            match self.apply(rule, derivation.children as usize, &mark) {
+                Some((term, number)) => {
+                    let is_numbered = self.grammar.categories[rule.category].is_numbered;
+                    self.discourse.leave(rule, mark, number.filter(|_| is_numbered));
+                    return Some(term);
                 }
-                Some(Item::Slot(literal @ (DIGITS | SYMBOLS))) => {
-                    let fits = is_literal(*literal, token);
-                    next.extend(fits.then(|| partial.advanced(Some(atom(token)))));
+                None => self.discourse.undo(&mark),
+            }
+        }
+        if span.start >= self.senseless.end {
+            self.senseless = span.start..span.end;
+        }
+        None
+    }
+
+    fn apply(
+        &mut self,
+        rule: &Rule,
+        mut child: usize,
+        mark: &Mark,
+    ) -> Option<(Term, Option<Number>)> {
+        let mut holes: SmallVec<[Term; 4]> = smallvec![NIL; rule.holes];
+        let (mut number, mut result) = (None, None);
+        let is_strict = self.grammar.categories[rule.category].is_strict;
+        for item in &rule.items {
+            match item {
+                Item::Word(..) => {}
+                Item::Slot { category, hole, binds } => {
+                    holes[*hole] = self.read(self.forest.children[child] as usize)?;
+                    child += 1;
+                    if self.grammar.categories[*category].is_numbered {
+                        number = number.or(Some(self.discourse.scope.number));
+                    }
+                    if let Some(register) = binds {
+                        self.discourse.bind(*register, holes[*hole].clone());
+                    }
                 }
-                Some(Item::Slot(category)) => {
-                    let others = waiting[at].entry(*category).or_default();
-                    if others.is_empty() {
-                        agenda.extend(predict(*category));
-                    }
-                    others.push(partial);
+                Item::Mention(mention) => {
+                    let noun = match &mention.noun {
+                        Some(noun) => Some(self.fill(noun, &holes, mark)?),
+                        None => None,
+                    };
+                    let term = match &mention.what {
+                        Some(what) => self.fill(what, &holes, mark)?,
+                        None => {
+                            let mut term =
+                                result.take().or_else(|| self.fill(&rule.shape, &holes, mark))?;
+                            if self.discourse.needs_name(&term, mention) {
+                                term = self.discourse.name(term, number == Some(Number::One));
+                            }
+                            result.insert(term).clone()
+                        }
+                    };
+                    self.discourse.introduce(term, mention, noun, number);
                 }
-                None => {
-                    let term = rule.shape.fill(&partial.holes);
-                    let readings = found.entry((rule.category, partial.start)).or_default();
-                    if readings.len() == MOST_READINGS {
-                        return Err(Stuck::Ambiguous);
+                _ => {
+                    if let Item::SetNumber(own) = item {
+                        number = Some(*own);
                     }
-                    if readings.insert(term.clone()) {
-                        let wanting = waiting[partial.start].get(&rule.category).into_iter();
-                        agenda.extend(wanting.flatten().map(|it| it.advanced(Some(term.clone()))));
-                    }
+                    self.discourse.obey(item, is_strict, false).then_some(())?;
                 }
             }
         }
-        if at == tokens.len()
-            && let Some(readings) = found.remove(&(goal, 0))
-        {
-            return Ok(readings.into_iter().collect());
-        }
-        if next.is_empty() {
-            return Err(Stuck::At(at));
-        }
-        agenda = next;
+        Some((result.or_else(|| self.fill(&rule.shape, &holes, mark))?, number))
     }
-    Err(Stuck::At(MOST_TOKENS))
+
+    fn fill(&mut self, shape: &Term, holes: &[Term], mark: &Mark) -> Option<Term> {
+        let scope = &self.discourse.scope;
+        match shape.view() {
+            _ if let Head::Hole(at) = shape.head => return Some(holes[at].clone()),
+            ("actor", _) => return Some(scope.actor.clone()),
+            ("subject", _) => return Some(scope.subject.clone()).filter(|it| !it.is("nil")),
+            ("X", _) => return Some(self.discourse.x.clone().unwrap_or(atom("X"))),
+            (_, []) => return Some(shape.clone()),
+            _ => {}
+        }
+        let parts = shape.parts().iter().map(|part| self.fill(part, holes, mark));
+        let term = Term::new(shape.head.clone(), parts.collect::<Option<_>>()?);
+        match (shape.view().0, term.parts()) {
+            ("ref" | "earlier", _) => self.discourse.refer(&term),
+            ("define", [value, body]) => self.define(value, body, mark),
+            ("may", [who, _]) => self.fits(who, Sort::One(Subject::Player)).then_some(term),
+            _ => {
+                let entry = shape.word().map(|it| &self.discourse.lexicon.words[it]);
+                let mut inputs =
+                    entry.into_iter().flat_map(|it| &it.signature.inputs).zip(term.parts());
+                inputs.all(|(input, part)| self.fits(part, input.sort)).then_some(term)
+            }
+        }
+    }
+
+    /// "Where X is" gives its value to the X of the words before it, and of those after.
+    fn define(&mut self, value: &Term, body: &Term, mark: &Mark) -> Option<Term> {
+        let (x, has_x) = (atom("X"), |it: &Term| it.any(&|part| part.is("X")));
+        let own = mark.values..self.discourse.values.len();
+        let is_used =
+            has_x(body) || self.discourse.values[own.clone()].iter().any(|it| has_x(&it.term));
+        // A value that mentions what X describes would be defined by itself.
+        let describes_x = |it: &Term| it.variable().is_some() && has_x(self.discourse.value(it));
+        (is_used && !has_x(value) && !value.any(&describes_x)).then_some(())?;
+        let name = self.discourse.name(value.clone(), true);
+        for value in &mut self.discourse.values[own] {
+            value.term = value.term.replace(&x, &name);
+        }
+        Some(body.replace(&x, self.discourse.x.insert(name)))
+    }
+
+    /// Several things cannot stand where one is wanted, nor a player where an object is.
+    fn fits(&self, argument: &Term, wanted: Sort) -> bool {
+        let (Sort::One(kind) | Sort::Many(kind) | Sort::Filter(kind)) = wanted else { return true };
+        let given = self.discourse.sort(argument);
+        let is_one = argument.variable().is_some_and(|it| self.discourse.values[it].is_one);
+        let is_several = (matches!(given, Sort::Many(_)) || describes(given)) && !is_one;
+        let clashes = matches!(
+            (kind, subject(given)),
+            (Subject::Player, Subject::Object | Subject::Thing)
+                | (Subject::Object, Subject::Player)
+        );
+        !(clashes || is_several && matches!(wanted, Sort::One(_)))
+    }
 }

@@ -1,60 +1,273 @@
-//! Runs the grammar from a term to tokens. The first rule that can say all of its parts is used.
+//! Runs the grammar from a term to words. The first rule that can say all of its parts is used.
 
-use super::grammar::{Category, Grammar, Item, is_literal};
-use super::term::{Head, Term};
-use std::collections::HashMap;
+use super::discourse::{Discourse, Scope};
+use super::grammar::{
+    CARD_NAME, Category, DIGITS, Grammar, Item, LITERALS, Number, Register, Rule, SYMBOLS,
+    X_SYMBOLS,
+};
+use super::lexicon::subject;
+use super::matching::{Match, Matcher};
+use super::term::{Head, NIL, Term, atom};
+use crate::ir::{Sort, Subject};
+use std::collections::HashSet;
+use std::sync::Arc;
 
-struct Speaker<'g> {
-    grammar: &'g Grammar,
-    said: HashMap<(Category, Term), Option<Vec<String>>>,
+/// Bounds the work on one ability.
+const MOST_TRIES: usize = 200_000;
+const MOST_DEPTH: usize = 120;
+
+pub(super) struct Speaker<'a> {
+    grammar: &'a Grammar,
+    pub discourse: Discourse<'a>,
+    pub words: Vec<Arc<str>>,
+    /// The variables whose values have been said.
+    pub said: Vec<usize>,
+    /// The origins of the rules used, and of one that must not be.
+    pub used: Vec<usize>,
+    banned: usize,
+    /// The calls that some rule has said, and those that were tried.
+    pub spoken: HashSet<Term>,
+    pub tried: HashSet<Term>,
+    failed: HashSet<(Category, Term, Scope, [usize; 2], Option<Term>)>,
+    /// How often the actor and the subject have been used.
+    uses: [usize; 2],
+    tries: usize,
+    depth: usize,
 }
 
-/// Fails with the parts that could not be said in any way that was tried.
-pub(super) fn say(
-    grammar: &Grammar,
-    category: Category,
-    term: &Term,
-) -> Result<Vec<String>, Vec<Term>> {
-    let mut speaker = Speaker { grammar, said: HashMap::new() };
-    speaker.say(category, term).ok_or_else(|| {
-        let mut sayable = HashMap::new();
-        for ((_, term), tokens) in speaker.said {
-            *sayable.entry(term).or_insert(false) |= tokens.is_some();
+impl<'a> Speaker<'a> {
+    pub fn new(
+        grammar: &'a Grammar,
+        discourse: Discourse<'a>,
+        said: Vec<usize>,
+        banned: usize,
+    ) -> Self {
+        Speaker {
+            grammar,
+            discourse,
+            words: Vec::new(),
+            said,
+            used: Vec::new(),
+            banned,
+            spoken: HashSet::new(),
+            tried: HashSet::new(),
+            failed: HashSet::new(),
+            uses: [0; 2],
+            tries: 0,
+            depth: 0,
         }
-        sayable.into_iter().filter(|(_, said)| !said).map(|(term, _)| term).collect()
-    })
-}
+    }
 
-impl Speaker<'_> {
-    fn say(&mut self, category: Category, term: &Term) -> Option<Vec<String>> {
-        if let (token, []) = term.view()
-            && is_literal(category, token)
-        {
-            return Some(vec![token.to_owned()]);
+    pub fn say(&mut self, category: Category, term: &Term) -> bool {
+        if category < LITERALS.len() {
+            let word = literal(category, term);
+            return word.map(|it| self.words.push(it)).is_some();
         }
-        let key = (category, term.clone());
-        if let Some(known) = self.said.get(&key) {
-            return known.clone();
+        let discourse = &self.discourse;
+        let key = (
+            category,
+            term.clone(),
+            discourse.scope.clone(),
+            [discourse.referent_count(), self.said.len()],
+            discourse.x.clone(),
+        );
+        if self.depth == MOST_DEPTH || !self.failed.insert(key.clone()) {
+            return false;
         }
-        self.said.insert(key.clone(), None);
+        self.depth += 1;
+        let is_said = self.say_anew(category, term);
+        self.depth -= 1;
+        if is_said {
+            self.failed.remove(&key);
+        }
+        is_said
+    }
+
+    fn say_anew(&mut self, category: Category, term: &Term) -> bool {
         let grammar = self.grammar;
-        let tokens = grammar.by_category[category].iter().find_map(|rule| {
-            let rule = &grammar.rules[*rule];
-            if rule.shape.head != term.head && !matches!(rule.shape.head, Head::Hole(_)) {
-                return None;
+        let unsaid = term.variable().filter(|it| !self.said.contains(it));
+        let value = if unsaid.is_some() { self.discourse.value(term) } else { term }.clone();
+        for rule in grammar.rules_to_say(category, &value).iter().map(|it| &grammar.rules[*it]) {
+            self.tries += 1;
+            if self.tries > MOST_TRIES {
+                return false;
             }
-            let mut holes = vec![None; rule.items.len()];
-            rule.shape.matches(term, &mut holes).then_some(())?;
-            let (mut tokens, mut holes) = (Vec::new(), holes.into_iter());
-            for item in &rule.items {
-                match item {
-                    Item::Token(token) => tokens.push(token.clone()),
-                    Item::Slot(category) => tokens.extend(self.say(*category, holes.next()??)?),
+            // Only a rule that introduces its result can say what a variable stands for.
+            let names =
+                rule.items.iter().any(|it| matches!(it, Item::Mention(it) if it.what.is_none()));
+            let is_passed_on =
+                matches!(rule.shape.head, Head::Hole(_)) && self.is_named_below(&value);
+            let shown = if names && !is_passed_on { &value } else { term };
+            if rule.origin != self.banned && self.try_rule(rule, term, shown) {
+                self.spoken.extend(value.word().map(|_| value.clone()));
+                return true;
+            }
+        }
+        self.tried.extend(value.word().map(|_| value.clone()));
+        let longhand = self.discourse.lexicon.expanded(term, &self.discourse.scope.actor);
+        longhand.is_some_and(|it| self.say(category, &it))
+    }
+
+    /// A target and an action are named by the rule that says them.
+    fn is_named_below(&self, value: &Term) -> bool {
+        value.is("target") || self.discourse.lexicon.entry(value).is_some_and(|it| it.is_action())
+    }
+
+    /// What could be the actor or the subject of a rule.
+    fn candidates(&self, rule: &Rule, register: Register, term: &Term) -> Vec<Term> {
+        let scope = &self.discourse.scope;
+        let own = if register == Register::Actor { &scope.actor } else { &scope.subject };
+        let binder = rule.items.iter().find(|it| match it {
+            Item::Slot { binds, .. } => *binds == Some(register),
+            Item::Bind(bound, _) => *bound == register,
+            _ => false,
+        });
+        match binder {
+            None => vec![own.clone()],
+            Some(Item::Bind(_, fixed)) => {
+                vec![
+                    fixed
+                        .replace(&atom("actor"), &scope.actor)
+                        .replace(&atom("subject"), &scope.subject),
+                ]
+            }
+            Some(_) => {
+                let mut found = Vec::new();
+                let matcher = Matcher { discourse: &self.discourse, actor: own, subject: own };
+                matcher.collect(term, &mut found, &|it| match self.discourse.sort(it) {
+                    Sort::One(Subject::Player) | Sort::Many(Subject::Player) => true,
+                    sort if register == Register::Actor => sort == Sort::Filter(Subject::Player),
+                    Sort::Int => it.word().is_some() || it.is("field"),
+                    sort => {
+                        subject(sort) != Subject::Any
+                            || it.is("anything")
+                            || it.is("it")
+                            || it.is("&")
+                    }
+                });
+                found.retain(|it| it != term);
+                found.truncate(6);
+                found
+            }
+        }
+    }
+
+    fn try_rule(&mut self, rule: &Rule, term: &Term, shown: &Term) -> bool {
+        for actor in self.candidates(rule, Register::Actor, shown) {
+            for subject in self.candidates(rule, Register::Subject, shown) {
+                let empty = Match {
+                    holes: vec![None; rule.holes],
+                    pronouns: Vec::new(),
+                    x: None,
+                    uses: [false; 2],
+                };
+                let matcher =
+                    Matcher { discourse: &self.discourse, actor: &actor, subject: &subject };
+                for found in matcher.matches(&rule.shape, shown, empty) {
+                    let mark = self.discourse.mark();
+                    let before = (self.words.len(), self.said.len(), self.used.len(), self.uses);
+                    self.said.extend(term.variable().filter(|_| term != shown));
+                    self.used.push(rule.origin);
+                    if let Some(number) = self.apply(rule, term, found, [&actor, &subject]) {
+                        let is_numbered = self.grammar.categories[rule.category].is_numbered;
+                        self.discourse.leave(rule, mark, number.filter(|_| is_numbered));
+                        return true;
+                    }
+                    self.discourse.undo(&mark);
+                    self.words.truncate(before.0);
+                    self.said.truncate(before.1);
+                    self.used.truncate(before.2);
+                    self.uses = before.3;
                 }
             }
-            Some(tokens)
-        });
-        self.said.insert(key, tokens.clone());
-        tokens
+        }
+        false
+    }
+
+    fn apply(
+        &mut self,
+        rule: &Rule,
+        term: &Term,
+        found: Match,
+        bound: [&Term; 2],
+    ) -> Option<Option<Number>> {
+        let mut holes: Vec<_> = found.holes.into_iter().map(|it| it.unwrap_or(NIL)).collect();
+        let (mut number, mut pronouns) = (None, found.pronouns);
+        let mut binders = Vec::new();
+        let defined = found.x.as_ref().map(|it| self.discourse.value(it).clone());
+        self.discourse.x = found.x.clone().or(self.discourse.x.take());
+        for item in &rule.items {
+            match item {
+                Item::Word(_, word) => self.words.push(word.clone()),
+                Item::Slot { category, hole, binds } => {
+                    if let Some(register) = binds {
+                        holes[*hole] = bound[*register as usize].clone();
+                    }
+                    // X is not said to be X.
+                    let x = self.discourse.x.take_if(|_| defined.as_ref() == Some(&holes[*hole]));
+                    (!holes[*hole].is("nil") && self.say(*category, &holes[*hole])).then_some(())?;
+                    self.discourse.x = x.or(self.discourse.x.take());
+                    if self.grammar.categories[*category].is_numbered {
+                        number = number.or(Some(self.discourse.scope.number));
+                    }
+                    if let Some(register) = binds {
+                        self.discourse.bind(*register, holes[*hole].clone());
+                        binders.push((*register as usize, self.uses[*register as usize]));
+                    }
+                }
+                Item::Mention(mention) => {
+                    let scope = &self.discourse.scope;
+                    let fill = |it: &Term| {
+                        it.replace(&atom("actor"), &scope.actor)
+                            .replace(&atom("subject"), &scope.subject)
+                            .fill(&holes)
+                    };
+                    let (noun, what) =
+                        (mention.noun.as_ref().map(fill), mention.what.as_ref().map(fill));
+                    let what = match what {
+                        Some(what) if what.is("ref") => self.discourse.refer(&what)?,
+                        Some(what) => what,
+                        None => {
+                            self.check(std::mem::take(&mut pronouns), &holes)?;
+                            term.clone()
+                        }
+                    };
+                    self.discourse.introduce(what, mention, noun, number);
+                }
+                _ => {
+                    if let Item::SetNumber(own) = item {
+                        number = Some(*own);
+                    }
+                    self.discourse.obey(item, true, true).then_some(())?;
+                }
+            }
+        }
+        self.check(pronouns, &holes)?;
+        for at in 0..2 {
+            self.uses[at] += usize::from(found.uses[at]);
+        }
+        // A subject must be the subject of something.
+        for (register, before) in binders {
+            (std::mem::replace(&mut self.uses[register], before) > before).then_some(())?;
+        }
+        Some(number)
+    }
+
+    fn check(&mut self, pronouns: Vec<(Term, Term)>, holes: &[Term]) -> Option<()> {
+        let mut pronouns = pronouns.into_iter();
+        pronouns
+            .all(|(pronoun, meant)| self.discourse.refer(&pronoun.fill(holes)) == Some(meant))
+            .then_some(())
+    }
+}
+
+fn literal(category: Category, term: &Term) -> Option<Arc<str>> {
+    let is_mana = |it: &str| it.starts_with('{') && crate::ir::Mana::parse(it).is_some();
+    match (&term.head, category) {
+        (Head::Int(number), DIGITS) => Some(number.to_string().into()),
+        (Head::Text(it), SYMBOLS) if is_mana(it) && !it.contains('X') => Some(it.clone()),
+        (Head::Text(it), X_SYMBOLS) if is_mana(it) && it.contains('X') => Some(it.clone()),
+        (Head::Text(it), CARD_NAME) => Some(it.strip_prefix('"')?.strip_suffix('"')?.into()),
+        _ => None,
     }
 }

@@ -1,95 +1,262 @@
 //! Writes terms as script.
 
-use super::lexicon::{Entry, Lexicon};
-use super::term::{Head, Term, atom};
-use crate::ir::{FunctionKind, Sort, Subject};
-use std::collections::BTreeMap;
+use super::lexicon::{Entry, Lexicon, Value, describes, subject};
+use super::names::Names;
+use super::term::{ABILITIES, Head, NIL, Term, atom, leaf};
+use crate::ir::{FunctionKind, Input, Sort, Subject};
 
-pub(super) struct Writer<'a> {
+/// The name of what each action gives.
+const RESULTS: [(&str, &str); 13] = [
+    ("create", "made"),
+    ("search", "found"),
+    ("reveal", "shown"),
+    ("look_at", "seen"),
+    ("top", "cards"),
+    ("exile", "exiled"),
+    ("sacrifice", "sacrificed"),
+    ("discard", "discarded"),
+    ("mill", "milled"),
+    ("draw", "drawn"),
+    ("destroy", "slain"),
+    ("choose", "chosen"),
+    ("roll", "result"),
+];
+
+struct Writer<'a> {
     lexicon: &'a Lexicon,
-    /// What the variables that have no `let` yet stand for.
-    values: BTreeMap<usize, Term>,
-    uses: BTreeMap<usize, usize>,
-    actor: &'static str,
+    /// By the number of the name.
+    values: Vec<Value>,
+    mentions: Vec<usize>,
+    names: Vec<Option<String>>,
+    /// The names that several abilities share (607).
+    links: Vec<usize>,
+    /// The names in use in this ability.
+    taken: Vec<String>,
+    /// Names for parts of an event that a later event hides.
+    kept: Vec<(Term, String)>,
+    actor: Term,
+    /// `it` is the candidate of a filter somewhere in this ability.
+    has_test: bool,
+    is_faulty: bool,
 }
 
-fn mentions(term: &Term, variable: usize) -> usize {
-    term.count(&|part| part.head == Head::Variable(variable))
+fn mentions(term: &Term, name: usize) -> usize {
+    term.count(&|part| part.head == Head::Variable(name))
 }
 
-/// The script of an ability, or of any part of one.
-pub(super) fn write(lexicon: &Lexicon, term: &Term, mut values: BTreeMap<usize, Term>) -> String {
-    let last = term.count(&|it| it.is("let")) + values.len();
-    let total = |it| values.values().chain([term]).map(|term| mentions(term, it)).sum();
-    let uses: BTreeMap<_, _> = (0..last).map(|it| (it, total(it))).collect();
-    let once: Vec<_> = values.keys().copied().filter(|it| uses.get(it) == Some(&1)).collect();
-    let inlined = once.iter().filter_map(|it| values.remove_entry(it)).collect();
-    let values = values.iter().map(|(it, value)| (*it, inline(value, &inlined))).collect();
-    Writer { lexicon, values, uses, actor: "you" }.term(&inline(term, &inlined))
-}
-
-fn inline(term: &Term, values: &BTreeMap<usize, Term>) -> Term {
-    match term.head {
-        Head::Variable(it) if values.contains_key(&it) => inline(&values[&it], values),
-        _ => term.map(|part| inline(part, values)),
+/// The ability lines of a script; `None` if a script cannot hold them.
+pub(super) fn write(lexicon: &Lexicon, lines: &[Term], values: &[Value]) -> Option<String> {
+    let mut names = Names::new(lexicon, values, lines);
+    let lines: Vec<_> = lines.iter().map(|it| names.place(it, false)).collect();
+    let lines: Vec<_> = lines.iter().flat_map(|it| it.operands(";")).collect();
+    let mut writer = Writer::new(lexicon, &lines, names.named.len());
+    let (mut script, mut is_joinable) = (String::new(), false);
+    for line in lines {
+        (writer.has_test, writer.kept) = (line.any(&|it| it.is("where")), Vec::new());
+        writer.taken = writer.links.iter().filter_map(|it| writer.names[*it].clone()).collect();
+        let text = writer.term(line);
+        let is_bare = !text.contains([' ', '(']);
+        if is_bare && std::mem::replace(&mut is_joinable, true) {
+            script.replace_range(script.len() - 1.., ", ");
+        }
+        is_joinable = is_bare;
+        script += &text;
+        script.push('\n');
     }
+    let links: String = writer.links.clone().into_iter().filter_map(|it| writer.link(it)).collect();
+    (!writer.is_faulty && !names.loses_target()).then(|| links + &script)
 }
 
-impl Writer<'_> {
-    fn block(&mut self, block: &Term) -> String {
+/// One call, for a message.
+pub(super) fn quote(lexicon: &Lexicon, term: &Term, values: &[Value]) -> String {
+    let mut names = Names::new(lexicon, values, std::slice::from_ref(term));
+    let term = names.place(term, false);
+    Writer::new(lexicon, &[&term], names.named.len()).term(&term)
+}
+
+impl<'a> Writer<'a> {
+    fn new(lexicon: &'a Lexicon, lines: &[&Term], count: usize) -> Self {
+        let mut values = vec![Value { term: NIL, is_one: false }; count];
+        let mut pending: Vec<&Term> = if count > 0 { lines.to_vec() } else { Vec::new() };
+        while let Some(term) = pending.pop() {
+            if let ("named", [name, value]) = term.view() {
+                values[name.variable().unwrap_or_default()].term = value.clone();
+            }
+            pending.extend(term.parts());
+        }
+        let is_shared =
+            |name: &usize| lines.iter().filter(|it| mentions(it, *name) > 0).count() > 1;
+        Writer {
+            lexicon,
+            values,
+            mentions: (0..count)
+                .map(|name| lines.iter().map(|it| mentions(it, name)).sum())
+                .collect(),
+            names: vec![None; count],
+            links: (0..count).filter(is_shared).collect(),
+            taken: Vec::new(),
+            kept: Vec::new(),
+            actor: atom("you"),
+            has_test: false,
+            is_faulty: false,
+        }
+    }
+
+    fn sort(&self, term: &Term) -> Sort {
+        self.lexicon.sort(term, &self.values)
+    }
+
+    fn link(&mut self, link: usize) -> Option<String> {
+        let kind = match self.sort(&self.values[link].term) {
+            _ if self.values[link].term.is("paid") => return None,
+            Sort::One(Subject::Player) => "Player",
+            Sort::One(Subject::Object) => "Object",
+            Sort::Many(Subject::Object) => "Objects",
+            Sort::Color => "Color",
+            Sort::Subtype => "Subtype",
+            Sort::CardType => "CardType",
+            Sort::Int => "Int",
+            _ => "Name",
+        };
+        Some(format!("link {}: {kind}\n", self.names[link].as_ref()?))
+    }
+
+    fn fresh(&mut self, value: &Term, is_link: bool) -> String {
+        let called = self.lexicon.name(value);
+        let usual = RESULTS.iter().find(|it| called.starts_with(it.0)).map(|it| it.1);
+        let stem = match self.sort(value) {
+            Sort::Color => "shade",
+            Sort::Subtype => "tribe",
+            Sort::One(Subject::Player) if is_link => "chosen_player",
+            Sort::One(Subject::Player) => "that_player",
+            _ if let Some(usual) = usual => usual,
+            Sort::Int => "n",
+            Sort::One(_) if !self.has_test && !self.taken.iter().any(|it| it == "it") => "it",
+            Sort::One(_) => "that",
+            _ => "them",
+        };
+        let numbered = (2..).map(|number| format!("{stem}{number}"));
+        let name =
+            [stem.to_owned()].into_iter().chain(numbered).find(|it| !self.taken.contains(it));
+        self.taken.extend(name.clone());
+        name.unwrap_or_default()
+    }
+
+    fn statements(&mut self, block: &Term) -> Vec<String> {
         let mut lines = Vec::new();
-        let mut statements = block.items();
-        statements.reverse();
-        while let Some(mut statement) = statements.pop() {
-            if let ("let", [name, action]) = statement.view()
-                && let Head::Variable(variable) = name.head
-            {
-                let uses = self.uses.get(&variable).copied().unwrap_or_default();
-                let is_user = |next: &&mut Term| {
-                    let call = if next.is("let") { &next.parts[1] } else { &**next };
-                    call.word().is_some() && call.parts.contains(name)
-                };
-                match statements.last_mut().filter(is_user) {
-                    Some(next) if uses == 2 => {
-                        *next = inline(next, &BTreeMap::from([(variable, action.clone())]));
-                        continue;
-                    }
-                    _ if uses == 1 => statement = action.clone(),
-                    _ => {}
+        for statement in block.operands(";") {
+            self.declare(statement, false, &mut lines);
+            match statement.view() {
+                ("named", _) => {}
+                _ if statement.variable().is_some() || statement.is("target") => {
+                    self.is_faulty = true
+                }
+                _ => lines.push(self.term(statement)),
+            }
+        }
+        lines
+    }
+
+    fn block(&mut self, block: &Term) -> String {
+        braced(&self.statements(block))
+    }
+
+    /// Names what a statement is the first to mention, unless an inner block has all its mentions.
+    fn declare(&mut self, term: &Term, is_later: bool, lines: &mut Vec<String>) {
+        self.declare_within(term, None, is_later, lines);
+    }
+
+    fn declare_within(
+        &mut self,
+        term: &Term,
+        block: Option<(&Term, bool)>,
+        is_later: bool,
+        lines: &mut Vec<String>,
+    ) {
+        match term.view() {
+            ("ability", _) => {}
+            ("outer", [part]) if is_later && !self.kept.iter().any(|it| it.0 == *part) => {
+                let (value, name) = (self.term(part), self.fresh(part, false));
+                lines.push(format!("let {name} = {value}"));
+                self.kept.push((part.clone(), name));
+            }
+            ("named", [name, value]) => {
+                let name = name.variable().unwrap_or_default();
+                let is_inner = block.is_some_and(|(block, holds_targets)| {
+                    let is_all =
+                        self.links.contains(&name) || mentions(block, name) == self.mentions[name];
+                    is_all && (holds_targets || !value.is("target"))
+                });
+                self.declare_within(value, block.filter(|_| is_inner), is_later, lines);
+                if !is_inner && self.names[name].is_none() {
+                    lines.push(self.definition(name, value));
                 }
             }
-            self.declare(&statement, &mut lines);
-            lines.push(self.term(&statement));
-        }
-        match &lines[..] {
-            [only] if !only.contains('\n') => format!("{{ {only} }}"),
-            _ => format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  ")),
-        }
-    }
-
-    /// Names what a statement is the first to mention, unless only an inner scope needs it.
-    fn declare(&mut self, statement: &Term, lines: &mut Vec<String>) {
-        let outer = self.outside_inner_scopes(statement);
-        let is_needed = |(variable, _): &(&usize, &Term)| {
-            let here = mentions(statement, **variable);
-            mentions(&outer, **variable) > 0 || here > 0 && self.uses.get(variable) != Some(&here)
-        };
-        let needed: Vec<_> = self.values.iter().filter(is_needed).map(|it| *it.0).collect();
-        for variable in needed {
-            if let Some(value) = self.values.remove(&variable) {
-                self.declare(&value, lines);
-                lines.push(format!("let it{} = {}", variable + 1, self.term(&value)));
+            (kind, parts) => {
+                for (at, part) in parts.iter().enumerate() {
+                    let is_cost = self
+                        .lexicon
+                        .entry(term)
+                        .is_some_and(|it| it.signature.inputs[at].sort == Sort::Cost);
+                    let is_code = self
+                        .lexicon
+                        .entry(term)
+                        .is_some_and(|it| is_block(&it.signature.inputs[at]));
+                    let own = match (kind, at) {
+                        ("if", 1 | 2) | ("may" | "reflexive", 1) | ("mode", 0) => {
+                            Some((part, true))
+                        }
+                        ("for" | "together", 2) => Some((part, false)),
+                        _ if term.is_ability() && at == 1 || is_cost || is_code => {
+                            Some((part, false))
+                        }
+                        _ => None,
+                    };
+                    // The outermost block decides first; it is asked again for those inside it.
+                    let block = block.or(own);
+                    self.declare_within(part, block, is_later || term.is_ability(), lines);
+                }
             }
         }
     }
 
-    fn outside_inner_scopes(&self, term: &Term) -> Term {
-        match term.view() {
-            ("modes" | "mode" | "quoted", _) => atom("nil"),
-            ("reflexive", [action, _]) => action.clone(),
-            ("if", [test, _, otherwise]) if otherwise.is("nil") => test.clone(),
-            _ => term.map(|part| self.outside_inner_scopes(part)),
+    fn definition(&mut self, name: usize, value: &Term) -> String {
+        let is_link = self.links.contains(&name);
+        let is_list =
+            describes(self.sort(value)) && !self.lexicon.entry(value).is_some_and(Entry::is_action);
+        let text = if is_list { format!("all({})", self.term(value)) } else { self.term(value) };
+        if is_list {
+            self.values[name].term = self.lexicon.call("all", vec![value.clone()]).unwrap_or(NIL);
         }
+        let own = self.fresh(value, is_link);
+        self.names[name] = Some(own.clone());
+        match self.sort(value) {
+            Sort::Many(_) if is_link => format!("{own} += {text}"),
+            _ if is_link => format!("{own} = {text}"),
+            _ => format!("let {own} = {text}"),
+        }
+    }
+
+    /// Costs, each with `as NAME` if later words refer to what paid it.
+    fn costs(&mut self, costs: &Term, between: &str) -> String {
+        let mut texts = Vec::new();
+        for cost in costs.operands(",") {
+            let mut parts = [cost].into_iter().chain(cost.parts());
+            let is_new = |it: &&Term| {
+                it.is("named")
+                    && it.parts()[0].variable().is_some_and(|it| self.names[it].is_none())
+            };
+            let Some(named) = parts.find(is_new) else {
+                texts.push(if between == ", " { self.term(cost) } else { self.operand(cost) });
+                continue;
+            };
+            let (name, value) =
+                (named.parts()[0].variable().unwrap_or_default(), &named.parts()[1]);
+            let (text, own) = (self.term(&cost.replace(named, value)), self.fresh(value, false));
+            texts.push(format!("{text} as {own}"));
+            (self.names[name], self.values[name].term) = (Some(own), atom("paid"));
+        }
+        texts.join(between)
     }
 
     fn each(&mut self, terms: &[Term], between: &str) -> String {
@@ -98,16 +265,18 @@ impl Writer<'_> {
 
     fn operand(&mut self, term: &Term) -> String {
         let text = self.term(term);
-        let is_loose =
-            term.word().is_none() && term.parts.len() > 1 && !term.is("/") && !term.is("target");
-        if is_loose || term.is("not") { format!("({text})") } else { text }
+        let is_tight =
+            ["", "/", "target", "field", "named", "outer", "where", "!", "neg", "ability", "list"];
+        if term.parts().is_empty() || is_tight.contains(&term.view().0) {
+            text
+        } else {
+            format!("({text})")
+        }
     }
 
-    fn costs(&mut self, costs: &Term, between: &str) -> String {
-        let outer = std::mem::replace(&mut self.actor, "actor");
-        let text = self.each(&costs.items(), between);
-        self.actor = outer;
-        text
+    /// An operand of `and`, `or` or a comparison, which needs brackets only if it is as loose.
+    fn side(&mut self, term: &Term, tighter: &[&str]) -> String {
+        if tighter.contains(&term.view().0) { self.term(term) } else { self.operand(term) }
     }
 
     fn clause(&mut self, word: &str, term: &Term) -> String {
@@ -115,48 +284,99 @@ impl Writer<'_> {
     }
 
     fn signed(&mut self, size: &Term) -> String {
-        let sign = |part: &Term| if part.is("neg") { "" } else { "+" };
         match size.view() {
-            ("/", [a, b]) => {
-                format!("{}{}/{}{}", sign(a), self.operand(a), sign(b), self.operand(b))
+            ("/", sides) => {
+                let is_loss = sides.iter().any(|it| it.is("neg"));
+                let each = sides.iter().map(|side| match side.head {
+                    _ if side.is("neg") => self.term(side),
+                    Head::Int(0) if is_loss => "-0".into(),
+                    _ => format!("+{}", self.operand(side)),
+                });
+                each.collect::<Vec<_>>().join("/")
             }
+            ("*", [size, times]) => format!("{} * {}", self.signed(size), self.operand(times)),
             _ => self.term(size),
         }
     }
 
-    fn term(&mut self, term: &Term) -> String {
-        if let Some(entry) = self.lexicon.entry(term) {
-            return self.call(entry, &term.parts);
+    fn acting(&mut self, actor: &Term, write: impl FnOnce(&mut Self) -> String) -> String {
+        let actor = if actor.is("named") { &actor.parts()[0] } else { actor };
+        let outer = std::mem::replace(&mut self.actor, actor.clone());
+        let text = write(self);
+        self.actor = outer;
+        text
+    }
+
+    fn ability(&mut self, kind: &str, parts: &[Term]) -> String {
+        let [head, body, test, only, from] = parts else { return String::new() };
+        let words = ABILITIES.iter().find(|it| it.0 == kind).map_or("", |it| it.1);
+        let is_entering = self.lexicon.name(head) == "enters" && head.parts()[0].is("this");
+        let words = if kind == "when"
+            && self.lexicon.name(self.lexicon.expanded(head, &NIL).as_ref().unwrap_or(head))
+                == "begins"
+        {
+            "at"
+        } else {
+            words
+        };
+        let head = match kind {
+            _ if head.is("nil") => String::new(),
+            "as" | "as_may" if is_entering => " enters".into(),
+            "loyalty" if !head.is("neg") && head.head != Head::Int(0) => {
+                format!(" +{}", self.term(head))
+            }
+            "activated" | "anyone" | "special" | "additional" | "alternative" | "optional"
+            | "castable" | "chapter" => {
+                format!(" {}", self.costs(head, ", "))
+            }
+            _ => format!(" {}", self.term(head)),
+        };
+        let clauses = [("if", test), ("from", from), ("only", only)]
+            .map(|it| self.clause(it.0, it.1))
+            .concat();
+        if body.is("nil") && matches!(kind, "additional" | "alternative" | "optional" | "castable")
+        {
+            return format!("{words}{head}{clauses}");
         }
-        match term.view() {
-            _ if let Head::Variable(variable) = term.head => format!("it{}", variable + 1),
-            (word @ ("spell" | "static" | "mode" | "forever"), [body]) => {
-                format!("{word} {}", self.block(body))
+        format!("{words}{head}{clauses} {}", self.acting(&atom("you"), |this| this.block(body)))
+    }
+
+    /// A block of one plain call can stand before its `until` or `unless`, or after its `may`.
+    fn short(&mut self, body: &Term, short: impl Fn(&str) -> String, long: &str) -> String {
+        let lines = self.statements(body);
+        match &lines[..] {
+            [only] if body.word().is_some() && !only.contains('\n') && only.len() < 60 => {
+                short(only)
             }
-            (word @ ("additional" | "alternative"), [cost]) => {
-                format!("{word} {}", self.costs(cost, ", "))
+            _ => format!("{long} {}", braced(&lines)),
+        }
+    }
+
+    fn term(&mut self, term: &Term) -> String {
+        let (name, parts) = match &term.head {
+            Head::Word(word) => return self.call(&self.lexicon.words[*word], term.parts()),
+            Head::Int(number) => return number.to_string(),
+            Head::Text(spelling) => return spelling.to_string(),
+            Head::Variable(name) => {
+                self.is_faulty |= self.names[*name].is_none();
+                return self.names[*name].clone().unwrap_or_else(|| "it".into());
             }
-            ("activated", [cost, only, body]) => {
-                let (cost, only) = (self.costs(cost, ", "), self.clause("only", only));
-                format!("activated {cost}{only} {}", self.block(body))
+            Head::Hole(_) => return "_".into(),
+            Head::Form(name) => (*name, term.parts()),
+        };
+        const COMPARISONS: [&str; 8] = ["==", "!=", "<", "<=", ">", ">=", "is", "not"];
+        match (name, parts) {
+            _ if term.is_ability() => self.ability(name, parts),
+            ("named", [name, _]) => self.term(name),
+            ("outer", [part]) => match self.kept.iter().find(|it| it.0 == *part) {
+                Some(kept) => kept.1.clone(),
+                None => self.term(part),
+            },
+            (";" | "nil", _) => self.block(term),
+            ("if", [test, then, otherwise]) if otherwise.is("nil") && test.is("not") => {
+                let test = self.operand(&test.parts()[0]);
+                self.short(then, |it| format!("{it} unless {test}"), &format!("if not {test}"))
             }
-            ("loyalty", [amount, body]) => {
-                let sign = if amount.is("neg") || amount.is("0") { "" } else { "+" };
-                format!("loyalty {sign}{} {}", self.term(amount), self.block(body))
-            }
-            ("chapter", [numbers, body]) => {
-                format!("chapter {} {}", self.each(&numbers.items(), ", "), self.block(body))
-            }
-            (word @ ("when" | "batch" | "replace" | "as" | "next"), [pattern, test, body]) => {
-                let word = if word == "batch" { "when one_or_more" } else { word };
-                let (pattern, test) = (self.term(pattern), self.clause("if", test));
-                format!("{word} {pattern}{test} {}", self.block(body))
-            }
-            ("keywords", [keywords]) => self.each(&keywords.items(), ", "),
-            ("modes", [count, modes]) => {
-                format!("modes {} {}", self.term(count), self.block(modes))
-            }
-            ("let", [name, value]) => format!("let {} = {}", self.term(name), self.term(value)),
             ("if", [test, then, otherwise]) => {
                 let text = format!("if {} {}", self.term(test), self.block(then));
                 if otherwise.is("nil") {
@@ -165,83 +385,212 @@ impl Writer<'_> {
                     format!("{text} else {}", self.block(otherwise))
                 }
             }
-            ("may", [who, body]) if who.is("you") => format!("may {}", self.block(body)),
+            ("may", [who, body]) if who.is("you") && self.actor.is("you") => {
+                self.short(body, |it| format!("may {it}"), "may")
+            }
             ("may", [who, body]) => {
-                let (who, outer) = (self.operand(who), std::mem::replace(&mut self.actor, "actor"));
-                let body = self.block(body);
-                self.actor = outer;
-                format!("{who} may {body}")
+                let name = self.argument(who, Sort::One(Subject::Player));
+                format!("{name} may {}", self.acting(who, |this| this.block(body)))
             }
             ("reflexive", [action, body]) => {
-                format!("when_you_do {} {}", self.term(action), self.block(body))
+                format!(
+                    "when_you_do {} {}",
+                    self.term(action),
+                    self.acting(&atom("you"), |this| this.block(body))
+                )
             }
-            (word @ ("until" | "while"), [body, end]) => {
-                let word = if word == "while" { "as_long_as" } else { word };
-                format!("{word} {} {}", self.term(end), self.block(body))
+            ("forever", [body]) => self.short(body, |it| format!("{it} forever"), "forever"),
+            ("until" | "while", [end, body]) => {
+                let word = format!(
+                    "{} {}",
+                    if name == "while" { "as_long_as" } else { name },
+                    self.term(end)
+                );
+                self.short(body, |it| format!("{it} {word}"), &word)
             }
-            ("edit", [_, field, value]) => {
-                format!("event.{} = {}", field.view().0, self.term(value))
+            ("for" | "together", [each, list, body]) => {
+                self.is_faulty |=
+                    body.any(&|it| (it.is("for") || it.is("together")) && it.parts()[0] == *each);
+                let word = if name == "for" { name } else { "together for" };
+                let list = self.argument(list, Sort::Many(Subject::Any));
+                format!("{word} {} in {list} {}", self.term(each), self.block(body))
             }
-            ("field", [field]) => format!("event.{}", field.view().0),
-            ("target", [count, filter]) if count.is("nil") => {
-                format!("target({})", self.term(filter))
+            ("modes", [count, modes, flag]) => {
+                let flag =
+                    if flag.is("nil") { String::new() } else { format!(" {}", flag.spelling()) };
+                let modes: Vec<_> = modes.operands(";").iter().map(|it| self.term(it)).collect();
+                format!("modes {}{flag} {}", self.term(count), braced(&modes))
             }
-            ("target", [count, filter]) => {
-                format!("target({}, {})", self.term(count), self.term(filter))
+            ("mode", [body, cost]) => {
+                let known = self.taken.len();
+                let text = format!(
+                    "{} {}",
+                    format!("mode {}", self.costs(cost, ", ")).trim_end(),
+                    self.block(body)
+                );
+                self.taken.truncate(known);
+                text
             }
-            ("describe", [size, words @ ..]) => {
-                let size = Some(size.clone()).filter(|size| !size.is("nil"));
-                let words: Vec<_> =
-                    size.into_iter().chain(words.iter().flat_map(Term::items)).collect();
-                self.each(&words, " ")
+            ("set", [place, value]) => match value.view() {
+                (sign @ ("+" | "-" | "*"), [old, change]) if old == place => {
+                    format!("{} {sign}= {}", self.term(place), self.term(change))
+                }
+                _ => format!("{} = {}", self.term(place), self.term(value)),
+            },
+            ("field", [owner, field]) => {
+                let is_one = owner.variable().is_some() || owner.is("named");
+                let owner = if is_one {
+                    self.argument(owner, Sort::One(Subject::Thing))
+                } else {
+                    self.operand(owner)
+                };
+                format!("{owner}.{}", field.spelling())
             }
-            ("quoted", [ability]) => format!("ability {{ {} }}", self.term(ability)),
-            ("subtype" | "keyword", [name]) => name.view().0.replace(' ', "_"),
-            ("counter", [name]) => format!("#{}", name.view().0),
-            ("candidate", []) => "it".into(),
+            ("target", [filter, count, divide, chooser]) => {
+                let count = if count.is("nil") { String::new() } else { self.term(count) + ", " };
+                let more = [(",divide:", divide), (",chosen_by:", chooser)]
+                    .map(|it| self.clause(it.0, it.1));
+                format!("target({count}{}{})", self.term(filter), more.concat().replace(" ,", ", "))
+            }
+            ("ability", [line]) => format!("ability {}", braced(&[self.term(line)])),
+            ("list" | "announce", _) => format!("{name}({})", self.each(parts, ", ")),
             ("where", [test]) => format!("[{}]", self.term(test)),
-            ("in" | "from", [place]) => format!("in {}", self.operand(place)),
             ("neg", [inner]) => format!("-{}", self.operand(inner)),
             ("!", [inner]) => format!("!{}", self.operand(inner)),
             ("not", [inner]) => format!("not {}", self.operand(inner)),
-            ("&", _) => self.each(&term.operands("&"), " "),
-            ("|", _) => self.each(&term.operands("|"), " or "),
-            (":", _) => self.costs(term, " + "),
-            ("/", sides) => self.each(sides, "/"),
-            ("*", [size, times]) if size.is("/") => {
-                format!("{} * {}", self.signed(size), self.operand(times))
+            ("&", _) => {
+                let each = parts.iter().enumerate().map(|(at, part)| {
+                    let is_place =
+                        at > 0 && part.operands("|").iter().all(|it| self.lexicon.is_place(it));
+                    format!("{}{}", if is_place { "in " } else { "" }, self.operand(part))
+                });
+                each.collect::<Vec<_>>().join(" ")
             }
-            (literal, []) => literal.into(),
+            ("|", _) => parts
+                .iter()
+                .map(|it| self.side(it, &COMPARISONS[..6]))
+                .collect::<Vec<_>>()
+                .join(" or "),
+            (",", _) => self.costs(term, " + "),
+            ("/", _) => self.each(parts, "/"),
+            ("and", [a, b]) => {
+                format!("{} and {}", self.side(a, &COMPARISONS), self.side(b, &COMPARISONS))
+            }
+            ("is", [value, filter]) => {
+                let value = if describes(self.sort(value)) {
+                    format!("all({})", self.term(value))
+                } else {
+                    self.operand(value)
+                };
+                format!("{value} is {}", self.side(filter, &["&"]))
+            }
+            (word, []) => word.into(),
             (operator, sides) => self.each(sides, &format!(" {operator} ")),
         }
     }
 
-    fn call(&mut self, entry: &Entry, parts: &[Term]) -> String {
+    /// A term as the type that is wanted of it.
+    fn argument(&mut self, term: &Term, wanted: Sort) -> String {
+        let is_paid = term.variable().is_some_and(|it| self.values[it].term.is("paid"));
+        let given = if is_paid { Sort::Many(Subject::Object) } else { self.sort(term) };
+        let is_named = term.variable().is_some() || term.is("named");
+        match (wanted, given) {
+            (Sort::Size | Sort::Counter, _) => self.signed(term),
+            (Sort::Cost, _) if !term.is("|") => self.costs(term, " + "),
+            (Sort::One(_), Sort::Many(_)) => format!("first({})", self.term(term)),
+            (Sort::Many(Subject::Any), Sort::Color) => self.term(term),
+            (Sort::Many(_), _) if describes(given) && !is_named && !term.is("anything") => {
+                format!("all({})", self.term(term))
+            }
+            (
+                Sort::One(Subject::Object) | Sort::Many(Subject::Object),
+                Sort::One(Subject::Thing),
+            ) => {
+                format!("{}.as_permanent", self.operand(term))
+            }
+            _ => self.term(term),
+        }
+    }
+
+    fn call(&mut self, entry: &'a Entry, parts: &[Term]) -> String {
         let signature = &entry.signature;
-        let (mut arguments, mut skipped) = (Vec::new(), Vec::new());
-        let mut is_labelled = false;
+        let is_default = |this: &Self, at: usize| match &entry.defaults[at] {
+            Some(default) if default.is("actor") => parts[at] == this.actor,
+            default => default.as_ref() == Some(&parts[at]),
+        };
+        let (mut arguments, mut skipped, mut is_labelled) = (Vec::new(), Vec::new(), false);
         for (at, (part, input)) in parts.iter().zip(&signature.inputs).enumerate() {
-            let is_default = entry.default(at, &atom(self.actor)).as_ref() == Some(part);
-            if is_default {
+            // People write `draw(1)`, but not `sacrifice(1, creature)`.
+            let next = signature
+                .inputs
+                .get(at + 1)
+                .filter(|_| !is_default(self, at + 1))
+                .map(|it| it.sort);
+            let is_telling = *part == leaf(Head::Int(1))
+                && input.sort == Sort::Int
+                && (next == Some(Sort::Counter)
+                    || next.is_none()
+                        && at == 1
+                        && subject(signature.inputs[0].sort) == Subject::Player);
+            if is_default(self, at) && !is_telling {
                 skipped.push(input.sort);
                 continue;
             }
-            is_labelled |= part.is("true")
-                || part.is("false")
+            is_labelled |= input.sort == Sort::Bool && input.optional
                 || skipped.iter().any(|other| could_confuse(*other, input.sort));
+            let payer = if matches!(&*signature.name, "pays" | "pay") && at > 0 {
+                &parts[0]
+            } else {
+                &self.actor
+            }
+            .clone();
             let value = match input.sort {
-                Sort::Size | Sort::Counter => self.signed(part),
-                _ => self.term(part),
+                _ if is_block(input) => self.block(part),
+                sort => self.acting(&payer, |this| this.argument(part, sort)),
             };
             arguments.push(if is_labelled { format!("{}: {value}", input.name) } else { value });
         }
-        let is_property = signature.kind() == Some(FunctionKind::Value)
-            && matches!(&signature.inputs[..], [only] if matches!(only.sort, Sort::One(_)));
-        match &arguments[..] {
-            [] => signature.name.clone(),
-            [only] if is_property => format!("{only}.{}", signature.name),
-            _ => format!("{}({})", signature.name, arguments.join(", ")),
+        let has_receiver = !parts.is_empty()
+            && !is_default(self, 0)
+            && match signature.inputs[0].sort {
+                Sort::One(Subject::Player) | Sort::Many(Subject::Player) if entry.is_action() => {
+                    true
+                }
+                Sort::One(_) => {
+                    signature.kind() == Some(FunctionKind::Value)
+                        && (!matches!(signature.result, Sort::Bool | Sort::Token)
+                            || signature.result == Sort::Bool
+                                && !signature.inputs[0].optional
+                                && arguments.len() > 1)
+                }
+                _ => false,
+            };
+        let receiver = if has_receiver && !parts[0].is("if") {
+            arguments.remove(0) + "."
+        } else {
+            String::new()
+        };
+        // In a test, a bare property is the candidate's.
+        let is_bare = has_receiver
+            && parts[0].is("it")
+            && ["power", "toughness", "mana_value", "name"].contains(&&*signature.name);
+        let receiver = if is_bare { String::new() } else { receiver };
+        match arguments.is_empty() {
+            true => receiver + &signature.name,
+            false => format!("{receiver}{}({})", signature.name, arguments.join(", ")),
         }
+    }
+}
+
+fn is_block(input: &Input) -> bool {
+    input.ty.contains("Block") || input.ty.contains("Effects")
+}
+
+fn braced(lines: &[String]) -> String {
+    match lines {
+        [] => "{}".into(),
+        [only] if !only.contains('\n') => format!("{{ {only} }}"),
+        _ => format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  ")),
     }
 }
 

@@ -205,19 +205,14 @@ fn what_has_no_single_meaning_is_refused_with_its_phrase() {
     let read = |text: &str| library.read_rules_text("Surge", "Sorcery", text);
     assert_eq!(
         read("\u{feff}Tap target Crab. (Slowly.)\r\nIts controller trawls two reefs."),
-        Ok("spell {\n  let it1 = target(Crab)\n  tap(it1)\n  dredge_up(it1.controller, 2)\n}\n"
+        Ok("spell {\n  let it = target(Crab)\n  tap(it)\n  it.controller.dredge_up(2)\n}\n"
             .into())
     );
     let unreadable = |words: &str| Err(WordingError::Unreadable(words.into()));
     assert_eq!(read("Tap target Crab with gusto. Scry 7."), unreadable("gusto"));
-    assert_eq!(read("Trawl two reef."), unreadable("reef"));
-    for text in [
-        "Tap target Crab. Tap target Elf. Goad it.",
-        "Goad that Crab.",
-        "Tap target Crab with power less than the number of Elves you control.",
-    ] {
-        assert_eq!(read(text), Err(WordingError::Ambiguous(text.into())));
-    }
+    let ambiguous = |words: &str| Err(WordingError::Ambiguous(words.into()));
+    assert_eq!(read("Scry 7. Goad that Crab."), ambiguous("that Crab"));
+    assert_eq!(read("Trawl two reef."), ambiguous("Trawl two reef"));
     assert!(read(&"Scry 1. ".repeat(5000)).is_err());
 }
 
@@ -229,7 +224,7 @@ fn a_faulty_wording_is_reported() {
         ("hum {n} {n}", "`n` is given twice"),
         ("hum {n:word}", "`word` is not a way to say `n`; did you mean `words`?"),
         ("hum[s {n}", "a `[` is never closed"),
-        ("at: hum {n}", "`at` is not a label that `hum` can have"),
+        ("dede: hum {n}", "`dede` is not a label; did you mean `deed`?"),
         ("_ hum {n}", "only a filter has a `_` for its noun"),
         ("hum{n=lots}", "`lots` is not a number or a defined word"),
         ("hum {n} -> n", "`n` is neither an event's field nor an action's `result` to refer to"),
@@ -239,4 +234,39 @@ fn a_faulty_wording_is_reported() {
         let errors = problems.iter().filter(|it| it.0.code() == "invalid-wording");
         assert_eq!(errors.map(|it| it.0.message()).collect::<Vec<_>>(), [message]);
     }
+}
+
+#[test]
+fn every_rule_and_form_is_sound() {
+    let library = Library::builder().samples(false).build().unwrap();
+    let faults = library.draft_grammar(&super::rules::built_in()).faults;
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// Each case is a type line and rules text, then `=>` and the script or the refusal. A script
+/// must pass `check`, and come back from its own text.
+#[test]
+fn invented_texts_have_these_scripts() {
+    let words = Library::builder().samples(false).build().unwrap();
+    let (mut cards, mut read, mut faults) = (String::new(), Vec::new(), Vec::new());
+    for (number, case) in include_str!("readings.txt").trim_end().split("\n\n").enumerate() {
+        let (printed, wanted) = case.split_once("\n=>\n").expect(case);
+        let (type_line, text) = printed.split_once('\n').expect(case);
+        let name = format!("Eel {number}");
+        let script = words.read_rules_text(&name, type_line, text);
+        let found = script.clone().unwrap_or_else(|stop| stop.to_string());
+        faults.extend((found.trim_end() != wanted).then(|| format!("{text}\n{found}")));
+        if let Ok(script) = script {
+            let size = if type_line.contains("Creature") { "pt 1/1" } else { "" };
+            cards += &format!("card \"{name}\" {{\ncost {{1}}\ntype {type_line}\n{size}\n{script}}}\n");
+            read.push((name, type_line, script));
+        }
+    }
+    let library = Library::builder().samples(false).script("eels.card", cards).build().unwrap();
+    for (name, type_line, script) in read {
+        let said = library.rules_text(&name).unwrap();
+        let again = words.read_rules_text(&name, type_line, &said.face_texts()[0]);
+        faults.extend((again != Ok(script)).then(|| format!("does not come back: {said}")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }

@@ -15,6 +15,14 @@ impl RulesText {
         self.faces.iter().map(|face| face.0.as_str()).collect::<Vec<_>>().join(" // ")
     }
 
+    /// The text of each face: a paragraph for each ability that has a wording.
+    pub fn face_texts(&self) -> Vec<String> {
+        let text = |lines: &[Result<String, WordingError>]| {
+            lines.iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n")
+        };
+        self.faces.iter().map(|face| text(&face.1)).collect()
+    }
+
     /// Why abilities were left unsaid. The text is whole if there is no gap.
     pub fn gaps(&self) -> impl Iterator<Item = &WordingError> {
         self.faces.iter().flat_map(|face| &face.1).filter_map(|line| line.as_ref().err())

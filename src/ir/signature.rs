@@ -86,41 +86,4 @@ impl Signature {
     pub fn position(&self, input: &str) -> Option<usize> {
         self.inputs.iter().position(|it| it.name == input)
     }
-
-    /// The labels that its forms can have.
-    pub fn labels(&self) -> &'static [&'static str] {
-        match (self.kind(), self.result) {
-            (Some(FunctionKind::Action), _) => &["result", "entering"],
-            (Some(FunctionKind::Effect), _) => &["static", "lasting", "rule"],
-            (Some(FunctionKind::Filter), _) => &["not", "target"],
-            (Some(FunctionKind::Pattern), _) => {
-                &["at", "next", "until", "during", "damage", "spells", "instead"]
-            }
-            (_, Sort::Bool) => &["not", "only"],
-            (_, Sort::Int) => &["each"],
-            (_, Sort::Many(_)) => &["place"],
-            (_, Sort::Pattern) => &["until"],
-            _ => &[],
-        }
-    }
-}
-
-impl Sort {
-    /// The manners in which a slot of this sort can be said; `None` if it cannot be a slot.
-    pub fn manners(self) -> Option<&'static [&'static str]> {
-        Some(match self {
-            Sort::One(_) | Sort::Many(_) => &["'s", "their", "you", "each", "pick"],
-            Sort::Filter(_) => {
-                &["'s", "a", "all", "one", "many", "noun", "quality", "card", "spell", "source"]
-            }
-            Sort::Pattern => &["cant", "until", "damage", "spells"],
-            Sort::Int => &["words", "numeral", "value", "each", "energy"],
-            Sort::Cost => &["verb", "mana"],
-            Sort::Mana => &["plain"],
-            Sort::Description => &["token"],
-            Sort::Subtype => &["many"],
-            Sort::Wordless => return None,
-            _ => &[],
-        })
-    }
 }

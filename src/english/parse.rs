@@ -1,0 +1,144 @@
+//! Finds every way in which the rules cover some tokens, as one shared forest.
+
+use super::grammar::{Category, Grammar, LITERALS};
+use super::tokens::Token;
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// Bounds the work on a paragraph, whatever the wordings.
+const MOST_TOKENS: usize = 300;
+const MOST_STEPS: usize = 200_000;
+const MOST_DEPTH: usize = 200;
+
+/// A category, over some tokens.
+pub(super) struct Span {
+    pub start: usize,
+    pub end: usize,
+    pub cost: u32,
+    /// The cheapest first. A literal has none.
+    pub derivations: SmallVec<[Derivation; 2]>,
+}
+
+pub(super) struct Derivation {
+    pub rule: u32,
+    pub cost: u32,
+    /// Where the spans of its slots start in `Forest::children`.
+    pub children: u32,
+}
+
+pub(super) struct Forest<'a> {
+    grammar: &'a Grammar,
+    pub tokens: &'a [Token<'a>],
+    pub spans: Vec<Span>,
+    pub children: Vec<u32>,
+    /// For each position and category, one more than its first span and its last.
+    known: Vec<(u32, u32)>,
+    /// The spans of the slots that are being passed.
+    path: Vec<u32>,
+    /// The first token that no rule could take.
+    pub furthest: usize,
+    steps: usize,
+    depth: usize,
+}
+
+impl<'a> Forest<'a> {
+    pub fn new(grammar: &'a Grammar, tokens: &'a [Token<'a>]) -> Self {
+        let positions = tokens.len().min(MOST_TOKENS);
+        Forest {
+            grammar,
+            tokens,
+            spans: Vec::with_capacity(positions * 8),
+            children: Vec::with_capacity(positions * 8),
+            known: vec![(0, 0); positions * grammar.categories.len()],
+            path: Vec::new(),
+            furthest: 0,
+            steps: 0,
+            depth: 0,
+        }
+    }
+
+    /// The span of a category over all the tokens.
+    pub fn whole(&mut self, category: Category) -> Option<usize> {
+        let spans = self.spans_at(category, 0);
+        // Half a forest could lack the reading that should win.
+        spans
+            .into_iter()
+            .find(|it| self.spans[*it].end == self.tokens.len() && self.steps < MOST_STEPS)
+    }
+
+    fn spans_at(&mut self, category: Category, start: usize) -> Range<usize> {
+        let grammar = self.grammar;
+        let starts = |it: &&Token| {
+            grammar.can_start(category, it.symbol) || grammar.can_start(category, it.literal)
+        };
+        if self.tokens.get(start).filter(starts).is_none() || start >= MOST_TOKENS {
+            return 0..0;
+        }
+        let key = start * grammar.categories.len() + category;
+        if self.known[key].0 == 0 {
+            // A category that starts with itself finds nothing there.
+            self.known[key] = (1, 1);
+            let mut found = SmallVec::<[Span; 4]>::new();
+            self.depth += 1;
+            if category < LITERALS.len() {
+                self.furthest = self.furthest.max(start + 1);
+                found.push(Span { start, end: start + 1, cost: 0, derivations: SmallVec::new() });
+            } else if self.depth < MOST_DEPTH {
+                let base = self.path.len();
+                self.follow(grammar.categories[category].root, start, start, base, &mut found);
+            } else {
+                self.steps = MOST_STEPS;
+            }
+            self.depth -= 1;
+            let first = self.spans.len() as u32 + 1;
+            self.spans.extend(found);
+            self.known[key] = (first, self.spans.len() as u32 + 1);
+        }
+        self.known[key].0 as usize - 1..self.known[key].1 as usize - 1
+    }
+
+    fn follow(
+        &mut self,
+        branch: usize,
+        start: usize,
+        at: usize,
+        base: usize,
+        found: &mut SmallVec<[Span; 4]>,
+    ) {
+        let grammar = self.grammar;
+        let branch = &grammar.branches[branch];
+        self.steps += 1;
+        if self.steps > MOST_STEPS {
+            return;
+        }
+        self.furthest = self.furthest.max(at);
+        if !branch.rules.is_empty() {
+            let children = self.children.len() as u32;
+            self.children.extend_from_slice(&self.path[base..]);
+            let inner: u32 = self.path[base..].iter().map(|it| self.spans[*it as usize].cost).sum();
+            let known = found.iter().position(|it| it.end == at).unwrap_or_else(|| {
+                found.push(Span { start, end: at, cost: 0, derivations: SmallVec::new() });
+                found.len() - 1
+            });
+            let span = &mut found[known];
+            for &rule in &branch.rules {
+                let cost = inner + grammar.rules[rule as usize].cost;
+                let place =
+                    span.derivations.partition_point(|it| (it.cost, it.rule) <= (cost, rule));
+                span.derivations.insert(place, Derivation { rule, cost, children });
+            }
+            span.cost = span.derivations[0].cost;
+        }
+        let Some(token) = self.tokens.get(at) else { return };
+        if let Ok(edge) = branch.words.binary_search_by_key(&token.symbol, |it| it.0) {
+            self.follow(branch.words[edge].1 as usize, start, at + 1, base, found);
+        }
+        for &(category, next) in &branch.slots {
+            for span in self.spans_at(category, at) {
+                self.path.push(span as u32);
+                self.follow(next as usize, start, self.spans[span].end, base, found);
+                self.path.pop();
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Says the abilities of a card. Words are kept only if they read back with the same meaning.
+
+use super::discourse::Discourse;
+use super::lift::Lifter;
+use super::listen::Printed;
+use super::say::Speaker;
+use super::spelling::Voice;
+use super::term::Term;
+use super::{English, RulesText, WordingError, names, script};
+use crate::ir::{AbilityId, AbilityUse, CardDef, Face, Program, Supertype};
+use crate::text::{Sources, Span};
+
+/// How many rules are tried without, one at a time, when words read back wrongly.
+const MOST_RETRIES: usize = 24;
+
+/// A face's text so far.
+struct Speech<'a> {
+    card: Printed<'a>,
+    voice: Voice,
+    saying: Discourse<'a>,
+    said: Vec<usize>,
+    reading: Discourse<'a>,
+}
+
+impl English {
+    pub fn rules_text(&self, card: &CardDef, program: &Program, sources: &Sources) -> RulesText {
+        let faces = card.faces.iter().map(|face| {
+            (
+                face.name.to_string(),
+                self.face(face, &face.abilities, program, &|span| sources.text(span).to_owned()),
+            )
+        });
+        RulesText { faces: faces.collect() }
+    }
+
+    /// The words of one ability of a face, or of one that the face is given.
+    pub fn ability_text(
+        &self,
+        ability: AbilityId,
+        face: &Face,
+        program: &Program,
+    ) -> Option<String> {
+        let own = AbilityUse::Ability(ability);
+        // It may refer to what an earlier ability chose.
+        let earlier = face
+            .abilities
+            .iter()
+            .position(|it| *it == own)
+            .map_or(&[][..], |at| &face.abilities[..at]);
+        let lines = [earlier, &[own]].concat();
+        self.face(face, &lines, program, &|_| String::new()).pop()?.ok()
+    }
+
+    fn face(
+        &self,
+        face: &Face,
+        lines: &[AbilityUse],
+        program: &Program,
+        code: &dyn Fn(Span) -> String,
+    ) -> Vec<Result<String, WordingError>> {
+        let voice = Voice::of(face, program);
+        let is_legendary = face.supertypes.contains(Supertype::Legendary);
+        let card = Printed { name: &face.name, is_spell: voice.is_spell, is_legendary };
+        let quote = |span| WordingError::Unsayable(code(span));
+        let mut lifter = Lifter::new(program, &self.lexicon);
+        let lifted = lines.iter().map(|line| {
+            let span =
+                if let AbilityUse::Ability(id) = line { program[*id].span } else { face.span };
+            (span, lifter.printed(line, span))
+        });
+        let lifted: Vec<_> = lifted.collect();
+        let mut speech = Speech {
+            card,
+            voice,
+            saying: self.discourse(card),
+            said: Vec::new(),
+            reading: self.discourse(card),
+        };
+        speech.saying.values = lifter.values;
+        let mut paragraphs: Vec<Result<String, WordingError>> = Vec::new();
+        let mut is_list = false;
+        for (span, term) in lifted {
+            let said = term.map_err(quote).and_then(|it| {
+                self.line(&it, &mut speech).map_err(|it| it.unwrap_or_else(|| quote(span)))
+            });
+            // Keywords without a capital share a line.
+            let is_listed = said.as_ref().is_ok_and(|it| it.1);
+            match (said, paragraphs.last_mut()) {
+                (Ok((text, _)), Some(Ok(list))) if is_list && is_listed => {
+                    *list = format!("{list}, {}{}", text[..1].to_lowercase(), &text[1..]);
+                }
+                (said, _) => paragraphs.push(said.map(|it| it.0)),
+            }
+            is_list = is_listed;
+        }
+        paragraphs
+    }
+
+    /// The words of one ability, and whether they can join a list of keywords.
+    fn line<'a>(
+        &'a self,
+        line: &Term,
+        speech: &mut Speech<'a>,
+    ) -> Result<(String, bool), Option<WordingError>> {
+        let (goal, term) = match line.view() {
+            ("spell", [_, body, rest @ ..]) if rest.iter().all(|it| it.is("nil")) => {
+                (self.instructions, body)
+            }
+            _ => (self.line, line),
+        };
+        speech.saying.start_ability();
+        let meant = names::meaning(&self.lexicon, &speech.saying.values, line);
+        let (mut banned, mut misread) = (vec![0], None);
+        while let Some(ban) = banned.pop() {
+            let mut speaker =
+                Speaker::new(&self.grammar, speech.saying.clone(), speech.said.clone(), ban);
+            if !speaker.say(goal, term) {
+                match ban {
+                    0 => return Err(self.smallest_call(&speaker)),
+                    _ => continue,
+                }
+            }
+            let words: Vec<&str> = speaker.words.iter().map(|it| &**it).collect();
+            let (text, mut reading) = (speech.voice.spell(&words, true), speech.reading.clone());
+            let read = self.lines(speech.card, &text, &mut reading);
+            if read.is_ok_and(|it| matches!(&it[..], [read] if names::meaning(&self.lexicon, &reading.values, read) == meant)) {
+                if let ["Enchant", noun @ ("creature" | "land" | "artifact")] | ["Enchant", noun @ "creature", "you", "control"] = words[..] {
+                    speech.voice.bearer = Some(noun.to_owned());
+                }
+                let is_listed = line.word().is_some() && words[0].starts_with(|it: char| it.is_ascii_lowercase()) && !text.ends_with('.');
+                (speech.saying, speech.said, speech.reading) = (speaker.discourse, speaker.said, reading);
+                return Ok((text, is_listed));
+            }
+            if ban == 0 {
+                for origin in speaker.used {
+                    banned.extend(
+                        (banned.len() < MOST_RETRIES && !banned.contains(&origin))
+                            .then_some(origin),
+                    );
+                }
+                banned.reverse();
+                misread = Some(WordingError::Ambiguous(text));
+            }
+        }
+        Err(misread)
+    }
+
+    /// The innermost call that has no wording, or none for its arguments.
+    fn smallest_call(&self, speaker: &Speaker) -> Option<WordingError> {
+        let is_to_blame = |it: &&Term| {
+            let is_unworded = self.lexicon.entry(it).is_some_and(|it| it.wordings.is_empty());
+            !speaker.spoken.contains(it) && (is_unworded || !it.parts().is_empty())
+        };
+        let call = speaker.tried.iter().filter(is_to_blame).min_by_key(|it| (it.size(), *it))?;
+        Some(WordingError::Unsayable(script::quote(&self.lexicon, call, &speaker.discourse.values)))
+    }
+}
