@@ -166,8 +166,12 @@ impl<'a> Discourse<'a> {
                 return (self.scope.flags & flag != 0) == *wanted || *is_soft && !is_saying;
             }
             Item::Apart => {
-                self.scope =
-                    Scope { actor: atom("you"), floor: self.referents.len(), ..self.scope.clone() };
+                self.scope = Scope {
+                    actor: atom("you"),
+                    flags: 0,
+                    floor: self.referents.len(),
+                    ..self.scope.clone()
+                };
                 self.x = None;
             }
             Item::Later => self.scope.outer = self.referents.len(),
@@ -369,7 +373,11 @@ impl<'a> Discourse<'a> {
         let is_this = referent.term.as_ref().is_some_and(|it| it.is("this"));
         let is_one = matches!(referent.class, Class::Object | Class::Thing);
         match tag {
-            "it" => is_one && has("it") && !(is_this && self.is_spell),
+            "it" => {
+                is_one
+                    && has("it")
+                    && !(is_this && self.is_spell && self.scope.floor == self.ability_start)
+            }
             "that" | "them" | "player" | "thing" | "much" if !has("it") && !has("that") => false,
             "that" => is_one && !is_this,
             "them" => referent.class == Class::Objects,

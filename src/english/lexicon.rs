@@ -11,6 +11,8 @@ const LARGEST_EXPANSION: usize = 400;
 
 pub(super) struct Lexicon {
     pub words: Vec<Entry>,
+    /// Each call that a filter is one word for, with that word: `controlled_by(you)` is `yours`.
+    pub contractions: Vec<(Term, Term)>,
     by_name: HashMap<String, Vec<WordId>>,
 }
 
@@ -42,7 +44,8 @@ impl Entry {
 
 impl Lexicon {
     pub fn new(program: &Program) -> Lexicon {
-        let mut lexicon = Lexicon { words: Vec::new(), by_name: HashMap::new() };
+        let mut lexicon =
+            Lexicon { words: Vec::new(), contractions: Vec::new(), by_name: HashMap::new() };
         let signatures = &program.signatures;
         for (id, signature) in signatures.iter().enumerate() {
             let sorts = |of: &Signature| of.inputs.iter().map(|it| it.sort).collect::<Vec<_>>();
@@ -78,6 +81,10 @@ impl Lexicon {
             let is_linear = |body: &Term| (0..inputs).all(|at| uses(body, at) <= 1);
             lexicon.words[id].shorthand =
                 body.filter(|body| body.size() <= LARGEST_EXPANSION && is_linear(body));
+            let is_word = inputs == 0 && signature.kind() == Some(FunctionKind::Filter);
+            let long = lexicon.words[id].shorthand.clone();
+            let long = long.filter(|it| is_word && it.word().is_some() && !it.parts().is_empty());
+            lexicon.contractions.extend(long.map(|it| (it, Term::new(Head::Word(id), Vec::new()))));
         }
         lexicon
     }

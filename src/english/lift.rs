@@ -370,7 +370,10 @@ impl<'a> Lifter<'a> {
                 form("where", [self.node(*condition)?])
             }
             Node::Map { list, item, body } => {
+                let is_all =
+                    matches!(self.program[*list], Node::Primitive(Primitive::Query(Query::All), _));
                 let list = self.node(*list)?;
+                let list = if is_all { lexicon.call("all", vec![list]).ok_or(span)? } else { list };
                 self.bind(*item, list);
                 self.node(*body)?
             }

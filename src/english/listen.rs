@@ -59,16 +59,14 @@ impl English {
         let names = tokens::own_names(card.name, card.is_legendary, &self.grammar);
         let mut lines = Vec::new();
         // All the instructions of a spell are one ability, which stands where they start.
-        let (mut instructions, mut place, mut nearest) = (Vec::new(), 0, None);
+        let (mut instructions, mut place, mut nearest) = (Vec::new(), 0, Vec::new());
         for mut paragraph in self.paragraphs(&text, &names) {
             match self.paragraph(self.line, &paragraph, discourse) {
                 Ok(line) => lines.push(line),
                 Err((_, error)) if !card.is_spell => return Err(error),
                 Err((at, error)) => {
                     place = if instructions.is_empty() { lines.len() } else { place };
-                    nearest = nearest
-                        .filter(|_| at == 0)
-                        .or(Some((instructions.len(), at, error)).filter(|_| at > 0));
+                    nearest.push((instructions.len(), at, error));
                     instructions.append(&mut paragraph);
                 }
             }
@@ -76,7 +74,10 @@ impl English {
         if !instructions.is_empty() {
             let body = self.paragraph(self.instructions, &instructions, discourse).map_err(
                 |(at, error)| {
-                    nearest.filter(|it| it.0 <= at && it.0 + it.1 > at).map_or(error, |it| it.2)
+                    nearest
+                        .into_iter()
+                        .find(|it| it.0 <= at && it.0 + it.1 > at)
+                        .map_or(error, |it| it.2)
                 },
             )?;
             lines.insert(place, form("spell", [NIL, body, NIL, NIL, NIL]));

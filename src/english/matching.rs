@@ -50,7 +50,11 @@ impl Matcher<'_, '_> {
             ("&", shapes) if !term.is("anything") && !term.is_ability() => {
                 return self.unordered(shapes, term.operands("&"), so_far);
             }
-            _ if shape.head != term.head => false,
+            _ if shape.head != term.head => {
+                let mut contractions = self.discourse.lexicon.contractions.iter();
+                let long = contractions.find(|it| it.1 == *term && it.0.head == shape.head);
+                return long.map(|it| self.matches(shape, &it.0, so_far)).unwrap_or_default();
+            }
             (chain, shapes) if CHAINS.contains(&chain) => {
                 return self.ordered(chain, shapes, term.parts(), so_far);
             }

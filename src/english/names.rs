@@ -15,6 +15,10 @@ pub(super) struct Names<'a> {
     /// Numbers that a target's filter reads, before any statement could name them.
     inlined: Vec<usize>,
     is_in_effect: bool,
+    /// Each target, with the statement that first mentions it.
+    targets: Vec<(usize, usize)>,
+    statement: usize,
+    depth: usize,
 }
 
 impl<'a> Names<'a> {
@@ -26,6 +30,9 @@ impl<'a> Names<'a> {
             named: Vec::new(),
             inlined: Vec::new(),
             is_in_effect: false,
+            targets: Vec::new(),
+            statement: 0,
+            depth: 0,
         };
         lines.iter().for_each(|line| names.count(line, false));
         names
@@ -40,7 +47,13 @@ impl<'a> Names<'a> {
             // "Choose target creature" is no step of its own.
             for part in term.parts() {
                 if !(term.is(";") && self.is_bare_target(part)) {
+                    let outer = self.depth;
+                    let is_top = term.is_ability() || term.is("mode") || term.is("modes");
+                    self.statement += usize::from(is_top || term.is(";") && outer == 0);
+                    self.depth =
+                        if is_top || term.is(";") && part.is("mode") { 0 } else { outer + 1 };
                     self.count(part, is_in_target || term.is("target"));
+                    self.depth = outer;
                 }
             }
             return;
@@ -52,7 +65,16 @@ impl<'a> Names<'a> {
         }
         if self.mentions[variable] == 1 {
             self.count(value, is_in_target);
+            self.targets.extend(value.is("target").then_some((variable, self.statement)));
         }
+    }
+
+    /// Targets are chosen in the order written (601.2c), which must stay that of the words.
+    fn needs_order(&self, target: usize) -> bool {
+        let Some(own) = self.targets.iter().find(|it| it.0 == target) else { return false };
+        let beside = self.targets.iter().filter(|it| it.1 == own.1).map(|it| it.0);
+        !beside.clone().is_sorted()
+            || beside.into_iter().any(|it| it > target && self.mentions[it] > 1)
     }
 
     /// Whether a target that the words have is missing from the script.
@@ -93,8 +115,8 @@ impl<'a> Names<'a> {
             return placed;
         };
         let value = &self.values[variable].term;
-        let is_early =
-            is_shut && value.is("target") || self.is_in_effect && self.lexicon.acts(value);
+        let is_early = (is_shut || self.needs_order(variable)) && value.is("target")
+            || self.is_in_effect && self.lexicon.acts(value);
         if self.inlined.contains(&variable) || self.mentions[variable] == 1 && !is_early {
             return self.place(value, is_shut);
         }

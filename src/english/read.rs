@@ -121,7 +121,9 @@ impl Reader<'_, '_> {
                 let entry = shape.word().map(|it| &self.discourse.lexicon.words[it]);
                 let mut inputs =
                     entry.into_iter().flat_map(|it| &it.signature.inputs).zip(term.parts());
-                inputs.all(|(input, part)| self.fits(part, input.sort)).then_some(term)
+                inputs.all(|(input, part)| self.fits(part, input.sort)).then_some(())?;
+                let short = self.discourse.lexicon.contractions.iter().find(|it| it.0 == term);
+                Some(short.map_or(term, |it| it.1.clone()))
             }
         }
     }
@@ -147,6 +149,8 @@ impl Reader<'_, '_> {
         let (Sort::One(kind) | Sort::Many(kind) | Sort::Filter(kind)) = wanted else { return true };
         let given = self.discourse.sort(argument);
         let is_one = argument.variable().is_some_and(|it| self.discourse.values[it].is_one);
+        // A property of `all(..)` is the list of its values.
+        let is_one = is_one || self.discourse.lexicon.name(argument) == "all";
         let is_several = (matches!(given, Sort::Many(_)) || describes(given)) && !is_one;
         let clashes = matches!(
             (kind, subject(given)),

@@ -25,6 +25,7 @@ pub(super) struct Speaker<'a> {
     /// The origins of the rules used, and of one that must not be.
     pub used: Vec<usize>,
     banned: usize,
+    is_longhand: bool,
     /// The calls that some rule has said, and those that were tried.
     pub spoken: HashSet<Term>,
     pub tried: HashSet<Term>,
@@ -49,6 +50,7 @@ impl<'a> Speaker<'a> {
             said,
             used: Vec::new(),
             banned,
+            is_longhand: false,
             spoken: HashSet::new(),
             tried: HashSet::new(),
             failed: HashSet::new(),
@@ -83,6 +85,13 @@ impl<'a> Speaker<'a> {
         is_said
     }
 
+    /// Tries again, writing out each shorthand that has no words.
+    pub fn say_longhand(&mut self, category: Category, term: &Term) -> bool {
+        (self.is_longhand, self.tries) = (true, 0);
+        self.failed.clear();
+        self.say(category, term)
+    }
+
     fn say_anew(&mut self, category: Category, term: &Term) -> bool {
         let grammar = self.grammar;
         let unsaid = term.variable().filter(|it| !self.said.contains(it));
@@ -105,7 +114,7 @@ impl<'a> Speaker<'a> {
         }
         self.tried.extend(value.word().map(|_| value.clone()));
         let longhand = self.discourse.lexicon.expanded(term, &self.discourse.scope.actor);
-        longhand.is_some_and(|it| self.say(category, &it))
+        longhand.is_some_and(|it| self.is_longhand && self.say(category, &it))
     }
 
     /// A target and an action are named by the rule that says them.

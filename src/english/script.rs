@@ -37,6 +37,8 @@ struct Writer<'a> {
     actor: Term,
     /// `it` is the candidate of a filter somewhere in this ability.
     has_test: bool,
+    /// The place of each name in the words.
+    order: Vec<usize>,
     is_faulty: bool,
 }
 
@@ -49,7 +51,7 @@ pub(super) fn write(lexicon: &Lexicon, lines: &[Term], values: &[Value]) -> Opti
     let mut names = Names::new(lexicon, values, lines);
     let lines: Vec<_> = lines.iter().map(|it| names.place(it, false)).collect();
     let lines: Vec<_> = lines.iter().flat_map(|it| it.operands(";")).collect();
-    let mut writer = Writer::new(lexicon, &lines, names.named.len());
+    let mut writer = Writer::new(lexicon, &lines, &names.named);
     let (mut script, mut is_joinable) = (String::new(), false);
     for line in lines {
         (writer.has_test, writer.kept) = (line.any(&|it| it.is("where")), Vec::new());
@@ -71,11 +73,12 @@ pub(super) fn write(lexicon: &Lexicon, lines: &[Term], values: &[Value]) -> Opti
 pub(super) fn quote(lexicon: &Lexicon, term: &Term, values: &[Value]) -> String {
     let mut names = Names::new(lexicon, values, std::slice::from_ref(term));
     let term = names.place(term, false);
-    Writer::new(lexicon, &[&term], names.named.len()).term(&term)
+    Writer::new(lexicon, &[&term], &names.named).term(&term)
 }
 
 impl<'a> Writer<'a> {
-    fn new(lexicon: &'a Lexicon, lines: &[&Term], count: usize) -> Self {
+    fn new(lexicon: &'a Lexicon, lines: &[&Term], named: &[usize]) -> Self {
+        let count = named.len();
         let mut values = vec![Value { term: NIL, is_one: false }; count];
         let mut pending: Vec<&Term> = if count > 0 { lines.to_vec() } else { Vec::new() };
         while let Some(term) = pending.pop() {
@@ -98,6 +101,7 @@ impl<'a> Writer<'a> {
             kept: Vec::new(),
             actor: atom("you"),
             has_test: false,
+            order: named.to_vec(),
             is_faulty: false,
         }
     }
@@ -145,7 +149,7 @@ impl<'a> Writer<'a> {
     fn statements(&mut self, block: &Term) -> Vec<String> {
         let mut lines = Vec::new();
         for statement in block.operands(";") {
-            self.declare(statement, false, &mut lines);
+            self.declare(statement, &mut lines);
             match statement.view() {
                 ("named", _) => {}
                 _ if statement.variable().is_some() || statement.is("target") => {
@@ -162,24 +166,40 @@ impl<'a> Writer<'a> {
     }
 
     /// Names what a statement is the first to mention, unless an inner block has all its mentions.
-    fn declare(&mut self, term: &Term, is_later: bool, lines: &mut Vec<String>) {
-        self.declare_within(term, None, is_later, lines);
+    fn declare(&mut self, statement: &Term, lines: &mut Vec<String>) {
+        let mut needed = Vec::new();
+        self.find_names(statement, None, false, &mut needed);
+        needed.sort_by_key(|it| match it.view() {
+            ("named", [name, value]) if value.is("target") => {
+                name.variable().map_or(0, |it| self.order[it])
+            }
+            _ => usize::MAX,
+        });
+        for term in needed {
+            match term.parts() {
+                [name, value] => {
+                    lines.push(self.definition(name.variable().unwrap_or_default(), value))
+                }
+                [part] if !self.kept.iter().any(|it| it.0 == *part) => {
+                    let (value, name) = (self.term(part), self.fresh(part, false));
+                    lines.push(format!("let {name} = {value}"));
+                    self.kept.push((part.clone(), name));
+                }
+                _ => {}
+            }
+        }
     }
 
-    fn declare_within(
+    fn find_names(
         &mut self,
         term: &Term,
         block: Option<(&Term, bool)>,
         is_later: bool,
-        lines: &mut Vec<String>,
+        needed: &mut Vec<Term>,
     ) {
         match term.view() {
             ("ability", _) => {}
-            ("outer", [part]) if is_later && !self.kept.iter().any(|it| it.0 == *part) => {
-                let (value, name) = (self.term(part), self.fresh(part, false));
-                lines.push(format!("let {name} = {value}"));
-                self.kept.push((part.clone(), name));
-            }
+            ("outer", _) if is_later => needed.push(term.clone()),
             ("named", [name, value]) => {
                 let name = name.variable().unwrap_or_default();
                 let is_inner = block.is_some_and(|(block, holds_targets)| {
@@ -187,9 +207,13 @@ impl<'a> Writer<'a> {
                         self.links.contains(&name) || mentions(block, name) == self.mentions[name];
                     is_all && (holds_targets || !value.is("target"))
                 });
-                self.declare_within(value, block.filter(|_| is_inner), is_later, lines);
+                self.find_names(value, block.filter(|_| is_inner), is_later, needed);
                 if !is_inner && self.names[name].is_none() {
-                    lines.push(self.definition(name, value));
+                    // An action that left its block would happen whatever the condition.
+                    let is_step =
+                        self.lexicon.acts(value) && !self.lexicon.name(value).starts_with("choose");
+                    self.is_faulty |= is_step && block.is_some();
+                    needed.push(term.clone());
                 }
             }
             (kind, parts) => {
@@ -214,7 +238,7 @@ impl<'a> Writer<'a> {
                     };
                     // The outermost block decides first; it is asked again for those inside it.
                     let block = block.or(own);
-                    self.declare_within(part, block, is_later || term.is_ability(), lines);
+                    self.find_names(part, block, is_later || term.is_ability(), needed);
                 }
             }
         }
@@ -497,7 +521,9 @@ impl<'a> Writer<'a> {
         match (wanted, given) {
             (Sort::Size | Sort::Counter, _) => self.signed(term),
             (Sort::Cost, _) if !term.is("|") => self.costs(term, " + "),
-            (Sort::One(_), Sort::Many(_)) => format!("first({})", self.term(term)),
+            (Sort::One(_), Sort::Many(_)) if self.lexicon.name(term) != "all" => {
+                format!("first({})", self.term(term))
+            }
             (Sort::Many(Subject::Any), Sort::Color) => self.term(term),
             (Sort::Many(_), _) if describes(given) && !is_named && !term.is("anything") => {
                 format!("all({})", self.term(term))

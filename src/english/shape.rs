@@ -25,7 +25,8 @@ const ATOMS: [&str; 15] = [
 ];
 
 /// The other forms, each with the names of its parts.
-const FORMS: [(&str, &[&str]); 17] = [
+const FORMS: [(&str, &[&str]); 18] = [
+    ("field", &["owner", "name"]),
     ("if", &["test", "then", "else"]),
     ("may", &["who", "body"]),
     ("reflexive", &["action", "body"]),

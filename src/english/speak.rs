@@ -7,8 +7,8 @@ use super::say::Speaker;
 use super::spelling::Voice;
 use super::term::Term;
 use super::{English, RulesText, WordingError, names, script};
-use crate::ir::{AbilityId, AbilityUse, CardDef, Face, Program, Supertype};
-use crate::text::{Sources, Span};
+use crate::ir::{AbilityUse, CardDef, Face, Program, Supertype};
+use crate::text::Sources;
 
 /// How many rules are tried without, one at a time, when words read back wrongly.
 const MOST_RETRIES: usize = 24;
@@ -24,46 +24,25 @@ struct Speech<'a> {
 
 impl English {
     pub fn rules_text(&self, card: &CardDef, program: &Program, sources: &Sources) -> RulesText {
-        let faces = card.faces.iter().map(|face| {
-            (
-                face.name.to_string(),
-                self.face(face, &face.abilities, program, &|span| sources.text(span).to_owned()),
-            )
-        });
-        RulesText { faces: faces.collect() }
-    }
-
-    /// The words of one ability of a face, or of one that the face is given.
-    pub fn ability_text(
-        &self,
-        ability: AbilityId,
-        face: &Face,
-        program: &Program,
-    ) -> Option<String> {
-        let own = AbilityUse::Ability(ability);
-        // It may refer to what an earlier ability chose.
-        let earlier = face
-            .abilities
+        let faces = card
+            .faces
             .iter()
-            .position(|it| *it == own)
-            .map_or(&[][..], |at| &face.abilities[..at]);
-        let lines = [earlier, &[own]].concat();
-        self.face(face, &lines, program, &|_| String::new()).pop()?.ok()
+            .map(|face| (face.name.to_string(), self.face(face, program, sources)));
+        RulesText { faces: faces.collect() }
     }
 
     fn face(
         &self,
         face: &Face,
-        lines: &[AbilityUse],
         program: &Program,
-        code: &dyn Fn(Span) -> String,
+        sources: &Sources,
     ) -> Vec<Result<String, WordingError>> {
         let voice = Voice::of(face, program);
         let is_legendary = face.supertypes.contains(Supertype::Legendary);
         let card = Printed { name: &face.name, is_spell: voice.is_spell, is_legendary };
-        let quote = |span| WordingError::Unsayable(code(span));
+        let quote = |span| WordingError::Unsayable(sources.text(span).to_owned());
         let mut lifter = Lifter::new(program, &self.lexicon);
-        let lifted = lines.iter().map(|line| {
+        let lifted = face.abilities.iter().map(|line| {
             let span =
                 if let AbilityUse::Ability(id) = line { program[*id].span } else { face.span };
             (span, lifter.printed(line, span))
@@ -114,7 +93,7 @@ impl English {
         while let Some(ban) = banned.pop() {
             let mut speaker =
                 Speaker::new(&self.grammar, speech.saying.clone(), speech.said.clone(), ban);
-            if !speaker.say(goal, term) {
+            if !speaker.say(goal, term) && !speaker.say_longhand(goal, term) {
                 match ban {
                     0 => return Err(self.smallest_call(&speaker)),
                     _ => continue,

@@ -4,7 +4,7 @@ use super::tokens::{BREAK, SELF};
 use crate::ir::{CardType, Face, Program, Supertype};
 
 /// No space comes before these.
-const TIGHT: [&str; 7] = [".", ",", ":", ";", "/", "'s", "'"];
+const TIGHT: [&str; 9] = [".", ",", ":", ";", "/", "'s", "'", "'ve", "'re"];
 
 /// How a card speaks of itself.
 #[derive(Default)]

@@ -205,8 +205,7 @@ fn what_has_no_single_meaning_is_refused_with_its_phrase() {
     let read = |text: &str| library.read_rules_text("Surge", "Sorcery", text);
     assert_eq!(
         read("\u{feff}Tap target Crab. (Slowly.)\r\nIts controller trawls two reefs."),
-        Ok("spell {\n  let it = target(Crab)\n  tap(it)\n  it.controller.dredge_up(2)\n}\n"
-            .into())
+        Ok("spell {\n  let it = target(Crab)\n  tap(it)\n  it.controller.dredge_up(2)\n}\n".into())
     );
     let unreadable = |words: &str| Err(WordingError::Unreadable(words.into()));
     assert_eq!(read("Tap target Crab with gusto. Scry 7."), unreadable("gusto"));
@@ -258,7 +257,8 @@ fn invented_texts_have_these_scripts() {
         faults.extend((found.trim_end() != wanted).then(|| format!("{text}\n{found}")));
         if let Ok(script) = script {
             let size = if type_line.contains("Creature") { "pt 1/1" } else { "" };
-            cards += &format!("card \"{name}\" {{\ncost {{1}}\ntype {type_line}\n{size}\n{script}}}\n");
+            cards +=
+                &format!("card \"{name}\" {{\ncost {{1}}\ntype {type_line}\n{size}\n{script}}}\n");
             read.push((name, type_line, script));
         }
     }

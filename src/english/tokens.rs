@@ -40,6 +40,7 @@ pub(super) fn split(text: &str) -> Vec<&str> {
             }
             _ if rest.starts_with("and/or") => 6,
             '\'' if rest.starts_with("'s") => 2,
+            '\'' if rest.starts_with("'ve") || rest.starts_with("'re") => 3,
             _ if first.is_alphanumeric() => word_length(rest, first.is_alphabetic()),
             _ => first.len_utf8(),
         };
@@ -62,9 +63,9 @@ fn word_length(text: &str, is_word: bool) -> usize {
     let ends = |(at, letter): &(usize, char)| match letter {
         '-' | '\'' => {
             let after = &text[at + 1..];
-            let is_possessive = *letter == '\''
-                && after.starts_with('s')
-                && !after[1..].starts_with(char::is_alphabetic);
+            let is_whole = |it: &str| !it.starts_with(char::is_alphabetic);
+            let is_ending = |it| after.strip_prefix(it).is_some_and(is_whole);
+            let is_possessive = *letter == '\'' && ["s", "ve", "re"].into_iter().any(is_ending);
             !is_word || is_possessive || !after.starts_with(char::is_alphabetic)
         }
         _ => !letter.is_alphanumeric(),
@@ -220,7 +221,7 @@ fn without_heading<'t>(
             heading.contains(['{', ':', '"', '|']) || heading.contains(". ") && heading.len() > 24;
         let is_sentence = heading.split(' ').count() > 6
             || lower.contains("choose")
-            || heading.contains(|it: char| it.is_ascii_digit());
+            || heading.starts_with(|it: char| it.is_ascii_digit());
         if is_numeral {
             split(heading).into_iter().chain(["—"]).for_each(|it| push(it, grammar, tokens));
         } else if has_rules || is_sentence || grammar.headings.contains(&lower) {
