@@ -331,3 +331,23 @@ fn watch_runs_again_after_a_change() {
         );
     }
 }
+
+#[test]
+fn imported_scripts_pass_check_until_they_differ_from_their_cards() {
+    let cards = "Moss Ox {G}\nCreature - Ox\nReach\n2/3\n\nHum {U}\nInstant\nYodel twice.\n";
+    let folder = folder(&[("cards.txt", cards), ("deck.txt", "4 Moss Ox")]);
+    let (status, out, _) = run(&folder, "import cards.txt -o out --format json");
+    let report: Value = serde_json::from_str(&out).unwrap();
+    let counts = ["cards", "imported", "skipped"].map(|key| report[key].as_u64());
+    assert_eq!((status, counts), (0, [2, 1, 1].map(Some)));
+    assert_eq!(report["left_out"][0]["name"], "Hum");
+    assert_eq!(run(&folder, "check out --oracle cards.txt --deny-warnings").0, 0);
+    let script = folder.path().join("out/moss-ox.card");
+    let edited = std::fs::read_to_string(&script).unwrap().replace("reach", "flying");
+    std::fs::write(&script, edited).unwrap();
+    let (status, out, _) = run(&folder, "check out --oracle cards.txt");
+    assert!(status == 1 && out.contains("says \"Reach\", but the script says \"Flying\""), "{out}");
+    assert!(run(&folder, "import cards.txt -o out").1.contains("moss-ox.card: it has been edited"));
+    let (status, _, error) = run(&folder, "import deck.txt -o other");
+    assert!(status == 2 && error.contains("deck.txt: it holds no card"), "{error}");
+}

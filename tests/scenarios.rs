@@ -1,10 +1,18 @@
 //! Runs every scenario in the repository, and shows that their checks can fail.
 
-use cardscript::{Library, ScenarioFile, Verdict, find_files};
+use cardscript::{Library, LibraryBuilder, ScenarioFile, Verdict, find_files};
 use std::path::{Path, PathBuf};
 
 fn library() -> Library {
-    Library::builder().path("tests").unwrap().build().unwrap()
+    let mut scripts = find_files(Path::new("tests"), "card").unwrap().into_iter();
+    // Those belong to stored games, and need a host's functions.
+    let add = |builder: LibraryBuilder, script: PathBuf| match script
+        .starts_with("tests/compatibility")
+    {
+        true => Ok(builder),
+        false => builder.path(script),
+    };
+    scripts.try_fold(Library::builder(), add).unwrap().build().unwrap()
 }
 
 fn files(folder: &str) -> Vec<PathBuf> {

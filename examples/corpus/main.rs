@@ -1,7 +1,7 @@
 //! Imports a file of card data, and tries every card that imports:
 //! `cargo run --release --example corpus -- FILE`.
 //!
-//! It exits with 1 if a game fails or a card's text does not come back as the same script.
+//! It exits with 1 if a game fails or a card's text does not come back as the same IR.
 
 mod mistakes;
 mod play;
@@ -100,17 +100,14 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let builder = Library::builder().samples(false).script("imported.card", scripts);
     let library = builder.next_tier().script("props.card", include_str!("props.card")).build()?;
 
-    let try_card = |card: &Card| {
-        let mut found = Vec::new();
-        if !arguments.no_round_trip {
-            found.extend(round_trip::check(card, &library));
-        }
-        if !arguments.no_play {
-            found.extend(play::check(card, &library, arguments.seed, arguments.name.is_some()));
-        }
-        found
-    };
-    let findings: Vec<_> = cards.par_iter().map(try_card).collect();
+    let play = |card| play::check(card, &library, arguments.seed, arguments.name.is_some());
+    let mut findings: Vec<Vec<_>> = (cards.par_iter())
+        .map(|card| if arguments.no_play { None } else { play(card) }.into_iter().collect())
+        .collect();
+    if !arguments.no_round_trip {
+        let more = round_trip::check(&cards, &library);
+        findings.iter_mut().zip(more).for_each(|(found, more)| found.extend(more));
+    }
     let mut totals = BTreeMap::new();
     for (card, findings) in cards.iter().zip(&findings) {
         for Finding { kind, detail, .. } in findings {

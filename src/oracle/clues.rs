@@ -2,6 +2,7 @@
 
 use super::Mismatch;
 use super::cues::{self, Cue};
+use super::price::Price;
 use super::prose::{Prose, count, spaced, spellings};
 use super::term::{Sort, Term};
 use crate::ir::{CardType, Closed, Color, Mana, Program};
@@ -84,13 +85,15 @@ impl Clues<'_> {
                 Some(cost).filter(|_| !is_class_level)
             });
             for cost in costs {
-                let wanted = printed_cost(cost);
+                let wanted = Price::printed(cost);
                 let is_written = |it: &&&std::rc::Rc<Term>| it.origin.is_written;
-                if let Some(at) = left.iter().position(|it| script_cost(it) == wanted) {
+                if let Some(at) = left.iter().position(|it| Price::written(it) == wanted) {
                     left.remove(at);
-                } else if self.script.holds(|it| it.is_form("cost") && script_cost(it) == wanted) {
-                    // One ability stands for several, or the reverse.
-                } else if wanted.is_plain {
+                } else if left.is_empty()
+                    && self.script.holds(|it| it.is_form("cost") && Price::written(it) == wanted)
+                {
+                    // One ability stands for several.
+                } else if !wanted.is_unclear {
                     let difference = "no activated ability of the script has the card's cost";
                     let span = left.iter().filter(is_written).map(|it| it.origin.span).next();
                     let mismatch = Mismatch::new("cost-mismatch", difference.to_owned(), span);
@@ -255,42 +258,4 @@ fn is_implied(term: &Term, prose: &Prose) -> bool {
     let symbol =
         Color::from_word(&term.word).map(|it| format!("{{{}}}", it.letter()).to_lowercase());
     symbol.is_some_and(|it| prose.all.contains(&it)) || term.word == "class_level"
-}
-
-#[derive(PartialEq)]
-struct Price {
-    mana: Mana,
-    symbols: [bool; 2],
-    has_action: bool,
-    /// It has no alternatives, and nothing that varies.
-    is_plain: bool,
-}
-
-fn printed_cost(cost: &str) -> Price {
-    let mut price =
-        Price { mana: Mana::default(), symbols: [false; 2], has_action: false, is_plain: true };
-    for part in cost.split(',').map(|it| it.replace(' ', "")) {
-        match (part.as_str(), Mana::parse(&part)) {
-            ("{t}", _) => price.symbols[0] = true,
-            ("{q}", _) => price.symbols[1] = true,
-            (_, Some(mana)) => price.mana.add_all(&mana),
-            (part, None) if part.contains('{') && !part.contains("{e}") => price.is_plain = false,
-            _ => price.has_action = true,
-        }
-    }
-    price
-}
-
-fn script_cost(cost: &Term) -> Price {
-    let mut price =
-        Price { mana: Mana::default(), symbols: [false; 2], has_action: false, is_plain: true };
-    for part in &cost.parts {
-        match (part.word.as_str(), Mana::parse(&part.word).filter(|_| part.sort == Sort::Mana)) {
-            ("{T}", _) => price.symbols[0] = true,
-            ("{Q}", _) => price.symbols[1] = true,
-            (_, Some(mana)) => price.mana.add_all(&mana),
-            _ => price.has_action = true,
-        }
-    }
-    price
 }

@@ -10,7 +10,21 @@ use crate::ir::{self, Zone};
 use crate::scenario::ast::{self, Action, Announcement};
 
 impl Driver<'_> {
+    /// A loose cast that can wait for the stack does, rather than take a way that it does not name.
     pub fn act(&mut self, player: PlayerId, action: &Action) -> Tried {
+        let (start, used) = (self.game.clone(), self.used.len());
+        let Err(failure) = self.act_or_wait(player, action) else { return Ok(()) };
+        if self.manner != Manner::Loose || !matches!(action, Action::Cast(..)) {
+            return Err(failure);
+        }
+        let failure = failure.during(&self.game);
+        self.game = start;
+        self.used.truncate(used);
+        self.takes_any_way = true;
+        self.act_or_wait(player, action).map_err(|_| failure)
+    }
+
+    fn act_or_wait(&mut self, player: PlayerId, action: &Action) -> Tried {
         loop {
             self.settle()?;
             let (before, used) = (self.game.clone(), self.used.len());

@@ -203,8 +203,9 @@ impl Driver<'_> {
             }
         }
         named.extend(plain);
-        // A loose line that waits for the stack is better than one that takes a way unasked.
-        if self.game.state().stack.iter().all(|id| Some(*id) == decision.source) {
+        if self.takes_any_way
+            || self.game.state().stack.iter().all(|id| Some(*id) == decision.source)
+        {
             named.extend(others);
         }
         if named.is_empty() {

@@ -49,6 +49,8 @@ pub(super) struct Driver<'a> {
     pub guide: Option<Guide<'a>>,
     /// Lands that this line is not to pay with.
     pub spared: &'a [ObjectId],
+    /// Waiting for the stack has not helped a loose cast.
+    pub takes_any_way: bool,
     /// Where the history stood when the line began.
     pub start: usize,
     decisions: usize,
@@ -78,6 +80,7 @@ impl<'a> Driver<'a> {
             span,
             guide: None,
             spared: &[],
+            takes_any_way: false,
             start,
             decisions: 0,
         }
