@@ -3,6 +3,7 @@
 use super::Finished;
 use super::cards::Cards;
 use super::output::Stream;
+use cardscript::{Library, Limits};
 use clap::Args;
 use std::io::{BufReader, ErrorKind, stdin, stdout};
 
@@ -17,15 +18,19 @@ const STACK_BYTES: usize = 64 << 20;
 pub struct Serve {
     #[command(flatten)]
     cards: Cards,
+    /// Change some limits, such as {"request_bytes":1000000,"players":4}
+    #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<Limits>(text))]
+    limits: Option<Limits>,
 }
 
 impl Serve {
     pub fn run(self) -> Finished {
-        let loaded = self.cards.load(&[])?;
-        if loaded.others.has_errors() {
-            Stream::Err.write(&loaded.others.render(Stream::Err.has_color()))?;
+        let builder = Library::builder().limits(self.limits.unwrap_or_default());
+        let (library, problems) = self.cards.gather(builder, &[])?.build_lenient();
+        if problems.has_errors() {
+            Stream::Err.write(&problems.render(Stream::Err.has_color()))?;
         }
-        let serve = || cardscript::serve(loaded.library, BufReader::new(stdin()), stdout());
+        let serve = || cardscript::serve(library, BufReader::new(stdin()), stdout());
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve)?;
         match thread.join().map_err(|_| "the server failed")? {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

@@ -82,6 +82,8 @@ impl Setup {
 pub enum SetupError {
     /// There are this many players, and a game takes two to eight.
     PlayerCount(usize),
+    /// There are more players than this [limit](crate::Limits::players).
+    PlayerLimit(usize),
     /// Nobody has the seat that is to play first.
     NoSuchSeat(usize),
     /// A decklist names cards that the library lacks.
@@ -98,6 +100,9 @@ impl fmt::Display for SetupError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             SetupError::PlayerCount(n) => write!(f, "a game takes two to eight players, not {n}"),
+            SetupError::PlayerLimit(most) => {
+                write!(f, "there are more players than the limit of {most}")
+            }
             SetupError::NoSuchSeat(seat) => {
                 write!(f, "seat {seat} cannot play first: nobody has it (seats count from 0)")
             }
@@ -122,6 +127,16 @@ impl Library {
         self.resolve_deck(deck).map(drop)
     }
 
+    pub(super) fn check_seats(&self, seats: usize) -> Result<(), SetupError> {
+        match seats {
+            ..2 | 9.. => Err(SetupError::PlayerCount(seats)),
+            _ if seats > self.limits().players => {
+                Err(SetupError::PlayerLimit(self.limits().players))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn resolve_deck(&self, deck: &Decklist) -> Result<Resolved<CardId>, Diagnostics> {
         let find = |name: &str| self.catalog().find_card(name);
         // Listing every name is slow, and only suggestions need it.
@@ -130,8 +145,8 @@ impl Library {
 }
 
 impl Game {
-    /// Shuffles and deals, or lays out a position, and runs to the first decision. If any deck has a commander, everyone
-    /// starts at 40 life (903.7).
+    /// Shuffles and deals, or lays out a position, and runs to the first decision. If any deck has a
+    /// commander, everyone starts at 40 life (903.7).
     ///
     /// # Errors
     ///
@@ -146,6 +161,7 @@ impl Game {
         setup: &Setup,
         mut position: Position,
     ) -> Result<Game, SetupError> {
+        library.check_seats(position.seats.len())?;
         position.seed = setup.seed.unwrap_or(position.seed);
         let asks =
             Asks { forced: setup.ask_forced, no_floating: setup.no_floating, ..Asks::default() };
@@ -167,9 +183,7 @@ impl Setup {
 
     fn deal(&self, library: &Library) -> Result<Position, SetupError> {
         let Setup { seats, first, .. } = self;
-        if !(2..=8).contains(&seats.len()) {
-            return Err(SetupError::PlayerCount(seats.len()));
-        }
+        library.check_seats(seats.len())?;
         if let Some(seat) = first.filter(|seat| *seat >= seats.len()) {
             return Err(SetupError::NoSuchSeat(seat));
         }

@@ -41,7 +41,8 @@ pub(super) struct Text {
 
 impl Server {
     fn gather(&self, load: Load) -> Result<LibraryBuilder, Failure> {
-        let mut builder = Library::builder().samples(load.samples.unwrap_or(true));
+        let limits = self.libraries.get(0)?.limits();
+        let mut builder = Library::builder().limits(limits).samples(load.samples.unwrap_or(true));
         for Script { name, text } in load.scripts {
             builder = builder.script(name, text);
         }

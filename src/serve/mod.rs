@@ -29,7 +29,7 @@ pub fn serve(
     input: impl BufRead + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
-    let wire = Wire::new(Box::new(input), Box::new(output), 16 << 20);
+    let wire = Wire::new(Box::new(input), Box::new(output), library.limits().request_bytes);
     let mut server =
         Server { wire, libraries: Handles::new("library"), games: Handles::new("game") };
     server.libraries.add(library);

@@ -1,14 +1,16 @@
 use super::serve;
-use crate::Library;
 use crate::engine::Random;
+use crate::{Library, Limits};
 use serde_json::{Value as Json, json};
 use std::io::{Cursor, Read, Seek};
 use std::sync::LazyLock;
 
 const TRANSCRIPT: &str = include_str!("../../tests/compatibility/serve-1.txt");
 
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::builder().samples(false).build().unwrap());
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let limits = Limits { request_bytes: 1 << 20, ..Limits::default() };
+    Library::builder().limits(limits).samples(false).build().unwrap()
+});
 
 fn exchange(input: impl Into<Vec<u8>>) -> Vec<Json> {
     let (mut file, mut output) = (tempfile::tempfile().unwrap(), String::new());
@@ -50,7 +52,7 @@ fn the_first_version_of_the_protocol_is_still_spoken() {
 
 #[test]
 fn a_line_that_is_no_request_gets_an_error_and_the_next_is_served() {
-    let long = format!("\"{}\"", "x".repeat(17 << 20));
+    let long = format!("\"{}\"", "x".repeat(1 << 20));
     let deep = "[".repeat(100_000);
     let wide: String =
         request("version", json!({})).trim().chars().flat_map(|c| [c, '\0']).collect();

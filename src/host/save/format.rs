@@ -10,8 +10,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const FORMAT: &str = "cardscript-save";
 pub(super) const VERSION: u64 = 1;
-/// As many as eight of the largest decks.
-const MOST_CARDS: usize = 80_000;
 
 /// What every version starts with.
 #[derive(Deserialize)]
@@ -153,12 +151,13 @@ impl Save {
     }
 
     pub fn origin(&self, library: &Library) -> Result<Origin, SaveError> {
-        if !(2..=8).contains(&self.players.len()) {
-            return Err(damaged("a game takes two to eight players"));
+        let (seats, limits) = (self.players.len(), library.limits());
+        if let Err(error) = library.check_seats(seats) {
+            return Err(damaged(error));
         }
         let total = self.placed.iter().fold(0, |sum: usize, it| sum.saturating_add(it.count));
-        if total > MOST_CARDS {
-            return Err(damaged(format!("a game holds at most {MOST_CARDS} cards")));
+        if total > limits.objects {
+            return Err(damaged(format!("a game holds at most {} objects", limits.objects)));
         }
         let (cards, mut placements) = (self.find_cards(library)?, Vec::new());
         for placed in &self.placed {

@@ -18,6 +18,8 @@ pub enum SaveError {
     Edited,
     /// The text is not a whole save, for this reason.
     Damaged(String),
+    /// The save is longer than this [limit](crate::Limits::request_bytes) in bytes.
+    TooLarge(usize),
     /// The save has this version of the format, which is newer than this program.
     NewerVersion(u64),
     /// The library lacks these cards of the save, or their scripts have changed.
@@ -31,6 +33,9 @@ impl fmt::Display for SaveError {
         match self {
             SaveError::Edited => f.write_str("a game that a scenario has edited cannot be saved"),
             SaveError::Damaged(reason) => write!(f, "this is not a whole saved game: {reason}"),
+            SaveError::TooLarge(most) => {
+                write!(f, "the save is longer than the limit of {most} bytes")
+            }
             SaveError::NewerVersion(version) => write!(
                 f,
                 "the save has format version {version}, and this program reads up to {VERSION}"
@@ -115,6 +120,10 @@ impl Game {
     ///
     /// See [`SaveError`]. A save never opens as another game than the one that was saved.
     pub fn restore(library: &Library, save: impl AsRef<[u8]>) -> Result<Game, SaveError> {
+        let most = library.limits().request_bytes;
+        if save.as_ref().len() > most {
+            return Err(SaveError::TooLarge(most));
+        }
         let save = Save::read(&decode(save.as_ref()))?;
         let mut game = Game::start_from(library, save.origin(library)?)
             .map_err(|error| SaveError::Diverged(format!("at the start, {error}")))?;

@@ -64,6 +64,8 @@ fn a_save_is_refused_for_changed_cards_and_for_no_other_change() {
         "card \"Aardvark\" {{ cost {{1}}; type Creature - Ox; pt 1/1 }}\n// More\n{formatted}"
     );
     assert_eq!(restore(&grown).unwrap().observe(Viewer::All), game.observe(Viewer::All));
+    let bundled = Library::from_bytes(&library(SET).to_bytes()).unwrap();
+    assert_eq!(Game::restore(&bundled, &save).unwrap().save().unwrap(), save);
     let changed = SET.replace("deal(this, n,", "deal(this, n + 1,").replace("Moss Ox", "Moss Yak");
     let error = restore(&changed).err().unwrap();
     assert_eq!(error, SaveError::ChangedCards(vec!["Ash Imp".into(), "Moss Ox".into()]));
@@ -84,6 +86,16 @@ fn a_save_that_would_be_another_game_is_refused() {
     assert!(refusal("\"owner\":1", "\"owner\":2").contains("nobody has seat 2"));
     assert!(refusal("\"count\":2", "\"count\":18446744073709551615").contains("at most"));
     assert!(refusal("{\"card\":2}", "{\"card\":99}").contains("no card 99"));
+}
+
+#[test]
+fn a_host_can_limit_saves_and_players() {
+    let save = small_game(&library(SET)).save().unwrap();
+    let limits = crate::Limits { request_bytes: 100, players: 2, ..Default::default() };
+    let strict = Library::builder().samples(false).limits(limits).build().unwrap();
+    assert_eq!(Game::restore(&strict, save).err(), Some(SaveError::TooLarge(100)));
+    let three = Game::new(&strict, &Setup::new().position("players A, B, C"));
+    assert_eq!(three.err().unwrap().to_string(), "there are more players than the limit of 2");
 }
 
 #[test]
