@@ -16,11 +16,8 @@ fn wins(game: &Game, me: PlayerId, option: usize, seed: u64) -> Result<bool, Pla
     let mut fork = game.clone();
     fork.resample(me, seed)?;
     fork.answer(option)?;
-    let mut playout = PlayoutAgent::new(seed);
-    while fork.decision().is_some() {
-        fork.answer(playout.choose(&fork))?;
-    }
-    Ok(fork.outcome() == Some(Outcome::Won(me)))
+    let playout = |seed| -> Box<dyn Agent> { Box::new(PlayoutAgent::new(seed)) };
+    Ok(fork.play(&mut [playout(seed), playout(!seed)])? == Outcome::Won(me))
 }
 
 impl Agent for MonteCarlo {
@@ -45,10 +42,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut game = Game::new(&library, &setup.clone().seed(seed).offer_mana_abilities(false))?;
         let mut agents: [Box<dyn Agent>; 2] =
             [Box::new(MonteCarlo { seed }), Box::new(PlayoutAgent::new(seed))];
-        while let Some(decision) = game.decision() {
-            game.answer(agents[decision.player.seat()].choose(&game))?;
-        }
-        won += u64::from(matches!(game.outcome(), Some(Outcome::Won(who)) if who.seat() == 0));
+        won += u64::from(matches!(game.play(&mut agents)?, Outcome::Won(who) if who.seat() == 0));
     }
     println!("Monte Carlo won {won} of {GAMES} games");
     assert!(2 * won > GAMES, "it should beat random play");

@@ -255,6 +255,13 @@ impl Game {
     }
 }
 
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut game = f.debug_struct("Game");
+        game.field("turn", &self.turn()).field("decision", &self.decision()).finish_non_exhaustive()
+    }
+}
+
 impl ObjectView<'_> {
     /// Its damage, its counters and its ties to other things, as phrases. `name` names those things.
     pub fn notes(self, name: &dyn Fn(Thing) -> String) -> Vec<String> {

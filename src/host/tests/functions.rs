@@ -137,3 +137,19 @@ card "Whisper" {
     let restored = Game::restore(&library, game.save().unwrap()).unwrap();
     assert_eq!(restored.observe(A).players[1].life, 15);
 }
+
+#[test]
+fn a_game_between_agents_records_its_calls() {
+    let (library, calls) = counting();
+    let deck = Decklist::parse("deck.txt", b"6 Forecast\n3 Weathered Land\n3 Pebble").unwrap();
+    let rival = Decklist::parse("deck.txt", b"20 Wastes").unwrap();
+    let mut game = Game::new(&library, &Setup::new().seat("A", deck).seat("B", rival)).unwrap();
+    game.play(&mut [1, 2].map(|seed| crate::agent_by_name("playout", seed).unwrap())).unwrap();
+    let made = calls.load(Ordering::Relaxed);
+    assert!(made >= 6, "{made}");
+    let restored = Game::restore(&library, game.save().unwrap()).unwrap();
+    assert_eq!(
+        (life(&restored), calls.load(Ordering::Relaxed)),
+        (20 + made * (made + 1) / 2, made)
+    );
+}

@@ -1,5 +1,6 @@
 //! What a host is promised. `CARDSCRIPT_GAMES` sets how many random games each property takes.
 
+mod agents;
 mod functions;
 mod hidden;
 mod saves;
@@ -75,7 +76,10 @@ fn at_position(library: &Library, lines: &str) -> Game {
 }
 
 fn option(game: &Game, text: &str) -> Option<usize> {
-    game.decision()?.options.iter().position(|option| game.describe(option) == text)
+    game.decision()?
+        .options
+        .iter()
+        .position(|option| game.describe(option).split(": ").next() == Some(text))
 }
 
 /// Takes each of these options when it is first offered, and the default until then.
