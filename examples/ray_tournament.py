@@ -75,6 +75,7 @@ def local_cluster(workers: int) -> Iterator[Any]:
 
 def play_shards(ray: Any, options: argparse.Namespace) -> dict[Pair, list[Summary]]:
     decks = {path: Deck.read(path) for path in options.decks}
+    # Ray warns that a worker cannot restart once this is out of scope; it is held to the end.
     library = ray.put(Library(*options.cards))
     # A shard gives the same result wherever and however often it runs, so Ray may retry it.
     remote = ray.remote(num_cpus=1, max_restarts=3, max_task_retries=3)(Worker)

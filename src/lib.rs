@@ -1,4 +1,29 @@
 //! A small typed language for Magic: The Gathering cards, and an interpreter that plays them.
+//!
+//! A [`Library`] loads scripts. A [`Game`] starts from a [`Setup`], and stops at each [`Decision`]
+//! until its host or an [`Agent`] answers. [`Game::observe`] and [`Game::events`] give what one
+//! player may know. A clone of a game is a fork, and [`Game::save`] keeps one for later.
+//!
+//! ```
+//! use cardscript::{Decklist, Game, Library, Setup};
+//!
+//! let script = r#"card "Moss Ox" { cost {2}; type Creature - Ox; pt 2/3 }"#;
+//! let library = Library::builder().samples(false).script("ox.card", script).build()?;
+//! let deck = Decklist::parse("deck.txt", b"10 Wastes\n10 Moss Ox")?;
+//! let mut game = Game::new(&library, &Setup::new().seat("Ann", deck.clone()).seat("Bo", deck))?;
+//! while let Some(decision) = game.decision() {
+//!     assert!(game.observe(decision.player).decision.is_some());
+//!     game.answer(decision.default)?;
+//! }
+//! assert!(game.outcome().is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `docs/hosts.md` is the guide. A host should turn off the default `cli` feature, which only the
+//! command needs. Items that are hidden from this documentation are also the command's, and may
+//! change in any version.
+
+#![warn(missing_docs)]
 
 mod agent;
 mod bundle;
@@ -31,25 +56,28 @@ pub use engine::{Choice, Decision, ObjectId, Pick, PlayerId, Question, Thing, Wa
 pub use english::{RulesText, WordingError};
 pub use fmt::format_script;
 pub use host::{
-    Event, Observation, SaveError, SeenDecision, SeenObject, SeenOption, SeenPlayer, Viewer,
+    Event, Game, Library, LibraryBuilder, ObjectView, Observation, Outcome, PlayError, PlayerView,
+    ReadError, SaveError, SeenDecision, SeenObject, SeenOption, SeenPlayer, Setup, SetupError,
+    Value, Viewer,
 };
-pub use host::{
-    Game, Library, LibraryBuilder, ObjectView, Outcome, PlayError, PlayerView, ReadError, Setup,
-    SetupError, TextFile, Value, find_files, group_by_set, set_files,
-};
-pub use host::{read_file, write_file};
-#[cfg(feature = "cli")]
-pub use import::{Blocker, ImportError, ImportReport, Importer, LeftOut};
 pub use ir::{Color, Mana, Step, Zone};
 pub use limits::Limits;
-pub use lint::{Level, Levels, UnknownWord, explain, lint_reference, stdlib_reference};
-#[cfg(feature = "cli")]
-pub use lsp::serve_lsp;
-#[cfg(feature = "cli")]
-pub use oracle::{Comparison, Oracle};
-pub use scenario::{Offer, Playthrough, Report, Scenario, ScenarioFile, Verdict};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use serve::serve;
+pub use lint::{Level, Levels, UnknownWord, explain};
+pub use scenario::{Report, Scenario, ScenarioFile, Verdict};
 pub use sim::{GameRecord, Simulation, Summary};
 pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};
+
+#[doc(hidden)]
+pub use {
+    host::{TextFile, find_files, group_by_set, read_file, set_files, write_file},
+    lint::{lint_reference, stdlib_reference},
+    scenario::{Offer, Playthrough},
+};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use {
+    import::{Blocker, ImportError, ImportReport, Importer, LeftOut},
+    lsp::serve_lsp,
+    oracle::{Comparison, Oracle},
+    serve::serve,
+};

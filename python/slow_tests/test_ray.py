@@ -1,5 +1,6 @@
 """Needs Ray, and the path of the command in `CARDSCRIPT`. `.ci/slow ray` sees to both."""
 
+import functools
 import json
 import os
 import subprocess
@@ -19,6 +20,13 @@ def run(*command):
     return done
 
 
+@functools.cache
+def sim(*decks):
+    return json.loads(
+        run(os.environ["CARDSCRIPT"], "sim", *decks, *GAMES, "--format", "json").stdout
+    )
+
+
 @pytest.mark.parametrize(("flags", "processes"), [([], 2), (["--kill-worker"], 3)])
 def test_a_tournament_on_ray_gives_the_results_of_sim(flags, processes):
     example = ROOT / "examples/ray_tournament.py"
@@ -26,5 +34,4 @@ def test_a_tournament_on_ray_gives_the_results_of_sim(flags, processes):
     pairs = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
     assert len(pairs) == 36 and f"Processes that played: {processes}" in done.stderr
     for pair in pairs:
-        sim = run(os.environ["CARDSCRIPT"], "sim", *pair["decks"], *GAMES, "--format", "json")
-        assert pair.items() <= json.loads(sim.stdout).items()
+        assert pair.items() <= sim(*pair["decks"]).items()

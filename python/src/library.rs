@@ -29,8 +29,7 @@ fn gather(
     for (name, text) in items(scripts)? {
         builder = builder.script(name, text.extract::<String>()?);
     }
-    let add = |builder: LibraryBuilder, path| builder.next_tier().path(path);
-    paths.into_iter().try_fold(builder, add).map_err(errors::read)
+    paths.into_iter().try_fold(builder, LibraryBuilder::cards).map_err(errors::read)
 }
 
 fn call(function: &Py<PyAny>, arguments: &[Value]) -> Result<Value, String> {

@@ -73,6 +73,16 @@ def test_files_are_read_as_people_save_them(tmp_path):
         Library(tmp_path / "absent")
 
 
+def test_a_set_brings_in_the_sets_that_it_uses(tmp_path):
+    for name, text in [("base/set.card", "value lots = 3"), ("mine/set.card", 'use "../base"')]:
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    (tmp_path / "mine/a.card").write_text(
+        'card "A" { cost {1}; type Instant; spell { draw(lots) } }'
+    )
+    assert "A" in Library(tmp_path / "mine", samples=False)
+
+
 def test_a_game_that_cannot_start_says_why(library):
     with pytest.raises(cardscript.SetupError) as raised:
         Game(library, [OXEN, Deck("4 Moss Ax")])

@@ -1,6 +1,6 @@
 //! The flags of every command that needs cards.
 
-use cardscript::{Diagnostics, Library, LibraryBuilder, ReadError, find_files};
+use cardscript::{Diagnostics, Library, LibraryBuilder, ReadError};
 use clap::Args;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -51,7 +51,7 @@ impl Cards {
         let mut builder =
             builder.samples(!self.no_samples).allow_missing_functions().files_and_sets(scripts)?;
         for path in &self.paths {
-            builder = builder.next_tier().files_and_sets(&find_files(path, "card")?)?;
+            builder = builder.cards(path)?;
         }
         Ok(builder)
     }

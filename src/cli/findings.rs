@@ -18,22 +18,10 @@ fn severity(found: &Diagnostic) -> &'static str {
 }
 
 pub fn json_lines(reports: &[Diagnostics]) -> String {
-    let line = |(found, start, end): (&Diagnostic, Location, Location)| {
-        let line = json!({
-            "code": found.code(),
-            "severity": severity(found),
-            "message": found.message(),
-            "file": start.file,
-            "line": start.line,
-            "column": start.column,
-            "end_line": end.line,
-            "end_column": end.column,
-            "help": found.help(),
-            "fix": found.fix().map(|fix| json!({ "title": fix.title(), "safe": fix.is_safe() })),
-        });
-        format!("{line}\n")
+    let lines = |report: &Diagnostics| -> String {
+        json!(report).as_array().into_iter().flatten().map(|found| format!("{found}\n")).collect()
     };
-    each(reports).map(line).collect()
+    reports.iter().map(lines).collect()
 }
 
 pub fn sarif(reports: &[Diagnostics]) -> String {

@@ -110,6 +110,7 @@ impl Game {
 
     /// The turn, the stack and each player's zones, as far as `viewer` may know them. With no
     /// viewer, nothing is hidden.
+    #[doc(hidden)]
     pub fn position(&self, viewer: Option<PlayerId>) -> String {
         let active = self.name_of(Thing::Player(self.active_player()), None);
         let mut text = format!("Turn {} ({active}), {}\n", self.turn(), step_name(self.step()));
@@ -137,6 +138,7 @@ impl Game {
     }
 
     /// The current step in words, such as `declare attackers`.
+    #[doc(hidden)]
     pub fn step_name(&self) -> &'static str {
         step_name(self.step())
     }
@@ -264,6 +266,7 @@ impl std::fmt::Debug for Game {
 
 impl ObjectView<'_> {
     /// Its damage, its counters and its ties to other things, as phrases. `name` names those things.
+    #[doc(hidden)]
     pub fn notes(self, name: &dyn Fn(Thing) -> String) -> Vec<String> {
         let mut notes =
             Vec::from_iter((self.damage() > 0).then(|| format!("{} damage", self.damage())));

@@ -22,6 +22,7 @@ pub struct ReadError {
 
 impl ReadError {
     /// Blames a path for an error.
+    #[doc(hidden)]
     pub fn new(path: impl Into<PathBuf>, cause: io::Error) -> ReadError {
         ReadError { path: path.into(), cause }
     }

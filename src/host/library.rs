@@ -142,6 +142,7 @@ impl Library {
     }
 
     /// The rules text of the cards whose script's name passes a test, in the order written.
+    #[doc(hidden)]
     pub fn rules_texts(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<RulesText> {
         let program = &self.catalog().program;
         let cards = program.cards.iter().filter(|card| {
@@ -156,6 +157,7 @@ impl Library {
     /// # Errors
     ///
     /// The first phrase that has no meaning, or more than one.
+    #[doc(hidden)]
     pub fn read_rules_text(
         &self,
         name: &str,

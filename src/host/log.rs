@@ -12,11 +12,13 @@ const NEARBY: usize = 64;
 impl Game {
     /// What has happened so far, a line for each event, under headings for turns and steps.
     /// Cards that `viewer` may not know go unnamed; with no viewer, nothing is hidden.
+    #[doc(hidden)]
     pub fn log(&self, viewer: Option<PlayerId>) -> String {
         self.log_from(0, viewer)
     }
 
     /// The part of the log that came after an earlier moment of the same game.
+    #[doc(hidden)]
     pub fn log_since(&self, earlier: &Game, viewer: Option<PlayerId>) -> String {
         self.log_from(earlier.state().history.len(), viewer)
     }

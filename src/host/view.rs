@@ -62,6 +62,7 @@ impl Game {
 
     /// How many actions were begun and then undone as illegal (733). Only options that can be
     /// completed are offered, so any number but 0 shows a fault in the interpreter.
+    #[doc(hidden)]
     pub fn undone_actions(&self) -> u32 {
         self.state().notes.undone
     }
@@ -131,6 +132,7 @@ impl<'a> ObjectView<'a> {
     }
 
     /// If it is a card, the id that it began the game with, which it keeps from zone to zone.
+    #[doc(hidden)]
     pub fn card(self) -> Option<ObjectId> {
         (self.object().kind == Kind::Card).then_some(self.object().identity)
     }
@@ -217,6 +219,7 @@ impl<'a> ObjectView<'a> {
 
     /// Its place by age, from 1, among the objects of its name that its controller has in its
     /// zone, and how many of those there are. A scenario writes the place after an `@`.
+    #[doc(hidden)]
     pub fn rank_among_namesakes(self) -> (usize, usize) {
         let zone = self.game.state().zone(self.zone(), self.owner());
         let namesakes = zone

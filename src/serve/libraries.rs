@@ -47,7 +47,7 @@ impl Server {
             builder = builder.script(name, text);
         }
         for path in load.paths {
-            builder = builder.next_tier().path(path)?;
+            builder = builder.cards(path)?;
         }
         for signature in load.functions {
             let (wire, library) = (self.wire.clone(), self.libraries.next);

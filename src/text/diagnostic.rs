@@ -216,6 +216,7 @@ impl Diagnostics {
     /// the new text and the number of fixes, which is 0 if this is not the text that was checked.
     ///
     /// A fix that overlaps an earlier one is left for another check to find.
+    #[doc(hidden)]
     pub fn apply_fixes(&self, file: &str, text: &str, unsafe_too: bool) -> (String, usize) {
         let (mut fixed, mut done, mut count) = (String::new(), 0, 0);
         let is_the_file = |(_, source): &(_, &super::source::SourceFile)| {
@@ -252,6 +253,7 @@ impl Diagnostics {
 
     /// The problems in the files whose names pass a test, and those that point into one of them.
     #[must_use]
+    #[doc(hidden)]
     pub fn of_files(&self, keep: impl Fn(&str) -> bool) -> Diagnostics {
         let is_kept = |span: Span| keep(&self.sources.file(span.file).name);
         let kept = (self.list.iter())

@@ -113,6 +113,16 @@ impl LibraryBuilder {
         })
     }
 
+    /// Adds a path as the command's `--cards` does: as a tier of its own, together with the rest
+    /// of its set and the sets that it uses.
+    ///
+    /// # Errors
+    ///
+    /// The first file or folder that cannot be read.
+    pub fn cards(self, path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        self.next_tier().files_and_sets(&find_files(path.as_ref(), "card")?)
+    }
+
     /// Adds scripts together with the rest of their [sets](crate::set_files), and the sets that
     /// those use. Each set is a tier. A `.scenario` file only brings in its set, and a bundle or
     /// an IR file is in none.
@@ -120,6 +130,7 @@ impl LibraryBuilder {
     /// # Errors
     ///
     /// The first file or folder that cannot be read.
+    #[doc(hidden)]
     pub fn files_and_sets(mut self, files: &[PathBuf]) -> Result<Self, ReadError> {
         let is_script = |file: &Path| file.extension().is_some_and(|it| it == "card");
         let (bundles, files): (Vec<_>, Vec<_>) =
@@ -133,6 +144,7 @@ impl LibraryBuilder {
     }
 
     /// From now on, the file at `path` reads as this text, whether or not it exists.
+    #[doc(hidden)]
     pub fn unsaved(mut self, path: impl AsRef<Path>, text: impl Into<String>) -> Self {
         self.unsaved.insert(real_path(path.as_ref()), text.into());
         self
