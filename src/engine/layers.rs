@@ -47,21 +47,22 @@ impl Engine<'_> {
             let layered =
                 self.state.stale || self.state.derived.volatile || !self.takes_shortcuts();
             if layered || self.state.unindexed {
-                let had_changes = !self.state.derived.changed.is_empty();
-                let watchers = self.possible_watchers();
+                let mut watchers = self.possible_watchers();
                 if layered {
                     self.apply_layers(&watchers)?;
                 }
                 (self.state.stale, self.state.unindexed) = (false, false);
                 self.state.note_change();
-                if layered && (had_changes || !self.state.derived.changed.is_empty()) {
-                    self.index_watchers(&self.possible_watchers());
-                    self.notice_control_changes()?;
-                } else {
-                    self.index_watchers(&watchers);
-                    if layered && !self.state.turn.attackers.is_empty() {
-                        self.notice_control_changes()?;
-                    }
+                self.state.note_board_change();
+                self.state.version.is_calm &= !layered;
+                if layered && !self.state.derived.changed.is_empty() {
+                    watchers.extend(self.state.derived.changed.iter().map(|changed| changed.id));
+                    watchers.sort_unstable();
+                    watchers.dedup();
+                }
+                self.index_watchers(&watchers);
+                if layered {
+                    self.notice_control_changes(&watchers)?;
                 }
             }
             if !self.state.derived.has_conditions || !self.end_failed_conditions()? {
@@ -92,12 +93,16 @@ impl Engine<'_> {
     /// The objects whose abilities or counters may be at work, oldest first.
     fn possible_watchers(&self) -> Objects {
         let state = &self.state;
-        let is_at_work = |id: &ObjectId| {
+        let mut objects = Objects::new();
+        for id in state.battlefield.scan() {
             let object = state.object(*id);
-            object.base().summary.watches_from.contains(Zone::Battlefield)
-                || !object.counters.is_empty()
-        };
-        let mut objects: Objects = state.battlefield.scan().copied().filter(is_at_work).collect();
+            let summary = &object.base().summary;
+            let has_abilities =
+                (summary.watches_from | summary.acts_from).contains(Zone::Battlefield);
+            if has_abilities || !object.counters.is_empty() || object.face_down.is_some() {
+                objects.push(*id);
+            }
+        }
         objects.extend_from_slice(&state.notes.watchers);
         objects.extend_from_slice(&state.notes.entering);
         objects.extend(state.derived.changed.iter().map(|changed| changed.id));
@@ -112,7 +117,7 @@ impl Engine<'_> {
     }
 
     fn apply_layers(&mut self, watchers: &[ObjectId]) -> Run<()> {
-        Held::make_mut(&mut self.state.derived).changed.clear();
+        own(&mut self.state.derived).changed.clear();
         let mut effects = self.fixed_effects(watchers);
         self.add_static_effects(watchers, false, &mut effects);
         let mut in_use = effects.iter().fold(Set::default(), |all, effect| all | effect.layers);
@@ -159,7 +164,7 @@ impl Engine<'_> {
             entering |= reach.contains(Reach::CHANGES_OTHERS)
                 && effect.layers.iter().any(|layer| layer <= Layer::Ability);
         }
-        let derived = Held::make_mut(&mut self.state.derived);
+        let derived = own(&mut self.state.derived);
         (derived.has_statics, derived.volatile) = (any, volatile);
         (derived.reaches_spells, derived.reaches_entering) = (spells, entering);
     }
@@ -319,7 +324,10 @@ impl Engine<'_> {
             if self.state.object(object).entering {
                 subjects.retain(|subject| *subject == object);
             }
-            if !subjects.is_empty()
+            let may_apply =
+                self.program.facts(code.node).layers.contains(part) || !self.takes_shortcuts();
+            if may_apply
+                && !subjects.is_empty()
                 && let Some(modification) = self.modification(code)?
                 && modification.layers().contains(part)
             {
@@ -342,7 +350,7 @@ impl Engine<'_> {
                 }
                 let (base, controller) = (object.base().clone(), object.default_controller);
                 let face_down = object.face_down.is_some();
-                let changed = &mut Held::make_mut(&mut self.state.derived).changed;
+                let changed = &mut own(&mut self.state.derived).changed;
                 let at = changed.binary_search_by_key(&id, |entry| entry.id).unwrap_or_else(|at| {
                     changed
                         .insert(at, Changed { id, now: base.clone(), copiable: base, controller });
@@ -461,14 +469,19 @@ impl Engine<'_> {
     }
 
     /// Restarts summoning sickness and removes permanents from combat where due (302.6, 506.4).
-    fn notice_control_changes(&mut self) -> Run<()> {
+    fn notice_control_changes(&mut self, changed: &[ObjectId]) -> Run<()> {
         let mut events = Vec::new();
         let is_due = |id: &ObjectId| {
             let Seen { object, now, controller } = self.state.look_at(*id);
             let in_combat = object.attack.is_some() || object.blocking.is_some();
-            controller != object.controller || in_combat && !now.is(CardType::Creature)
+            let has_controller = matches!(object.zone, Zone::Battlefield | Zone::Stack)
+                && object.is_present()
+                && !object.entering;
+            has_controller
+                && (controller != object.controller || in_combat && !now.is(CardType::Creature))
         };
-        let objects = self.state.battlefield.scan().chain(self.state.stack.scan());
+        let Turn { attackers, blockers, .. } = &*self.state.turn;
+        let objects = changed.iter().chain(attackers).chain(blockers);
         for id in objects.copied().filter(is_due).collect::<Vec<_>>() {
             self.state.remove_from_combat(id);
             let (object, now) = (self.state.object(id), self.state.controller(id));

@@ -130,7 +130,8 @@ pub(crate) struct Engine<'a> {
     replayed: usize,
     pub answerer: Option<Answerer<'a>>,
     /// By seat, and with or without sorcery timing: a version in which there was nothing to do.
-    idle: [[Option<u32>; 2]; 8],
+    idle: [[Option<u32>; 2]; MOST_PLAYERS],
+    payers: [Option<Box<rules::Payer>>; MOST_PLAYERS],
     /// A script has read the step or the history, which a version does not cover.
     has_read_time: bool,
     scratch: Scratch,
@@ -206,6 +207,7 @@ impl<'a> Engine<'a> {
             replayed: 0,
             answerer: None,
             idle: Default::default(),
+            payers: Default::default(),
             has_read_time: false,
             scratch: Scratch::default(),
             probe: None,

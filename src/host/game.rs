@@ -160,6 +160,7 @@ impl Game {
         }
         let mut state = self.0.progress.checkpoint().clone();
         change(&mut state);
+        state.version.is_calm = false;
         self.noting(made, |game| game.run(&state, Vec::new()))
     }
 

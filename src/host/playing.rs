@@ -5,6 +5,9 @@ use super::record::Entry;
 use super::{Game, PlayError};
 use crate::engine::{Decision, Engine, Progress, Reply, State, Stop};
 
+/// About as many as a game has, forced ones included.
+const USUAL_REPLIES: usize = 1024;
+
 impl Game {
     /// Gives the same game as calling `answer` with each choice would, until `choose` gives `None`.
     /// No step is replayed and no snapshot taken, so the game that `choose` sees is slow to answer.
@@ -21,7 +24,8 @@ impl Game {
             return Ok(());
         }
         let (start, replies, asks) = self.resumption();
-        let (start, replies) = (start.clone(), replies.to_vec());
+        let (start, mut replies) = (start.clone(), replies.to_vec());
+        replies.reserve(USUAL_REPLIES);
         let mut shown = self.clone();
         shown.progress_mut().checkpoint = Some(Box::new(start.clone()));
         // The last answer, and how many replies came before it. It is recorded once it has worked.

@@ -58,8 +58,15 @@ impl Symbol {
 }
 
 /// Mana symbols, such as `{2}{G}`. Their order does not matter.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Mana(SmallVec<[(Symbol, u32); 3]>);
+
+/// A derived one would copy symbol by symbol.
+impl Clone for Mana {
+    fn clone(&self) -> Mana {
+        Mana(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Mana {
     /// Reads symbols such as `{2}{W/U}`.
@@ -92,6 +99,7 @@ impl Mana {
     pub(crate) fn add(&mut self, symbol: Symbol, count: u32) {
         match self.0.binary_search_by_key(&symbol, |(held, _)| *held) {
             Ok(at) => self.0[at].1 = self.0[at].1.saturating_add(count),
+            Err(at) if count > 0 && at == self.0.len() => self.0.push((symbol, count)),
             Err(at) if count > 0 => self.0.insert(at, (symbol, count)),
             Err(_) => {}
         }

@@ -56,6 +56,7 @@ impl Engine<'_> {
         match event.kind {
             Kind::TAPS | Kind::UNTAPS => {
                 let tapped = event.kind == Kind::TAPS;
+                self.state.note_board_change();
                 return std::mem::replace(&mut self.state.object_mut(id).tapped, tapped) != tapped;
             }
             Kind::REVEALS => {
@@ -127,6 +128,7 @@ impl Engine<'_> {
                 let object = self.state.object_mut(id);
                 object.damage = object.damage.saturating_add(marked);
                 object.lethally_touched |= lethal;
+                self.state.version.is_calm = false;
             }
             Some(Thing::Player(player))
                 if event.flag(Field::COMBAT) && self.state.is_commander(source) =>

@@ -37,7 +37,7 @@ pub(in crate::engine) struct InForce<'a> {
 impl<'a> Engine<'a> {
     /// The frame in which an object's ability starts to run.
     pub(in crate::engine) fn frame_of(&self, object: ObjectId, ability: &Ability) -> Frame {
-        Frame { context: self.context_of(object, ability), locals: ability.locals().into() }
+        Frame { context: self.context_of(object, ability), locals: ability.locals().to_vec() }
     }
 
     pub(in crate::engine) fn context_of(&self, object: ObjectId, ability: &Ability) -> Context {
@@ -68,14 +68,21 @@ impl<'a> Engine<'a> {
     }
 
     pub(in crate::engine) fn index_watchers(&mut self, objects: &[ObjectId]) {
-        let old = Held::make_mut(&mut self.state.derived);
-        let mut index =
-            Derived { watchers: std::mem::take(&mut old.watchers), ..Derived::default() };
+        let old = own(&mut self.state.derived);
+        let mut index = Derived::default();
+        (index.watchers, index.actors) =
+            (std::mem::take(&mut old.watchers), std::mem::take(&mut old.actors));
         index.watchers.clear();
+        index.actors.clear();
         for id in objects.iter().copied() {
             let Seen { object, now, .. } = self.state.look_at(id);
             if object.entering || !object.is_present() {
                 continue;
+            }
+            if object.zone == crate::ir::Zone::Battlefield
+                && (now.summary.acts_from.contains(object.zone) || object.face_down.is_some())
+            {
+                index.actors.push(id);
             }
             if object.is_rules()
                 || now.summary.watches_from.contains(object.zone)
@@ -102,7 +109,7 @@ impl<'a> Engine<'a> {
             }
         }
         index.sum_up();
-        let old = Held::make_mut(&mut self.state.derived);
+        let old = own(&mut self.state.derived);
         *old = Derived {
             changed: std::mem::take(&mut old.changed),
             has_statics: old.has_statics,

@@ -12,7 +12,7 @@ impl Engine<'_> {
         }
         self.nested(events.len(), |engine| {
             let held_from = engine.scratch.held.len();
-            let mut ready = Vec::with_capacity(2 * events.len());
+            let mut ready = Vec::with_capacity(2 * events.len() + 2);
             let outer = engine.scratch.arriving.len();
             let enters = |event: &&Event| {
                 event.kind == Kind::MOVES && event.get(Field::TO).zone() == Some(Zone::Battlefield)
@@ -348,17 +348,21 @@ impl Engine<'_> {
     }
 
     fn note_sightings(&self, event: &mut Event) {
-        event.seen = self.sightings(event);
+        let has_no_object =
+            matches!(event.kind, Kind::BEGINS | Kind::TURN_BEGINS | Kind::TURN_ENDS);
+        if !has_no_object {
+            event.seen = self.sightings(event);
+        }
     }
 
     fn sightings(&self, event: &Event) -> smallvec::SmallVec<[Sighting; 1]> {
         let mut seen = smallvec::SmallVec::new();
-        for id in event.objects() {
-            let Seen { object, now, controller } = self.state.look_at(id);
-            if object.is_permanent() {
+        event.each_object(|id| {
+            if self.state.object(id).is_permanent() {
+                let Seen { now, controller, .. } = self.state.look_at(id);
                 seen.push(Sighting { id, characteristics: now.clone(), controller });
             }
-        }
+        });
         seen
     }
 

@@ -141,8 +141,8 @@ impl Engine<'_> {
     pub(super) fn arrival(&self, new: ObjectId, moving: &Event) -> Event {
         Event::of(Kind::ARRIVES, new)
             .with(Field::TO, self.state.object(new).zone)
-            .with(Field::FROM, moving.get(Field::FROM).clone())
-            .with(Field::BY, moving.get(Field::BY).clone())
+            .with(Field::FROM, moving.get(Field::FROM).zone())
+            .with(Field::BY, moving.get(Field::BY).word())
             .with(Field::UNDER, self.state.object(new).default_controller)
     }
 
@@ -168,9 +168,7 @@ impl Engine<'_> {
         };
         let own_kind = before.merged.as_ref().map_or(before.kind, |merged| merged.own_kind);
         let printed = match (own_kind, before.card) {
-            (ObjectKind::Card, Some(card)) if self.program[card].faces.len() == 1 => {
-                &before.printed
-            }
+            (ObjectKind::Card, Some(_)) if !before.printed.has_other_face => &before.printed,
             (ObjectKind::Card | ObjectKind::SpellCopy, Some(card)) => {
                 self.catalog.printed(card, face, to)
             }
@@ -254,31 +252,38 @@ impl Engine<'_> {
             (object.entering, object.timestamp) = (false, stamp);
         }
         self.settle_into_zone(new, position);
-        let mut parts: smallvec::SmallVec<[_; 2]> = smallvec::smallvec![new];
-        // Each component of a merged permanent goes along (730.3).
-        for part in self
-            .state
-            .object(old)
-            .merged
-            .iter()
-            .flat_map(|merged| merged.others.clone())
-            .collect::<Vec<_>>()
-        {
+        let parts = match self.state.object(old).merged.clone() {
+            Some(merged) => self.move_components(&merged.others, event, position, follow_ups),
+            None => Vec::new(),
+        };
+        event.set(Field::NOW, Value::from_iter([new].into_iter().chain(parts)));
+        follow_ups.push(self.arrival(new, event));
+        if let Some(host) = self.state.object(new).host {
+            follow_ups.push(Event::of(Kind::ATTACHES, new).with(Field::TO, host));
+        }
+        true
+    }
+
+    /// Each component of a merged permanent goes along (730.3).
+    fn move_components(
+        &mut self,
+        parts: &[ObjectId],
+        event: &Event,
+        position: Option<usize>,
+        follow_ups: &mut Vec<Event>,
+    ) -> Vec<ObjectId> {
+        let to = event.get(Field::TO).zone().unwrap_or(Zone::Graveyard);
+        let mut cards = Vec::new();
+        for part in parts.iter().copied() {
             let card = self.state.add_object(self.reincarnate(part, to, event));
             if let Some(departure) = &mut self.state.object_mut(part).departure {
                 std::sync::Arc::make_mut(departure).successor = Some(card);
             }
             self.settle_into_zone(card, position);
             follow_ups.push(self.arrival(card, event));
-            parts.push(card);
+            cards.push(card);
         }
-        event.set(Field::NOW, Value::from_iter(parts));
-
-        follow_ups.push(self.arrival(new, event));
-        if let Some(host) = self.state.object(new).host {
-            follow_ups.push(Event::of(Kind::ATTACHES, new).with(Field::TO, host));
-        }
-        true
+        cards
     }
 
     fn settle_into_zone(&mut self, id: ObjectId, position: Option<usize>) {

@@ -18,12 +18,12 @@ pub(in crate::engine) struct Purse {
 impl Engine<'_> {
     pub(in crate::engine) fn purse(&self, player: PlayerId) -> Purse {
         let state = &self.state;
-        let has_rider = |lump: &Lump| lump.rider.is_some();
+
         let mut purse = Purse::default();
         if !state.derived.leaves_mana_alone {
             return purse;
         }
-        purse.is_whole = !state.player(player).pool.iter().any(has_rider);
+        purse.is_whole = true;
         for id in state.battlefield.scan().copied() {
             let seen = state.look_at(id);
             let summary = &seen.now.summary;
@@ -50,6 +50,10 @@ impl Engine<'_> {
         purse
     }
 
+    pub(in crate::engine) fn has_plain_pool(&self, player: PlayerId) -> bool {
+        self.state.player(player).pool.iter().all(|lump| lump.rider.is_none())
+    }
+
     /// Whether the pool and the purse, but for one source, can pay ordinary symbols.
     pub(in crate::engine) fn covers(
         &self,
@@ -59,6 +63,9 @@ impl Engine<'_> {
         except: Option<ObjectId>,
     ) -> bool {
         let pool = &self.state.player(player).pool;
+        if pool.is_empty() && cost.value() > purse.sources.len() as i64 {
+            return false;
+        }
         let supply = |types: Set<Color>| {
             let floats = |lump: &&Lump| lump.rider.is_none() && types.contains(lump.color);
             let makes = |(id, own): &&(ObjectId, Set<Color>)| {
@@ -90,8 +97,16 @@ impl Engine<'_> {
         if !is_usual || !self.takes_shortcuts() {
             return None;
         }
-        let Purse { mut sources, is_whole: true } = self.purse(charge.player) else { return None };
-        sources.retain(|(id, _)| !charge.claims.contains(&super::Claim::Tap(*id)));
+        let known = self
+            .known_purse(charge.player)
+            .map(|purse| Purse { sources: SmallVec::from_slice(&purse.sources), ..*purse });
+        let Purse { mut sources, is_whole } = known.unwrap_or_else(|| self.purse(charge.player));
+        if !is_whole || !self.has_plain_pool(charge.player) {
+            return None;
+        }
+        if !charge.claims.is_empty() {
+            sources.retain(|(id, _)| !charge.claims.contains(&super::Claim::Tap(*id)));
+        }
         let rank = |(id, _): &(ObjectId, Set<Color>)| {
             let now = self.state.characteristics(*id);
             (now.is(CardType::Creature), now.summary.plain_ways, now.abilities.len())

@@ -121,7 +121,7 @@ impl Engine<'_> {
 
     fn find_sources(&mut self, player: PlayerId) -> Run<Vec<Source>> {
         let mut sources = Vec::new();
-        for object in self.objects_to_activate(player, true) {
+        for object in self.objects_to_activate(player) {
             let mut tapping = Vec::new();
             for (index, ability) in self.activatable(object).iter().enumerate() {
                 let Some(def) = ability

@@ -1,7 +1,7 @@
 //! A compiled program, with the printed characteristics of its cards worked out.
 
 use super::lazy::Lazily;
-use super::{Ability, Characteristics, Keywords, Origin, Price, Reach, Sieve, expand};
+use super::{Ability, Characteristics, Condition, Keywords, Origin, Price, Reach, Sieve, expand};
 use crate::ir::{
     CardId, CardRole, CardType, Change, Color, Face, KeywordId, Layout, Node, Primitive, Program,
     Set, Word, Zone,
@@ -15,7 +15,8 @@ pub(crate) struct Catalog {
     pub program: Program,
     printed: Vec<Printed>,
     by_name: BTreeMap<String, CardId>,
-    // These three are by node.
+    // These are by node.
+    pub(super) conditions: Lazily<Condition>,
     pub(super) sieves: Lazily<Sieve>,
     pub(super) prices: Lazily<Option<Price>>,
     pub(super) reaches: Lazily<Reach>,
@@ -37,6 +38,7 @@ impl Catalog {
             if card.layout == Layout::Transforming {
                 faces[1].mana_value = faces[0].mana_value;
             }
+            faces.iter_mut().for_each(|face| face.has_other_face = card.faces.len() > 1);
             let faces: Vec<_> = faces.into_iter().map(Arc::new).collect();
             let at_rest = match card.layout {
                 Layout::Split => Arc::new(both_halves(&faces[0], &faces[1], &program)),
@@ -50,9 +52,15 @@ impl Catalog {
             }
         }
         let nodes = program.node_count();
-        let (sieves, prices, reaches) =
-            (Lazily::new(nodes), Lazily::new(nodes), Lazily::new(nodes));
-        Catalog { program, printed, by_name, sieves, prices, reaches }
+        Catalog {
+            program,
+            printed,
+            by_name,
+            conditions: Lazily::new(nodes),
+            sieves: Lazily::new(nodes),
+            prices: Lazily::new(nodes),
+            reaches: Lazily::new(nodes),
+        }
     }
 
     /// A card by its full name or its front face's, however that was typed.

@@ -138,6 +138,8 @@ pub(crate) struct Characteristics {
     pub power: i64,
     pub toughness: i64,
     pub starting_counters: i64,
+    /// As printed, it is a card with two faces.
+    pub has_other_face: bool,
     /// Change it only through `edit_abilities`, which keeps `summary` right.
     pub abilities: Arc<[Ability]>,
     pub summary: Summary,

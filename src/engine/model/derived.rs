@@ -22,6 +22,8 @@ pub(crate) struct Derived {
 
     /// Abilities that watch the game, oldest object first.
     pub watchers: Vec<Watcher>,
+    /// The permanents that have something to activate besides mana abilities, oldest first.
+    pub actors: Vec<ObjectId>,
     pub triggers: EventMask,
     pub replacements: EventMask,
     pub rules: EventMask,

@@ -1,9 +1,12 @@
 //! An event, proposed or past.
 
-use super::{Bound, Held, ObjectId, PlayerId, Value};
+use super::{Bound, Held, ObjectId, PlayerId, Value, own};
 use crate::ir::{Cause, EventKind, Field, Zone};
 use smallvec::SmallVec;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
+
+const COMMON_FIELDS: usize = 8;
 
 /// Its clones share their details until one is changed.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,16 +21,18 @@ impl std::ops::Deref for Event {
 }
 
 impl std::ops::DerefMut for Event {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut Details {
-        Held::make_mut(&mut self.0)
+        own(&mut self.0)
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Details {
     pub kind: EventKind,
-    fields: SmallVec<[(Field, Value); 7]>,
+    /// The first fields of the vocabulary, which most events have some of.
+    common: Common,
+    rest: SmallVec<[(Field, Value); 2]>,
     /// The clock when it happened. Simultaneous events share it.
     pub batch: u32,
     /// The action, of several merged into one batch, whose result this is.
@@ -42,6 +47,22 @@ pub(crate) struct Details {
     pub replaced_by: Vec<ListenerKey>,
     /// Its objects as they were just after it, for those who look back on it (608.2i).
     pub seen: SmallVec<[Sighting; 1]>,
+}
+
+/// Few of these values hold anything to free, so it does not make a call to drop each.
+#[derive(Clone, Debug, PartialEq)]
+struct Common(ManuallyDrop<[Value; COMMON_FIELDS]>);
+
+impl Drop for Common {
+    #[inline]
+    fn drop(&mut self) {
+        use Value::{Int, Nothing, Object, Player, Word};
+        for value in &mut *self.0 {
+            if !matches!(value, Nothing | Int(_) | Player(_) | Object(_) | Word(_)) {
+                *value = Nothing;
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,10 +80,12 @@ pub(crate) enum ListenerKey {
 }
 
 impl Event {
+    #[inline]
     pub fn new(kind: EventKind) -> Event {
         Event(Held::new(Details {
             kind,
-            fields: SmallVec::new(),
+            common: Common(ManuallyDrop::new([const { Value::Nothing }; COMMON_FIELDS])),
+            rest: SmallVec::new(),
             batch: 0,
             part: None,
             face: 0,
@@ -88,46 +111,78 @@ impl Event {
         Event::of(EventKind::MOVES, what).with(Field::TO, to).with(Field::BY, cause)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn with(mut self, field: Field, value: impl Into<Value>) -> Event {
         self.set(field, value);
         self
     }
 
-    #[inline]
+    /// A flag that is false is left out.
+    #[inline(always)]
     pub fn set(&mut self, field: Field, value: impl Into<Value>) {
-        let fields = &mut self.fields;
-        match (fields.iter_mut().find(|(held, _)| *held == field), value.into()) {
+        match (self.common.0.get_mut(usize::from(field.0)), value.into()) {
+            (Some(Value::Nothing), Value::Bool(false)) => {}
+            // There is nothing to drop, which spares a call.
+            (Some(slot @ Value::Nothing), value) => {
+                std::mem::forget(std::mem::replace(slot, value))
+            }
+            (Some(slot), value) => *slot = value,
+            (None, value) => self.set_rare(field, value),
+        }
+    }
+
+    #[inline]
+    fn set_rare(&mut self, field: Field, value: Value) {
+        let rest = &mut self.rest;
+        match (rest.iter_mut().find(|(held, _)| *held == field), value) {
             (Some(entry), value) => entry.1 = value,
             (None, Value::Nothing | Value::Bool(false)) => {}
-            (None, value) => fields.push((field, value)),
+            (None, value) => rest.push((field, value)),
         }
     }
 
     /// A flag that is not set reads as absent, which is false.
+    #[inline(always)]
     pub fn get(&self, field: Field) -> &Value {
-        self.fields
-            .iter()
-            .find(|(held, _)| *held == field)
-            .map_or(&Value::Nothing, |entry| &entry.1)
+        self.common.0.get(usize::from(field.0)).unwrap_or_else(|| {
+            self.rest
+                .iter()
+                .find(|(held, _)| *held == field)
+                .map_or(&Value::Nothing, |entry| &entry.1)
+        })
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (Field, &Value)> {
-        self.fields.iter().map(|(field, value)| (*field, value))
+        let common = (0..).map(Field).zip(&*self.common.0).filter(|(_, value)| !value.is_nothing());
+        common.chain(self.rest.iter().map(|(field, value)| (*field, value)))
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
-        self.fields.iter().filter_map(|(_, value)| value.object())
+    #[inline(always)]
+    pub fn each_object(&self, mut visit: impl FnMut(ObjectId)) {
+        let Details { common, rest, .. } = &**self;
+        for value in &*common.0 {
+            if let Some(id) = value.object() {
+                visit(id);
+            }
+        }
+        for (_, value) in rest {
+            if let Some(id) = value.object() {
+                visit(id);
+            }
+        }
     }
 
+    #[inline]
     pub fn what(&self) -> Option<ObjectId> {
         self.get(Field::WHAT).object()
     }
 
+    #[inline]
     pub fn who(&self) -> Option<PlayerId> {
         self.get(Field::WHO).player()
     }
 
+    #[inline]
     pub fn amount(&self) -> i64 {
         self.get(Field::AMOUNT).int()
     }

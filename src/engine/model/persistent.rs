@@ -16,9 +16,23 @@ const CHUNK: usize = 64;
 /// The first change after a fork copies one page, and the list of pages.
 const PAGE: usize = 16;
 
+/// The value to change, copied first if a fork still holds it.
+#[inline(always)]
+pub(crate) fn own<T: Clone>(held: &mut Held<T>) -> &mut T {
+    #[cold]
+    #[inline(never)]
+    fn copy<T: Clone>(held: &mut Held<T>) -> &mut T {
+        Held::make_mut(held)
+    }
+    if !held.is_unique() {
+        return copy(held);
+    }
+    Held::get_mut(held).expect("only a holder can make another")
+}
+
 /// Changes one item, copying it first if a fork still holds it.
 pub(crate) fn edit<T: Clone>(list: &mut Shared<Held<T>>, index: usize) -> &mut T {
-    Held::make_mut(&mut list[index])
+    own(&mut list[index])
 }
 
 pub(crate) fn remove_item<T: Clone + PartialEq>(list: &mut Shared<T>, item: &T) {
@@ -30,7 +44,7 @@ pub(crate) fn remove_item<T: Clone + PartialEq>(list: &mut Shared<T>, item: &T) 
 /// Reads a short list as the slice that it is, which is several times quicker than `im`'s own way.
 pub(crate) trait Scan<T: Clone> {
     fn in_one_piece(&self) -> Option<&[T]>;
-    fn at(&self, index: usize) -> &T;
+
     fn scan(&self) -> Items<'_, T>;
 }
 
@@ -44,11 +58,6 @@ impl<T: Clone> Scan<T> for Shared<T> {
     }
 
     #[inline(always)]
-    fn at(&self, index: usize) -> &T {
-        &self[index]
-    }
-
-    #[inline]
     fn scan(&self) -> Items<'_, T> {
         match self.in_one_piece() {
             Some(items) => Items { piece: items.iter(), list: self, rest: 0..0 },
@@ -67,9 +76,12 @@ pub(crate) struct Items<'a, T: Clone> {
 impl<'a, T: Clone> Iterator for Items<'a, T> {
     type Item = &'a T;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a T> {
-        self.piece.next().or_else(|| self.list.get(self.rest.next()?))
+        match self.piece.next() {
+            None => self.list.get(self.rest.next()?),
+            item => item,
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -121,7 +133,21 @@ impl<T: Clone> Table<T> {
         if self.last.is_full() {
             self.turn_page();
         }
-        Held::make_mut(&mut self.last).push(item);
+        own(&mut self.last).push(item);
+    }
+
+    #[inline(always)]
+    fn page(&self, number: usize) -> &Page<T> {
+        #[inline(never)]
+        fn in_tree<T: Clone>(list: &Shared<T>, index: usize) -> &T {
+            &list[index]
+        }
+        if self.filled <= CHUNK * PAGE
+            && let Focus::Single(pages) = self.full.focus()
+        {
+            return &pages[number];
+        }
+        in_tree(&self.full, number)
     }
 
     #[cold]
@@ -136,7 +162,7 @@ impl<T: Clone> std::ops::Index<usize> for Table<T> {
 
     #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        let page = if index < self.filled { self.full.at(index / PAGE) } else { &self.last };
+        let page = if index < self.filled { self.page(index / PAGE) } else { &self.last };
         debug_assert!(index < self.len());
         &page[index % PAGE]
     }
@@ -146,7 +172,7 @@ impl<T: Clone> std::ops::IndexMut<usize> for Table<T> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
         let page = if index < self.filled { &mut self.full[index / PAGE] } else { &mut self.last };
-        &mut Held::make_mut(page)[index % PAGE]
+        &mut own(page)[index % PAGE]
     }
 }
 

@@ -102,7 +102,7 @@ fn part_of(compiler: &mut Compiler, action: NodeId, scope: Scope) -> Option<Pric
             (Batch::Put, [what, to, details @ ..]) => {
                 let to = constant(compiler, *to, scope)?.word()?;
                 let is_plain = matches!(to, Word::Zone(Zone::Graveyard | Zone::Exile))
-                    && details.iter().all(|detail| constant(compiler, *detail, scope).is_some());
+                    && details.iter().all(|detail| compiler.operand(*detail, scope).is_some());
                 given_up(compiler, *what, scope, false).filter(|_| is_plain)
             }
             _ => None,

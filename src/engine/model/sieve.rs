@@ -28,6 +28,17 @@ pub(crate) enum Sieve {
     Where(Box<Condition>),
 }
 
+impl Sieve {
+    /// Whether it says outright that the actor controls what matches.
+    pub fn is_the_actors(&self) -> bool {
+        match self {
+            Sieve::All(parts) => parts.iter().any(Sieve::is_the_actors),
+            Sieve::ControlledBy(who) => matches!(**who, Sieve::Is(Operand::Actor)),
+            _ => false,
+        }
+    }
+}
+
 /// A value that can be read without running anything.
 #[derive(Debug)]
 pub(crate) enum Operand {
@@ -41,6 +52,8 @@ pub(crate) enum Operand {
     Local(Local),
     Property(Property, Box<Operand>),
     Field(Box<Operand>, Field),
+    TurnNumber,
+    AsSorcery,
 }
 
 #[derive(Debug)]
@@ -51,6 +64,9 @@ pub(crate) enum Condition {
     Or(Box<[Condition; 2]>),
     Matches(Operand, Sieve),
     Compare(Operator, Operand, Operand),
+    True(Operand),
+    /// This many things match.
+    AtLeast(usize, Sieve),
 }
 
 /// What the variables of the code in hand stand for.
@@ -70,6 +86,8 @@ pub(super) enum Scope<'s> {
 pub(super) enum Meaning<'s> {
     Code(&'s Node, Scope<'s>),
     Local(Local),
+    /// The value of the code that a variable may hold.
+    Forced(Local),
     Subject(u32),
     Unknown,
 }
@@ -87,6 +105,11 @@ impl Catalog {
     #[inline]
     pub fn sieve(&self, filter: NodeId) -> &Sieve {
         self.sieves.get(filter.0, || Compiler::new(&self.program).sieve(filter, Scope::Frame))
+    }
+
+    #[inline]
+    pub fn condition(&self, node: NodeId) -> &Condition {
+        self.conditions.get(node.0, || Compiler::new(&self.program).condition(node, Scope::Frame))
     }
 }
 
@@ -112,9 +135,8 @@ impl<'p> Compiler<'p> {
                 let mut scope = scope;
                 loop {
                     match scope {
-                        // Forcing runs the code that the variable holds.
                         Scope::Frame if matches!(program[node], Node::Force(_)) => {
-                            return then(self, Meaning::Unknown);
+                            return then(self, Meaning::Forced(*local));
                         }
                         Scope::Frame => return then(self, Meaning::Local(*local)),
                         Scope::Call(arguments, caller) => {
@@ -152,13 +174,24 @@ impl<'p> Compiler<'p> {
     }
 
     fn sieve_of(&mut self, meaning: Meaning<'_>) -> Sieve {
-        let Meaning::Code(node, scope) = meaning else {
-            return self.operand_of(meaning).map_or(Sieve::Unknown, Sieve::Is);
+        let (node, scope) = match meaning {
+            Meaning::Code(node, scope) => (node, scope),
+            // As a filter, code stands for what it gives.
+            Meaning::Forced(local) => return Sieve::Is(Operand::Local(local)),
+            _ => return self.operand_of(meaning).map_or(Sieve::Unknown, Sieve::Is),
         };
-        let mut each = |parts: &[NodeId]| parts.iter().map(|n| self.sieve(*n, scope)).collect();
+        let mut each =
+            |parts: &[NodeId]| parts.iter().map(|n| self.sieve(*n, scope)).collect::<Vec<_>>();
         match node {
-            Node::AllOf(parts) => Sieve::All(each(parts)),
-            Node::AnyOf(parts) => Sieve::Any(each(parts)),
+            Node::AllOf(parts) => {
+                let mut parts: Vec<Sieve> = each(parts);
+                // Whose it is rules out half of everything, at the least cost.
+                parts.sort_by_key(|part| {
+                    !matches!(part, Sieve::ControlledBy(_) | Sieve::ListedIn(..))
+                });
+                Sieve::All(parts.into())
+            }
+            Node::AnyOf(parts) => Sieve::Any(each(parts).into()),
             Node::NoneOf(part) => Sieve::Not(Box::new(self.sieve(*part, scope))),
             Node::Pattern(kind, fields) => {
                 let fields = fields.iter().map(|(field, n)| (*field, self.sieve(*n, scope)));
@@ -209,7 +242,7 @@ impl<'p> Compiler<'p> {
             Meaning::Subject(depth) => {
                 return (self.has_subject && depth == self.depth).then_some(Operand::Subject);
             }
-            Meaning::Unknown => return None,
+            Meaning::Forced(_) | Meaning::Unknown => return None,
         };
         Some(match node {
             Node::Nothing => Operand::Constant(Value::Nothing),
@@ -221,6 +254,8 @@ impl<'p> Compiler<'p> {
             Node::This => Operand::This,
             Node::You => Operand::You,
             Node::Actor => Operand::Actor,
+            Node::Primitive(Primitive::Query(Query::TurnNumber), _) => Operand::TurnNumber,
+            Node::Primitive(Primitive::Query(Query::AsSorcery), _) => Operand::AsSorcery,
             Node::Field(event, field) => {
                 Operand::Field(self.operand(*event, scope)?.into(), *field)
             }
@@ -248,13 +283,37 @@ impl<'p> Compiler<'p> {
                 Condition::Or([a, b].map(|part| self.condition(part, scope)).into())
             }
             Node::Binary(O::Add | O::Subtract | O::Multiply | O::Size, ..) => return None,
+            Node::Binary(operator, a, b) if let Some(sieve) = self.counted(a, scope) => {
+                let Operand::Constant(Value::Int(number)) = self.operand(b, scope)? else {
+                    return None;
+                };
+                let number = usize::try_from(number).ok()?;
+                match (operator, number) {
+                    (O::Greater, _) => Condition::AtLeast(number + 1, sieve),
+                    (O::GreaterOrEqual, _) => Condition::AtLeast(number, sieve),
+                    (O::Equal, 0) => Condition::Not(Condition::AtLeast(1, sieve).into()),
+                    _ => return None,
+                }
+            }
             Node::Binary(operator, a, b) => {
                 Condition::Compare(operator, self.operand(a, scope)?, self.operand(b, scope)?)
             }
             Node::Matches(value, filter) => {
                 Condition::Matches(self.operand(value, scope)?, self.sieve(filter, scope))
             }
-            _ => return None,
+            _ => Condition::True(self.operand_of(meaning)?),
+        })
+    }
+
+    /// Counts within a filter are left to the interpreter, which charges for them.
+    fn counted(&mut self, node: NodeId, scope: Scope<'_>) -> Option<Sieve> {
+        self.resolve(node, scope, &mut |this, meaning| match meaning {
+            Meaning::Code(Node::Primitive(Primitive::Query(Query::Count), arguments), scope)
+                if this.depth == 0 =>
+            {
+                Some(this.sieve(arguments[0], scope))
+            }
+            _ => None,
         })
     }
 }

@@ -2,16 +2,20 @@
 
 use super::{
     Bound, Characteristics, Counters, Derived, Effect, Event, Frame, Held, Links, Object, ObjectId,
-    PlayerId, Random, Scan, Shared, Table, Thing, edit, remove_item,
+    PlayerId, Random, Scan, Shared, Table, Thing, own, remove_item,
 };
-use crate::ir::{AbilityId, Color, Step, Trait, Zone};
+use crate::ir::{AbilityId, CardType, Color, Step, Supertype, Trait, Zone};
+use arrayvec::ArrayVec;
 use std::sync::Arc;
+
+/// Who knows a card is kept in the bits of one byte.
+pub(crate) const MOST_PLAYERS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State {
     /// Every incarnation of every object, by id.
     pub objects: Table<Held<Object>>,
-    pub players: Shared<Held<Player>>,
+    pub players: ArrayVec<Held<Player>, MOST_PLAYERS>,
     /// Oldest first, without phased-out permanents.
     pub battlefield: Shared<ObjectId>,
     /// Bottom first.
@@ -39,6 +43,10 @@ pub(crate) struct Version {
     pub now: u32,
     /// The last one in which no state-based action applied.
     pub settled: Option<u32>,
+    /// No permanent is one that a state-based action could apply to.
+    pub is_calm: bool,
+    /// Counts only what can change which permanents a player can tap for mana.
+    pub board: u32,
 }
 
 /// It is no part of the position.
@@ -54,6 +62,22 @@ pub(crate) struct Seen<'s> {
     pub object: &'s Object,
     pub now: &'s Arc<Characteristics>,
     pub controller: PlayerId,
+}
+
+impl Seen<'_> {
+    /// Whether any state-based action could apply to it, as a permanent.
+    pub fn is_remarkable(self) -> bool {
+        let Seen { object, now, .. } = self;
+        now.is(CardType::Creature) && object.damage >= now.toughness
+            || object.lethally_touched
+            || object.host.is_some()
+            || !object.counters.is_empty()
+            || now.is(CardType::Planeswalker)
+            || now.is(CardType::Battle)
+            || now.supertypes.contains(Supertype::Legendary)
+            || now.supertypes.contains(Supertype::World)
+            || now.is(CardType::Enchantment) && !now.subtypes.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -273,32 +297,36 @@ impl State {
         self.version.now = self.version.now.wrapping_add(1);
     }
 
-    #[inline]
+    pub fn note_board_change(&mut self) {
+        self.version.board = self.version.board.wrapping_add(1);
+    }
+
+    #[inline(always)]
     pub fn object(&self, id: ObjectId) -> &Object {
         &self.objects[id.0 as usize]
     }
 
     pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
         self.note_change();
-        Held::make_mut(&mut self.objects[id.0 as usize])
+        own(&mut self.objects[id.0 as usize])
     }
 
     #[inline]
     pub fn player(&self, id: PlayerId) -> &Player {
-        self.players.at(id.seat())
+        &self.players[id.seat()]
     }
 
     pub fn player_mut(&mut self, id: PlayerId) -> &mut Player {
         self.note_change();
-        edit(&mut self.players, id.seat())
+        own(&mut self.players[id.seat()])
     }
 
     pub fn turn_mut(&mut self) -> &mut Turn {
-        Held::make_mut(&mut self.turn)
+        own(&mut self.turn)
     }
 
     pub fn notes_mut(&mut self) -> &mut Notes {
-        Held::make_mut(&mut self.notes)
+        own(&mut self.notes)
     }
 
     #[inline(always)]
@@ -340,7 +368,7 @@ impl State {
 
     /// 302.6
     pub fn is_summoning_sick(&self, id: ObjectId) -> bool {
-        self.characteristics(id).is(crate::ir::CardType::Creature)
+        self.characteristics(id).is(CardType::Creature)
             && self.object(id).controlled_since >= self.player(self.controller(id)).latest_turn
             && !self.has_trait(id, Trait::NoSummoningSickness)
     }
@@ -394,12 +422,12 @@ impl State {
     }
 
     /// The same, to go through while the game changes.
-    pub fn in_turn_order(&self) -> smallvec::SmallVec<[PlayerId; 8]> {
+    pub fn in_turn_order(&self) -> ArrayVec<PlayerId, MOST_PLAYERS> {
         self.playing().collect()
     }
 
     pub fn players_left(&self) -> usize {
-        self.players.scan().filter(|player| player.status == Status::Playing).count()
+        self.players.iter().filter(|player| player.status == Status::Playing).count()
     }
 
     /// The next player still in the game.
@@ -456,7 +484,13 @@ impl State {
         wanted: impl Fn(Seen) -> bool,
     ) -> Vec<ObjectId> {
         let is_wanted = |seen: Seen| seen.controller == player && wanted(seen);
-        self.battlefield.scan().copied().filter(|id| is_wanted(self.look_at(*id))).collect()
+        let mut found = Vec::new();
+        for id in self.battlefield.scan() {
+            if is_wanted(self.look_at(*id)) {
+                found.push(*id);
+            }
+        }
+        found
     }
 
     /// Adds an object to the table, but not yet to its zone.
@@ -477,6 +511,7 @@ impl State {
         let watches = rules || summary.watches_from.contains(zone);
         let is_afar = object.is_usable_afar();
         self.outdate_for(id);
+        self.version.is_calm &= zone != Zone::Battlefield || !self.look_at(id).is_remarkable();
         match position.filter(|at| *at < self.zone(zone, owner).len()) {
             _ if rules => self.note_change(),
             Some(at) => self.zone_mut(zone, owner).insert(at, id),
@@ -494,24 +529,25 @@ impl State {
     fn outdate_for(&mut self, id: ObjectId) {
         let object = self.object(id);
         let (zone, summary) = (object.zone, &object.base().summary);
-        let watches = summary.watches_from.contains(zone);
+        let is_permanent = zone == Zone::Battlefield;
+        let acts = is_permanent && (summary.acts_from.contains(zone) || object.face_down.is_some());
+        let watches = summary.watches_from.contains(zone) || acts;
+        let is_source = is_permanent || summary.odd_mana_from.contains(zone);
         self.stale |= object.is_rules()
             || summary.changes_from.contains(zone)
             || !object.counters.is_empty()
-            || zone == Zone::Battlefield && self.derived.has_statics
+            || is_permanent && self.derived.has_statics
             || self.derived.find(id).is_some();
         self.unindexed |= watches;
+        if is_source {
+            self.note_board_change();
+        }
     }
 
     /// Takes an object out of its zone for good, and keeps its last known information (608.2h).
     pub fn retire(&mut self, id: ObjectId, successor: Option<ObjectId>, batch: u32, moved_by: u32) {
-        let departure = super::Departure {
-            successor,
-            batch,
-            moved_by,
-            last_known: self.characteristics(id).clone(),
-            copiable: self.copiable(id).clone(),
-        };
+        let (last_known, copiable) = (self.characteristics(id).clone(), self.copiable(id).clone());
+        let departure = super::Departure { successor, batch, moved_by, last_known, copiable };
         self.outdate_for(id);
         let object = self.object_mut(id);
         object.departure = Some(Arc::new(departure));
@@ -535,7 +571,7 @@ impl State {
         if let Some(departure) = &mut object.departure {
             Arc::make_mut(departure).last_known = now.clone();
         }
-        let changed = &mut Held::make_mut(&mut self.derived).changed;
+        let changed = &mut own(&mut self.derived).changed;
         changed.retain(|entry| entry.id != id);
         changed.insert(
             changed.partition_point(|entry| entry.id < id),

@@ -2,7 +2,7 @@
 
 use super::{Ability, Event, Form};
 use crate::ir::{AbilityId, Counter, KeywordId, Local, Mana, NodeId, Word, Zone};
-use smallvec::SmallVec;
+
 use std::sync::Arc;
 
 /// One incarnation of an object. A card that changes zones gets a new id (400.7).
@@ -90,9 +90,19 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 /// Collects a flat list, without absent items.
 impl<T: Into<Value>> FromIterator<T> for Value {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Value {
-        let mut flat = SmallVec::<[Value; 2]>::new();
-        for item in items {
-            match item.into() {
+        let mut items = items.into_iter().map(Into::into);
+        let (first, second) = match items.next() {
+            None => return Value::Nothing,
+            Some(first) => (first, items.next()),
+        };
+        if second.is_none() && matches!(first, Value::Nothing | Value::Object(_) | Value::Player(_))
+        {
+            return first;
+        }
+        let mut flat = Vec::with_capacity(2 + items.size_hint().0);
+        let rest = second.map(|second| [second].into_iter().chain(items));
+        for item in [first].into_iter().chain(rest.into_iter().flatten()) {
+            match item {
                 Value::Nothing => {}
                 Value::List(inner) => flat.extend(inner.iter().cloned()),
                 single => flat.push(single),
@@ -101,7 +111,7 @@ impl<T: Into<Value>> FromIterator<T> for Value {
         // A list of one word must stay a list: by itself, a word is a filter for objects.
         match flat[..] {
             [] | [Value::Object(_) | Value::Player(_)] => flat.pop().unwrap_or_default(),
-            _ => Value::List(flat.into_iter().collect()),
+            _ => Value::List(flat.into()),
         }
     }
 }
@@ -179,12 +189,22 @@ impl Value {
         self.things().next()
     }
 
+    #[inline(always)]
     pub fn object(&self) -> Option<ObjectId> {
-        self.objects().next()
+        match self {
+            Value::Object(id) => Some(*id),
+            Value::List(_) => self.objects().next(),
+            _ => None,
+        }
     }
 
+    #[inline(always)]
     pub fn player(&self) -> Option<PlayerId> {
-        self.players().next()
+        match self {
+            Value::Player(id) => Some(*id),
+            Value::List(_) => self.players().next(),
+            _ => None,
+        }
     }
 
     pub fn word(&self) -> Option<Word> {
@@ -255,7 +275,7 @@ impl Keywords {
     }
 }
 
-pub(crate) type Locals = SmallVec<[Value; 4]>;
+pub(crate) type Locals = Vec<Value>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Frame {

@@ -87,7 +87,7 @@ impl Engine<'_> {
                 .map_or(Value::Nothing, Value::Mana);
             self.add_cost(&mut bill, &cost, &entry.frame.context)?;
         }
-        costs.extend(offer.instead);
+        costs.extend(offer.instead.map(|cost| *cost));
         let x = self.announce_x(spell, &entry, costs, &mut bill)?;
         entry.frame.context.home.x = x;
         self.edit_cast(spell, |cast| cast.x = x);

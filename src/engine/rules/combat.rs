@@ -25,8 +25,15 @@ impl Engine<'_> {
 
     fn attackable(&self) -> Vec<Thing> {
         let players = self.state.in_turn_order().into_iter().map(Thing::Player);
-        let things = players.chain(self.state.battlefield.scan().map(|id| Thing::Object(*id)));
-        things.filter(|thing| self.defender_of(*thing).is_some()).collect()
+        let mut things: Vec<_> = players.collect();
+        for id in self.state.battlefield.scan() {
+            let now = self.state.characteristics(*id);
+            if now.is(CardType::Battle) || now.is(CardType::Planeswalker) {
+                things.push(Thing::Object(*id));
+            }
+        }
+        things.retain(|thing| self.defender_of(*thing).is_some());
+        things
     }
 
     /// What it attacks, unless that has been removed from combat (506.4c).
@@ -121,7 +128,8 @@ impl Engine<'_> {
         if let Some(defender) = self.defender_of(target).filter(|_| able) {
             self.state.object_mut(id).attack = Some(Attack { target, defender, blocked });
             let attackers = &mut self.state.turn_mut().attackers;
-            attackers.extend((!attackers.contains(&id)).then_some(id));
+            let is_new = !attackers.contains(&id);
+            attackers.extend(is_new.then_some(id));
         }
     }
 

@@ -30,6 +30,8 @@ pub(super) struct Declaration<'a> {
     creatures: Vec<(ObjectId, Vec<Move>)>,
     /// The restrictions that look at the whole declaration.
     restrictions: Vec<InForce<'a>>,
+    /// No move costs anything, or depends on any other.
+    is_free: bool,
     /// Whether each move is allowed with so many on its target, and so many in all.
     allowed: BTreeMap<(usize, usize, usize, usize), bool>,
 }
@@ -80,7 +82,11 @@ impl<'a> Declaration<'a> {
                 creatures.push((creature, moves));
             }
         }
-        Ok(Declaration { kind, player, creatures, restrictions, allowed: BTreeMap::new() })
+        let is_free = restrictions.is_empty()
+            && taxes.is_empty()
+            && creatures.windows(2).all(|pair| pair[0].0 != pair[1].0)
+            && engine.takes_shortcuts();
+        Ok(Declaration { kind, player, creatures, restrictions, is_free, allowed: BTreeMap::new() })
     }
 
     pub fn ask(&mut self, engine: &mut Engine<'a>) -> Run<Vec<(ObjectId, Thing)>> {
@@ -100,6 +106,11 @@ impl<'a> Declaration<'a> {
                         Some(need) => need,
                         None => *most_obeyed.insert(self.most_obeyed(engine)?),
                     };
+                    let moves = &self.creatures[at].1;
+                    if need == 0 && self.is_free {
+                        let targets = moves.iter().map(|own| Choice::Thing(own.target));
+                        return Ok([Choice::No].into_iter().chain(targets).collect());
+                    }
                     let mut options = Vec::new();
                     for pick in [None].into_iter().chain((0..self.creatures[at].1.len()).map(Some))
                     {
@@ -126,9 +137,19 @@ impl<'a> Declaration<'a> {
         let mut total: Vec<ObjectId> = declared.iter().map(|(creature, _)| *creature).collect();
         total.dedup();
         let (mut events, mut costs) = (Vec::new(), Vec::new());
+        let mut together = BTreeMap::<Thing, usize>::new();
+        declared.iter().for_each(|(_, target)| *together.entry(*target).or_default() += 1);
         for (creature, target) in declared {
-            let together = declared.iter().filter(|(_, other)| other == target).count();
-            events.push(engine.combat_event(self.kind, *creature, *target, together, total.len()));
+            events.push(engine.combat_event(
+                self.kind,
+                *creature,
+                *target,
+                together[target],
+                total.len(),
+            ));
+            if self.is_free {
+                continue;
+            }
             let moves = self
                 .creatures
                 .iter()
@@ -156,6 +177,9 @@ impl<'a> Declaration<'a> {
 
     /// Nobody has to pay a cost in order to obey a requirement.
     fn most_obeyed(&mut self, engine: &mut Engine<'a>) -> Run<usize> {
+        if self.creatures.iter().flat_map(|(_, moves)| moves).all(|own| own.obeys.is_empty()) {
+            return Ok(0);
+        }
         for need in (1..=self.could_obey(&Prefix::new())).rev() {
             if self.can_complete(engine, &mut Prefix::new(), need, false)? {
                 return Ok(need);

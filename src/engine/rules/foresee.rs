@@ -11,6 +11,7 @@ use crate::ir::{
     AbilityDef, AbilityKind, CardType, Cause, CostRole, Does, EventKind, Field, Mana, NodeId, Rule,
     Set, Subtype, Trait, Zone,
 };
+use smallvec::SmallVec;
 use std::cell::OnceCell;
 
 /// Two bits for each offer: it can be cast without its optional cost, and with it.
@@ -32,39 +33,61 @@ impl Ways {
 }
 
 /// A player, and what they can pay with once someone asks.
-pub(super) struct Payer {
-    player: PlayerId,
+pub(in crate::engine) struct Payer {
+    pub(super) player: PlayerId,
+    /// The version of the board that the purse is for.
+    board: u32,
     purse: OnceCell<Purse>,
-}
-
-impl Payer {
-    pub fn new(player: PlayerId) -> Payer {
-        Payer { player, purse: OnceCell::new() }
-    }
 }
 
 /// The parts of one total cost so far.
 #[derive(Clone, Default)]
-struct Tab {
+struct Tab<'t> {
     mana: Mana,
     life: i64,
     taps: bool,
     gives_up_this: bool,
-    /// Where objects are chosen, and whether the source could be.
-    chosen_from: Set<Zone>,
-    could_choose_this: bool,
+    choices: SmallVec<[Choosing<'t>; 1]>,
     is_short: bool,
     /// The source is a card that will be on the stack.
     is_spell: bool,
 }
 
+/// Objects to be chosen for a cost. They are counted last, as that takes longest.
+#[derive(Clone, Copy)]
+struct Choosing<'t> {
+    count: usize,
+    among: &'t Sieve,
+    sacrificed: bool,
+    context: Context,
+    locals: &'t [Value],
+}
+
 impl Engine<'_> {
+    /// It is the one that was last put back, if the board has not changed since.
+    pub(super) fn take_payer(&mut self, player: PlayerId) -> Box<Payer> {
+        let board = self.state.version.board;
+        let blank = || Payer { player, board, purse: OnceCell::new() };
+        let mut payer = self.payers[player.seat()].take().unwrap_or_else(|| Box::new(blank()));
+        if payer.board != board {
+            (payer.board, payer.purse) = (board, OnceCell::new());
+        }
+        payer
+    }
+
+    /// The purse that was last worked out for a player, if the board has not changed since.
+    pub(in crate::engine) fn known_purse(&self, player: PlayerId) -> Option<&Purse> {
+        let payer = self.payers[player.seat()].as_ref().filter(|_| !self.scratch.supposing)?;
+        payer.purse.get().filter(|_| payer.board == self.state.version.board)
+    }
+
     fn can_foresee(&self) -> bool {
         let derived = &self.state.derived;
         derived.leaves_costs_alone && !derived.volatile && !derived.has_conditions
     }
 
     /// `is_granted` says that a rule may offer a way to cast it.
+    #[inline(always)]
     pub(super) fn foresee_cast(
         &mut self,
         payer: &Payer,
@@ -73,7 +96,10 @@ impl Engine<'_> {
     ) -> Run<Option<Ways>> {
         let (Seen { object, now, .. }, derived) = (self.state.look_at(card), &self.state.derived);
         let is_odd = now.summary.casts_intricately || derived.reaches_spells;
-        if is_odd || self.has_several_faces(card) || !self.takes_shortcuts() {
+        if is_odd
+            || object.printed.has_other_face && self.has_several_faces(card)
+            || !self.takes_shortcuts()
+        {
             return Ok(None);
         }
         let is_quick =
@@ -89,12 +115,24 @@ impl Engine<'_> {
         if !is_quick && !self.has_sorcery_timing(payer.player) {
             return Ok((!derived.rules.may_hold(EventKind::CASTS_AS_INSTANT)).then_some(Ways::NONE));
         }
-        if !self.can_foresee() {
-            return Ok(None);
+        if self.can_foresee() {
+            self.foresee_timely_cast(payer, card, is_granted)
+        } else {
+            Ok(None)
         }
+    }
+
+    fn foresee_timely_cast(
+        &mut self,
+        payer: &Payer,
+        card: ObjectId,
+        is_granted: bool,
+    ) -> Run<Option<Ways>> {
+        let Seen { object, now, .. } = self.state.look_at(card);
         let is_in_hand = object.zone == Zone::Hand && object.owner == payer.player;
         let ways = if is_in_hand && !is_granted && !now.summary.casts_oddly {
-            let plain = |cost: &Mana| self.is_payable(payer, card, &Tab::of(cost)?);
+            let plain =
+                |cost: &Mana| cost.is_ordinary().then(|| self.has_mana(payer, cost, None))?;
             let is_payable = now.mana_cost.as_deref().map_or(Some(false), plain);
             is_payable.map(|is_payable| Ways(is_payable.into()))
         } else {
@@ -150,16 +188,17 @@ impl Engine<'_> {
                 self.add_own_price(&mut tab, payer, (card, option), cost)?;
                 pays_mana_cost &= role != CostRole::Alternative;
             }
-            if let Some(Bound { node, frame }) = &offer.instead {
+            if let Some(Bound { node, frame }) = offer.instead.as_deref() {
                 let context = &Context { actor: payer.player, ..frame.context };
-                let around = Surroundings { context, locals: &frame.locals };
+
                 // Its `this` is the granter, so only mana is safe to read off.
                 let mut own = Tab::default();
-                self.add_price(&mut own, *node, around).filter(|()| own.is_only_mana())?;
+                self.add_price(&mut own, *node, context, &frame.locals)
+                    .filter(|()| own.is_only_mana())?;
                 tab.mana.add_all(&own.mana);
             }
             match now.mana_cost.as_deref().filter(|_| pays_mana_cost) {
-                Some(cost) => tab.mana.add_all(&Tab::of(cost)?.mana),
+                Some(cost) => tab.add(cost)?,
                 None => tab.is_short |= pays_mana_cost,
             }
             if index >= Ways::MOST_OFFERS {
@@ -188,10 +227,8 @@ impl Engine<'_> {
         if !self.takes_shortcuts() || !self.can_foresee() {
             return Ok(None);
         }
-        let lacks_mana = |price: &Price| {
-            let tab = Tab { mana: price.mana.clone(), taps: def.derived.taps, ..Tab::default() };
-            self.is_payable(payer, source, &tab) == Some(false)
-        };
+        let tapped = def.derived.taps.then_some(source);
+        let lacks_mana = |price: &Price| self.has_mana(payer, &price.mana, tapped) == Some(false);
         if self.catalog.price(cost).is_some_and(lacks_mana) {
             return Ok(Some(false));
         }
@@ -201,30 +238,34 @@ impl Engine<'_> {
             return Ok(Some(false));
         }
         let mut tab = Tab::default();
-        let priced = self.add_price(&mut tab, cost, frame.surroundings());
+        let priced = self.add_price(&mut tab, cost, &frame.context, &frame.locals);
         Ok(match priced.and_then(|()| self.is_payable(payer, source, &tab)) {
             Some(true) => self.has_targets(def, &frame, None),
             other => other,
         })
     }
 
-    fn add_own_price(
-        &self,
-        tab: &mut Tab,
+    fn add_own_price<'t>(
+        &'t self,
+        tab: &mut Tab<'t>,
         payer: &Payer,
-        (card, ability): (ObjectId, &Ability),
+        (card, ability): (ObjectId, &'t Ability),
         cost: NodeId,
     ) -> Option<()> {
         let context =
             Context { you: payer.player, actor: payer.player, ..self.context_of(card, ability) };
-        self.add_price(tab, cost, Surroundings { context: &context, locals: ability.locals() })
+        self.add_price(tab, cost, &context, ability.locals())
     }
 
-    fn add_price(&self, tab: &mut Tab, cost: NodeId, around: Surroundings) -> Option<()> {
+    fn add_price<'t>(
+        &'t self,
+        tab: &mut Tab<'t>,
+        cost: NodeId,
+        context: &Context,
+        locals: &'t [Value],
+    ) -> Option<()> {
         let price = self.catalog.price(cost)?;
-        let Context { this, actor, .. } = *around.context;
-        let can_sacrifice =
-            |id| self.state.object(id).is_permanent() && self.state.controller(id) == actor;
+        let this = context.this;
         tab.mana.add_all(&price.mana);
         for part in &price.parts {
             match part {
@@ -238,31 +279,18 @@ impl Engine<'_> {
                 PricePart::This { .. } if tab.gives_up_this => return None,
                 PricePart::This { sacrificed } => {
                     tab.gives_up_this = true;
-                    tab.is_short |= *sacrificed && !can_sacrifice(this);
+                    tab.is_short |= *sacrificed && !self.can_sacrifice(context.actor, this);
                 }
-                PricePart::Chosen { count, among, sacrificed } => {
-                    let (zones, false) = self.range(among, around)?.zones() else { return None };
-                    let barred = tab.chosen_from | Set::of(Zone::Stack) | Set::of(Zone::Library);
-                    if !(zones & barred).is_empty() {
-                        return None;
-                    }
-                    tab.chosen_from |= zones;
-                    let mut found = 0;
-                    self.each_in(zones, |id| {
-                        let is_gone = tab.is_spell && id == this;
-                        if !is_gone && self.sift(among, &id.into(), around)? {
-                            tab.could_choose_this |= id == this;
-                            found += (!*sacrificed || can_sacrifice(id)).then_some(1)?;
-                        }
-                        Some(())
-                    })?;
-                    tab.is_short |= found < *count;
-                }
-                PricePart::Passed(local) => match around.locals.get(usize::from(local.0))? {
-                    Value::Code(node) => {
-                        self.add_price(tab, *node, Surroundings { locals: &[], ..around })?
-                    }
-                    Value::Mana(mana) => tab.mana.add_all(&Tab::of(mana)?.mana),
+                PricePart::Chosen { count, among, sacrificed } => tab.choices.push(Choosing {
+                    count: *count,
+                    among,
+                    sacrificed: *sacrificed,
+                    context: *context,
+                    locals,
+                }),
+                PricePart::Passed(local) => match locals.get(usize::from(local.0))? {
+                    Value::Code(node) => self.add_price(tab, *node, context, &[])?,
+                    Value::Mana(mana) => tab.add(mana)?,
                     _ => return None,
                 },
             }
@@ -274,13 +302,47 @@ impl Engine<'_> {
         if tab.is_short || tab.life > 0 && tab.life > self.state.player(payer.player).life {
             return Some(false);
         }
-        if !tab.mana.is_empty() {
-            let purse = payer.purse.get_or_init(|| self.purse(payer.player));
-            if !self.covers(purse, payer.player, &tab.mana, tab.taps.then_some(source)) {
-                return purse.is_whole.then_some(false);
+        if !self.has_mana(payer, &tab.mana, tab.taps.then_some(source))? {
+            return Some(false);
+        }
+        // Choices that could take the same object, or a spell, limit each other.
+        let mut barred = Set::of(Zone::Stack) | Set::of(Zone::Library);
+        for choice in &tab.choices {
+            let around = Surroundings { context: &choice.context, locals: choice.locals };
+            let (zones, false) = self.range(choice.among, around)?.zones() else { return None };
+            let could_be_source = || {
+                zones.contains(self.state.object(source).zone)
+                    && self.sift(choice.among, &source.into(), around) != Some(false)
+            };
+            let is_own = !choice.sacrificed
+                || zones == Set::of(Zone::Battlefield) && choice.among.is_the_actors();
+            if !(zones & barred).is_empty() || !is_own || tab.gives_up_this && could_be_source() {
+                return None;
+            }
+            barred |= zones;
+            if !self.has_matches(
+                choice.count,
+                choice.among,
+                around,
+                tab.is_spell.then_some(source),
+            )? {
+                return Some(false);
             }
         }
-        (!(tab.gives_up_this && tab.could_choose_this)).then_some(true)
+        Some(true)
+    }
+
+    fn can_sacrifice(&self, player: PlayerId, id: ObjectId) -> bool {
+        self.state.object(id).is_permanent() && self.state.controller(id) == player
+    }
+
+    fn has_mana(&self, payer: &Payer, cost: &Mana, except: Option<ObjectId>) -> Option<bool> {
+        if cost.is_empty() {
+            return Some(true);
+        }
+        let purse = payer.purse.get_or_init(|| self.purse(payer.player));
+        let covers = self.covers(purse, payer.player, cost, except);
+        (covers || purse.is_whole && self.has_plain_pool(payer.player)).then_some(covers)
     }
 
     fn spell_has_targets(&self, player: PlayerId, card: ObjectId) -> Option<bool> {
@@ -314,7 +376,7 @@ impl Engine<'_> {
             if depends || extras.iter().any(Option::is_some) {
                 return None;
             }
-            if !self.has_match(self.catalog.sieve(slot.filter), frame.surroundings(), card)? {
+            if !self.has_matches(1, self.catalog.sieve(slot.filter), frame.surroundings(), card)? {
                 return Some(false);
             }
         }
@@ -322,12 +384,12 @@ impl Engine<'_> {
     }
 }
 
-impl Tab {
-    fn of(mana: &Mana) -> Option<Tab> {
-        mana.is_ordinary().then(|| Tab { mana: mana.clone(), ..Tab::default() })
+impl Tab<'_> {
+    fn add(&mut self, mana: &Mana) -> Option<()> {
+        mana.is_ordinary().then(|| self.mana.add_all(mana))
     }
 
     fn is_only_mana(&self) -> bool {
-        self.life == 0 && !self.taps && !self.gives_up_this && self.chosen_from.is_empty()
+        self.life == 0 && !self.taps && !self.gives_up_this && self.choices.is_empty()
     }
 }

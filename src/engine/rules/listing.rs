@@ -17,23 +17,38 @@ pub(super) type Actions = SmallVec<[(Choice, Option<Ways>); 4]>;
 
 impl Engine<'_> {
     pub(super) fn legal_actions(&mut self, player: PlayerId, actions: &mut Actions) -> Run<()> {
-        let listed = self.list_actions(player, actions);
+        let payer = self.take_payer(player);
+        let listed = self.list_actions(&payer, actions);
+        self.payers[player.seat()] = Some(payer);
         self.known_sources = None;
         listed
     }
 
-    fn list_actions(&mut self, player: PlayerId, actions: &mut Actions) -> Run<()> {
-        let payer = Payer::new(player);
-        let granted = self.granted_cards(player)?;
-        let may_play_lands = self.has_sorcery_timing(player);
-        for card in self.cards_within_reach(player, granted.as_deref()).iter().copied() {
-            for face in (0..=u8::from(self.has_several_faces(card))).filter(|_| may_play_lands) {
-                if self.objection_to_land(player, card, face, false)?.is_none() {
-                    actions.push((Choice::Play { card, face }, Some(Ways::PLAINLY)));
+    fn list_actions(&mut self, payer: &Payer, actions: &mut Actions) -> Run<()> {
+        let (player, mut objects) = (payer.player, Objects::new());
+        let has_land_play = self.state.player(player).lands_played == 0
+            || self.may_be_replaced(EventKind::LAND_PLAYS, None);
+        let may_play_lands = has_land_play && self.has_sorcery_timing(player);
+        let mut granted = Objects::new();
+        let is_limited = self.find_granted(player, may_play_lands, &mut granted)?;
+        let granted = is_limited.then_some(&granted[..]);
+        self.cards_within_reach(player, granted, &mut objects);
+        let mut acts_from_hand = !self.asks.no_floating;
+        for card in objects.iter().copied() {
+            let Seen { object, now, .. } = self.state.look_at(card);
+            let has_faces = object.printed.has_other_face && self.has_several_faces(card);
+            acts_from_hand |=
+                now.summary.acts_from.contains(Zone::Hand) || object.face_down.is_some();
+            let is_land = now.is(CardType::Land);
+            if may_play_lands && (is_land || has_faces) {
+                for face in 0..=u8::from(has_faces) {
+                    if self.objection_to_land(player, card, face, false)?.is_none() {
+                        actions.push((Choice::Play { card, face }, Some(Ways::PLAINLY)));
+                    }
                 }
             }
-            let is_granted = granted.as_ref().is_none_or(|all| all.contains(&card));
-            let ways = self.foresee_cast(&payer, card, is_granted)?;
+            let is_granted = granted.is_none_or(|all| all.contains(&card));
+            let ways = self.foresee_cast(payer, card, is_granted)?;
             let can_cast = match ways {
                 Some(ways) => ways != Ways::NONE,
                 None => {
@@ -45,8 +60,14 @@ impl Engine<'_> {
                 actions.push((Choice::Cast(card), ways));
             }
         }
-        for source in self.objects_to_activate(player, !self.asks.no_floating).iter().copied() {
-            self.list_abilities(&payer, player, source, actions)?;
+        objects.clear();
+        self.add_objects_to_activate(
+            player,
+            (!self.asks.no_floating, acts_from_hand),
+            &mut objects,
+        );
+        for source in objects.iter().copied() {
+            self.list_abilities(payer, player, source, actions)?;
         }
         Ok(())
     }
@@ -86,7 +107,7 @@ impl Engine<'_> {
 
     /// The same as `legal_actions` says of this one.
     pub(super) fn foresee(&mut self, player: PlayerId, action: &Choice) -> Run<Option<Ways>> {
-        let payer = Payer::new(player);
+        let payer = self.take_payer(player);
         Ok(match *action {
             Choice::Play { .. } => Some(Ways::PLAINLY),
             Choice::Cast(card) => {
@@ -107,42 +128,49 @@ impl Engine<'_> {
         self.can(&|engine| engine.take_action(player, action, None))
     }
 
-    /// The only cards that rules may let a player cast or play; `None` if they could be any.
-    fn granted_cards(&mut self, player: PlayerId) -> Run<Option<Objects>> {
-        let mut cards = Objects::new();
+    /// Finds the only cards that rules may let a player cast or play, unless they could be any.
+    fn find_granted(&mut self, player: PlayerId, lands: bool, cards: &mut Objects) -> Run<bool> {
         for kind in [EventKind::CASTS, EventKind::PLAYS] {
-            if !self.state.derived.has_rule(Rule::Allow, kind) {
+            if !self.state.derived.has_rule(Rule::Allow, kind) || kind == EventKind::PLAYS && !lands
+            {
                 continue;
             }
             let is_known = self.takes_shortcuts()
                 && self.each_rule(Rule::Allow, kind, |engine, arguments, around| {
                     let sieve = engine.catalog.sieve(arguments[0]);
                     !engine.may_concern(sieve, (Field::WHO, &player.into()), around)
-                        || engine.named_in(sieve, Field::WHAT, around, &mut cards)
+                        || engine.named_in(sieve, Field::WHAT, around, cards)
                 })?;
             if !is_known {
-                return Ok(None);
+                return Ok(false);
             }
         }
-        Ok(Some(cards))
+        Ok(true)
     }
 
     /// A player's hand, and whatever else an ability or an effect may let them play.
-    fn cards_within_reach(&self, player: PlayerId, granted: Option<&[ObjectId]>) -> Objects {
+    fn cards_within_reach(
+        &self,
+        player: PlayerId,
+        granted: Option<&[ObjectId]>,
+        cards: &mut Objects,
+    ) {
         let state = &self.state;
-        let mut cards: Objects = state.player(player).hand.scan().copied().collect();
+        for card in state.player(player).hand.scan() {
+            cards.push(*card);
+        }
         let Some(granted) = granted else {
             for owner in state.in_turn_order() {
                 AFAR.into_iter()
                     .for_each(|zone| cards.extend(state.zone(zone, owner).scan().copied()));
                 cards.extend(state.player(owner).library.front().copied());
             }
-            return cards;
+            return;
         };
         let in_hand = cards.len();
-        self.add_afar(player, &mut cards, |zone, summary| summary.casts_from.contains(zone));
+        self.add_afar(player, cards, |zone, summary| summary.casts_from.contains(zone));
         if granted.is_empty() {
-            return cards;
+            return;
         }
         for id in granted {
             let object = state.object(*id);
@@ -160,10 +188,10 @@ impl Engine<'_> {
             let zone = AFAR.iter().position(|zone| *zone == object.zone).unwrap_or(AFAR.len());
             (order.iter().position(|owner| *owner == object.owner), zone, *id)
         });
-        cards
     }
 
     /// Adds a player's own cards in those zones that are `wanted`, zone by zone and oldest first.
+    #[inline]
     fn add_afar(
         &self,
         player: PlayerId,
@@ -171,6 +199,10 @@ impl Engine<'_> {
         wanted: impl Fn(Zone, &Summary) -> bool,
     ) {
         let (state, from) = (&self.state, out.len());
+        if state.notes.afar.is_empty() && state.derived.changed.is_empty() && self.takes_shortcuts()
+        {
+            return;
+        }
         let is_wanted = |id: &ObjectId| {
             let Seen { object, now, .. } = state.look_at(*id);
             object.owner == player
@@ -195,30 +227,47 @@ impl Engine<'_> {
     }
 
     /// The objects that may have something for a player to activate where they are.
-    pub(in crate::engine) fn objects_to_activate(
+    pub(in crate::engine) fn objects_to_activate(&self, player: PlayerId) -> Objects {
+        let mut objects = Objects::new();
+        self.add_objects_to_activate(player, (true, true), &mut objects);
+        objects
+    }
+
+    fn add_objects_to_activate(
         &self,
         player: PlayerId,
-        for_mana: bool,
-    ) -> Objects {
+        (for_mana, in_hand): (bool, bool),
+        objects: &mut Objects,
+    ) {
         let state = &self.state;
         let has_any = |zone, summary: &Summary| {
             if for_mana { summary.activates_from } else { summary.acts_from }.contains(zone)
         };
-        let mut objects = Objects::new();
-        for zone in [Zone::Battlefield, Zone::Hand] {
-            for id in state.zone(zone, player).scan().copied() {
-                let Seen { object, now, controller } = state.look_at(id);
-                if (has_any(zone, &now.summary) || object.face_down.is_some())
-                    && (controller == player || now.summary.open_to_anyone)
-                {
-                    objects.push(id);
-                }
+        let add = |id: ObjectId, objects: &mut Objects| {
+            let Seen { object, now, controller } = state.look_at(id);
+            if (has_any(object.zone, &now.summary) || object.face_down.is_some())
+                && (controller == player || now.summary.open_to_anyone)
+            {
+                objects.push(id);
+            }
+        };
+        if for_mana || !self.takes_shortcuts() {
+            state.battlefield.scan().for_each(|id| add(*id, objects));
+            if !for_mana {
+                objects.sort_unstable();
+            }
+        } else {
+            state.derived.actors.iter().for_each(|id| add(*id, objects));
+        }
+        if in_hand {
+            state.player(player).hand.scan().for_each(|id| add(*id, objects));
+        }
+        self.add_afar(player, objects, has_any);
+        for id in &state.notes.watchers {
+            if state.object(*id).is_rules() && state.object(*id).owner == player {
+                objects.push(*id);
             }
         }
-        self.add_afar(player, &mut objects, has_any);
-        let rules = state.notes.watchers.iter().copied().filter(|id| state.object(*id).is_rules());
-        objects.extend(rules.filter(|id| state.object(*id).owner == player));
-        objects
     }
 
     /// Rules out, without a trial, a card whose timing or price is plainly wrong.

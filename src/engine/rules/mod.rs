@@ -21,5 +21,6 @@ mod state_based;
 mod turn;
 mod ways;
 
+pub(super) use foresee::Payer;
 pub(super) use listing::Objects;
 pub(crate) use setup::{Placement, Position, Seat};

@@ -170,7 +170,7 @@ impl Engine<'_> {
         let free = usize::from(self.state.players.len() > 2); // 103.5c
         let mut undecided = self.state.in_turn_order();
         for round in 1..=OPENING_HAND + free {
-            let mut again = smallvec::SmallVec::new();
+            let mut again = arrayvec::ArrayVec::new();
             for player in undecided {
                 let options = vec![Choice::No, Choice::Yes];
                 if self.ask(player, Question::Mulligan, None, options)? == Choice::Yes {

@@ -14,24 +14,11 @@ fn to_graveyard(id: ObjectId) -> Event {
     Event::moving(id, Zone::Graveyard, Cause::RULE)
 }
 
-/// Whether any state-based action could apply to a permanent.
-fn is_remarkable(Seen { object, now, .. }: Seen) -> bool {
-    now.is(CardType::Creature) && object.damage >= now.toughness
-        || object.lethally_touched
-        || object.host.is_some()
-        || !object.counters.is_empty()
-        || now.is(CardType::Planeswalker)
-        || now.is(CardType::Battle)
-        || now.supertypes.contains(Supertype::Legendary)
-        || now.supertypes.contains(Supertype::World)
-        || now.is(CardType::Enchantment) && !now.subtypes.is_empty()
-}
-
 impl Engine<'_> {
     /// Performs all that apply, at once (704.3). Says whether any did.
     pub(super) fn perform_state_based_actions(&mut self) -> Run<bool> {
         self.refresh()?;
-        let Version { now, settled } = self.state.version;
+        let Version { now, settled, .. } = self.state.version;
         let acted = (settled != Some(now) || !self.takes_shortcuts()) && self.check_game()?;
         Ok(if self.state.derived.has_state_triggers { self.follow_state_rules()? } else { false }
             | acted)
@@ -44,10 +31,14 @@ impl Engine<'_> {
         }
         let mut events = self.losses();
         let mut acted = self.tidy_strays(&mut events)?;
-        let is_suspect =
-            |id: &ObjectId| !self.takes_shortcuts() || is_remarkable(self.state.look_at(*id));
-        let permanents: Vec<ObjectId> =
-            self.state.battlefield.scan().copied().filter(is_suspect).collect();
+        let mut permanents = Vec::new();
+        if !self.state.version.is_calm || !self.takes_shortcuts() {
+            let is_suspect = |id: &&ObjectId| {
+                self.state.look_at(**id).is_remarkable() || !self.takes_shortcuts()
+            };
+            permanents.extend(self.state.battlefield.scan().filter(is_suspect));
+            self.state.version.is_calm = permanents.is_empty();
+        }
         if permanents.is_empty() && events.is_empty() {
             self.state.version.settled = Some(version);
             return Ok(acted);
@@ -106,7 +97,7 @@ impl Engine<'_> {
     /// 704.5a-c, 704.6c
     fn losses(&mut self) -> Vec<Event> {
         let mut events = Vec::new();
-        for id in self.state.in_turn_order() {
+        for id in self.state.seats_from(self.state.turn.active) {
             let player = self.state.player(id);
             let lost = player.life <= 0
                 || player.drew_from_nothing
@@ -115,7 +106,7 @@ impl Engine<'_> {
                     .commander_damage
                     .iter()
                     .any(|(_, taken)| *taken >= LETHAL_COMMANDER_DAMAGE);
-            if lost {
+            if lost && player.status == Status::Playing {
                 self.state.player_mut(id).drew_from_nothing = false;
                 events.push(Event::by(EventKind::LOSES, id));
             }

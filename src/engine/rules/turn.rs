@@ -30,6 +30,7 @@ impl Engine<'_> {
 
     fn enter_turn(&mut self, player: PlayerId, first: Step) {
         let master = self.state.player_mut(player).next_master.take();
+        self.state.note_board_change();
         let history_from = self.state.history.len();
         let turn = self.state.turn_mut();
         (turn.number, turn.active, turn.master, turn.step) =
@@ -186,7 +187,7 @@ impl Engine<'_> {
         let Turn { active, step, .. } = *self.state.turn;
         self.state.flow = Flow::NextStep;
         let ending = || Event::by(EventKind::ENDS, active).with(Field::STEP, step);
-        if self.state.players.scan().any(|player| !player.pool.is_empty()) {
+        if self.state.players.iter().any(|player| !player.pool.is_empty()) {
             self.empty_pools(&ending())?;
         }
         let derived = &self.state.derived;

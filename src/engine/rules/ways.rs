@@ -9,7 +9,7 @@ pub(super) struct Offer {
     pub face: u8,
     pub keywords: Keywords,
     /// Paid instead of the mana cost.
-    pub instead: Option<Bound>,
+    pub instead: Option<Box<Bound>>,
     /// The card's own option that is used, if one is.
     pub option: Option<Ability>,
 }
@@ -30,8 +30,9 @@ impl Engine<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn has_several_faces(&self, card: ObjectId) -> bool {
-        self.playable_faces(card).len() > 1
+        self.state.object(card).printed.has_other_face && self.playable_faces(card).len() > 1
     }
 
     /// Looks at a card as only one of its faces (601.3e).
@@ -77,7 +78,14 @@ impl Engine<'_> {
         {
             return Ok(Vec::new());
         }
-        let mut offers = Vec::new();
+        let mut offers = Vec::with_capacity(2);
+        let has_faces = self.state.object(card).printed.has_other_face;
+        if !has_faces
+            && !self.state.derived.rules.may_hold(EventKind::CASTS)
+            && !self.state.characteristics(card).summary.casts_oddly
+        {
+            return self.offers_of_face(player, card, 0, told, &mut offers).map(|()| offers);
+        }
         for face in if transformed { 1..2 } else { self.playable_faces(card) } {
             self.as_face(card, face, |engine| {
                 engine.with(
@@ -101,11 +109,35 @@ impl Engine<'_> {
         let plain = Offer { face, keywords: Keywords::default(), instead: None, option: None };
         if let Some(Instruction { paying: Some(cost), keywords, .. }) = told {
             // Only one alternative cost can apply (118.9a).
-            offers.push(Offer { keywords: *keywords, instead: Some(cost.clone()), ..plain });
+            offers.push(Offer {
+                keywords: *keywords,
+                instead: Some(Box::new(cost.clone())),
+                ..plain
+            });
             return Ok(());
         }
-        let event = self.playing(EventKind::CASTS, player, card);
         let mut permitted = told.is_some() || self.is_in_hand_of(card, player);
+        if self.state.derived.rules.may_hold(EventKind::CASTS) {
+            permitted = self.offers_of_rules(player, card, &plain, permitted, offers)?;
+        } else if permitted {
+            offers.push(plain.clone());
+        }
+        if self.state.characteristics(card).summary.casts_oddly {
+            self.own_offers(player, card, &plain, permitted, offers)?;
+        }
+        Ok(())
+    }
+
+    /// Says whether the card is `permitted` for its own cost, or is so now.
+    fn offers_of_rules(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        plain: &Offer,
+        mut permitted: bool,
+        offers: &mut Vec<Offer>,
+    ) -> Run<bool> {
+        let event = self.playing(EventKind::CASTS, player, card);
         let mut paid_otherwise = Vec::new();
         for rule in self.rules_for(Rule::Allow, &event)? {
             let is_unpriced = self.program[rule.arguments[1]] == Node::Nothing
@@ -120,12 +152,25 @@ impl Engine<'_> {
             let keywords = rule.frame.context.keywords;
             offers.push(Offer {
                 keywords,
-                instead: Some(Bound { node: rule.arguments[1], frame: rule.frame }),
+                instead: Some(Box::new(Bound { node: rule.arguments[1], frame: rule.frame })),
                 ..plain.clone()
             });
         }
+        Ok(permitted)
+    }
+
+    fn own_offers(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        plain: &Offer,
+        permitted: bool,
+        offers: &mut Vec<Offer>,
+    ) -> Run<()> {
         let (zone, owned) = (self.state.object(card).zone, self.state.object(card).owner == player);
-        for ability in self.state.characteristics(card).abilities.clone().iter() {
+        let mut next = 0;
+        while let Some(ability) = self.state.characteristics(card).abilities.get(next) {
+            next += 1;
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let AbilityKind::CastOption {
                 role: CostRole::Alternative | CostRole::Castable, ..
@@ -133,11 +178,15 @@ impl Engine<'_> {
             else {
                 continue;
             };
-            let mut frame = self.frame_of(card, ability);
-            (frame.context.you, frame.context.actor) = (player, player);
+            let ability = &ability.clone();
             let reaches =
                 if def.zones.is_empty() { permitted } else { owned && def.zones.contains(zone) };
-            if reaches && self.holds_if_any(def.only, &mut frame)? {
+            let mut holds = |only| {
+                let mut frame = self.frame_of(card, ability);
+                (frame.context.you, frame.context.actor) = (player, player);
+                self.holds(only, &mut frame)
+            };
+            if reaches && def.only.map_or(Ok(true), &mut holds)? {
                 offers.push(Offer {
                     keywords: ability.keywords,
                     option: Some(ability.clone()),
@@ -166,7 +215,7 @@ impl Engine<'_> {
             Some(def) => engine.catalog.face(def, face).is(CardType::Land),
             None => engine.state.characteristics(card).is(CardType::Land),
         };
-        if !self.playable_faces(card).contains(&face)
+        if face > 0 && !self.playable_faces(card).contains(&face)
             || !is_land(self)
             || self.state.object(card).zone == Zone::Battlefield
         {

@@ -135,6 +135,7 @@ impl Engine<'_> {
             (Act::RemoveFromCombat, _) => self.state.remove_from_combat(id),
             (Act::RemoveDamage, _) => self.state.object_mut(id).damage = 0,
             (Act::SetTrait, [Value::Word(Word::Trait(switch))]) => {
+                self.state.note_board_change();
                 self.state.object_mut(id).traits.insert(*switch)
             }
             (Act::SetProtector, [player]) => self.state.object_mut(id).protector = player.player(),

@@ -65,8 +65,18 @@ impl Engine<'_> {
             }
             Node::Primitive(Primitive::Change(change), arguments) => {
                 let filter = arguments[usize::from(*change == ir::Change::Control)];
-                let found: Value =
-                    self.select_among(filter, frame, want == Want::Changes)?.into_iter().collect();
+                let found: Value = match program[filter] {
+                    Node::This => frame.context.this.into(),
+                    Node::Get(ir::Place::Local(local))
+                        if let Value::Object(id) = frame.get(local) =>
+                    {
+                        (*id).into()
+                    }
+                    _ => self
+                        .select_among(filter, frame, want == Want::Changes)?
+                        .into_iter()
+                        .collect(),
+                };
                 // The exceptions of a copy apply even if the original has gone.
                 let subjects = match self
                     .scratch

@@ -63,7 +63,7 @@ impl Engine<'_> {
                 }
             },
             Node::Extern(function, arguments) => {
-                let arguments = self.eval_all(arguments, frame)?.to_vec();
+                let arguments = self.eval_all(arguments, frame)?;
                 let caller = frame.context.home.object;
                 self.call_host(HostCall { function: *function, arguments, caller })?
             }
@@ -158,6 +158,14 @@ impl Engine<'_> {
     }
 
     pub(in crate::engine) fn holds(&mut self, condition: NodeId, frame: &mut Frame) -> Run<bool> {
+        let known = self.catalog.condition(condition);
+        if self.takes_shortcuts() && !matches!(known, Condition::Unknown) {
+            self.spend_fuel(self.state.battlefield.len() / 16)?;
+            if let Some(verdict) = self.sift_condition(known, &Value::Nothing, frame.surroundings())
+            {
+                return Ok(verdict);
+            }
+        }
         Ok(self.eval(condition, frame)?.is_true())
     }
 
@@ -176,7 +184,15 @@ impl Engine<'_> {
     ) -> Run<Locals> {
         let mut values = Locals::with_capacity(nodes.len());
         for node in nodes {
-            values.push(self.eval(*node, frame)?);
+            // Most arguments are constants or variables, which need no call.
+            values.push(match &self.program[*node] {
+                Node::Nothing => Value::Nothing,
+                Node::Bool(flag) => Value::Bool(*flag),
+                Node::Int(number) => Value::Int(*number),
+                Node::Word(word) => Value::Word(*word),
+                Node::Get(Place::Local(local)) => frame.get(*local).clone(),
+                _ => self.eval(*node, frame)?,
+            });
         }
         Ok(values)
     }

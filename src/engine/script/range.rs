@@ -106,37 +106,45 @@ impl Engine<'_> {
     ) -> Option<()> {
         let state = &self.state;
         for zone in zones.iter() {
-            let is_shared = matches!(zone, Zone::Battlefield | Zone::Stack);
-            let owners = state.seats_from(state.turn.active);
-            for owner in owners.filter(|owner| is_shared || state.is_playing(*owner)) {
-                state.zone(zone, owner).scan().try_for_each(|id| visit(*id))?;
-                if is_shared {
-                    break;
+            if matches!(zone, Zone::Battlefield | Zone::Stack) {
+                for id in state.zone(zone, state.turn.active).scan() {
+                    visit(*id)?;
+                }
+                continue;
+            }
+            for owner in state.playing() {
+                for id in state.zone(zone, owner).scan() {
+                    visit(*id)?;
                 }
             }
         }
         Some(())
     }
 
-    /// Whether anything but `except` matches.
-    pub(in crate::engine) fn has_match(
+    /// Whether this many things match, `except` aside.
+    pub(in crate::engine) fn has_matches(
         &self,
+        count: usize,
         sieve: &Sieve,
         around: Surroundings,
         except: Option<ObjectId>,
     ) -> Option<bool> {
         let (zones, players) = self.range(sieve, around)?.zones();
-        let mut verdict = Some(false);
-        let mut fails = |subject: Value| {
-            let own = self.sift(sieve, &subject, around);
-            verdict = if own == Some(false) { verdict } else { own };
-            (own != Some(true)).then_some(())
+        let (mut missing, mut is_known) = (count, true);
+        let mut goes_on = |subject: Value| {
+            let verdict = self.sift(sieve, &subject, around);
+            is_known &= verdict.is_some();
+            missing = missing.saturating_sub((verdict == Some(true)).into());
+            (missing > 0).then_some(())
         };
-        let mut playing = self.state.playing().filter(|_| players);
-        if playing.try_for_each(|player| fails(player.into())).is_some() {
-            self.each_in(zones, |id| if Some(id) == except { Some(()) } else { fails(id.into()) });
+        if !players || self.state.playing().try_for_each(|player| goes_on(player.into())).is_some()
+        {
+            self.each_in(
+                zones,
+                |id| if Some(id) == except { Some(()) } else { goes_on(id.into()) },
+            );
         }
-        verdict
+        (missing == 0 || is_known).then_some(missing == 0)
     }
 
     /// Adds the only objects that a pattern allows in one field, and says whether it names them.

@@ -2,7 +2,7 @@
 
 use super::eval::compare;
 use crate::engine::*;
-use crate::ir::{Field, NodeId, Test, Word};
+use crate::ir::{Field, NodeId, Test, Word, Zone};
 
 /// The variables that a sieve reads.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ impl Frame {
 }
 
 /// Gives `decisive` if any verdict is that, and otherwise its opposite if all are known.
-#[inline]
+#[inline(always)]
 fn settle(decisive: bool, verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     let mut is_known = true;
     for verdict in verdicts {
@@ -49,6 +49,15 @@ impl Engine<'_> {
         around: Surroundings,
     ) -> Option<bool> {
         match (sieve, subject) {
+            (Sieve::Is(Operand::This), Value::Object(id)) if *id == around.context.this => {
+                Some(true)
+            }
+            (Sieve::Is(Operand::Constant(Value::Word(wanted))), Value::Word(word)) => {
+                Some(wanted == word)
+            }
+            (Sieve::All(_) | Sieve::Any(_), Value::Object(id)) => {
+                self.sift_object(sieve, *id, &self.state.look_at(*id), around)
+            }
             (Sieve::Unknown, _) => None,
             (Sieve::All(parts), _) => {
                 settle(false, parts.iter().map(|part| self.sift(part, subject, around)))
@@ -71,6 +80,11 @@ impl Engine<'_> {
                 Value::Object(id),
             ) => Some(self.state.characteristics(*id).is(*kind)),
             (Sieve::Is(Operand::You), Value::Player(player)) => Some(*player == around.context.you),
+            (Sieve::Is(Operand::Local(local)), Value::Player(player))
+                if let Some(Value::Player(wanted)) = around.locals.get(usize::from(local.0)) =>
+            {
+                Some(player == wanted)
+            }
             (Sieve::Is(Operand::Constant(value)), _) => self.sift_value(value, subject, around),
             (Sieve::Is(Operand::Local(local)), _) => {
                 let value = around.locals.get(usize::from(local.0)).unwrap_or(&Value::Nothing);
@@ -87,6 +101,48 @@ impl Engine<'_> {
             (Sieve::Where(condition), _) => self.sift_condition(condition, subject, around),
             _ => Some(false),
         }
+    }
+
+    /// The same with the object at hand, for the commonest tests.
+    pub(super) fn sift_object(
+        &self,
+        sieve: &Sieve,
+        id: ObjectId,
+        seen: &Seen,
+        around: Surroundings,
+    ) -> Option<bool> {
+        let own = |part: &Sieve| match part {
+            Sieve::Is(Operand::Constant(Value::Word(Word::CardType(kind)))) => {
+                Some(seen.now.is(*kind))
+            }
+            Sieve::Is(Operand::Printed(word))
+                if let Word::Subtype(subtype) =
+                    self.as_it_now_reads(*word, around.context.home.object) =>
+            {
+                Some(seen.now.has_subtype(subtype, self.program))
+            }
+            Sieve::ControlledBy(who) if matches!(**who, Sieve::Is(Operand::Actor)) => {
+                Some(seen.controller == around.context.actor)
+            }
+            Sieve::Where(condition)
+                if let Condition::Matches(Operand::Subject, inner) = &**condition =>
+            {
+                self.sift_object(inner, id, seen, around)
+            }
+            Sieve::Test(Test::Permanent) => Some(seen.object.zone == Zone::Battlefield),
+            Sieve::Test(Test::Player) => Some(false),
+            Sieve::ControlledBy(who) if matches!(**who, Sieve::Is(Operand::You)) => {
+                Some(seen.controller == around.context.you)
+            }
+            Sieve::All(_) | Sieve::Any(_) => self.sift_object(part, id, seen, around),
+            _ => self.sift(part, &id.into(), around),
+        };
+        let (parts, decisive) = match sieve {
+            Sieve::All(parts) => (&parts[..], false),
+            Sieve::Any(parts) => (&parts[..], true),
+            single => (std::slice::from_ref(single), false),
+        };
+        settle(decisive, parts.iter().map(own))
     }
 
     pub(in crate::engine) fn sift_event(
@@ -143,7 +199,7 @@ impl Engine<'_> {
         }
     }
 
-    fn sift_condition(
+    pub(super) fn sift_condition(
         &self,
         condition: &Condition,
         subject: &Value,
@@ -153,9 +209,14 @@ impl Engine<'_> {
         let value = |operand| self.operand(operand, subject, around);
         match condition {
             Condition::Unknown => None,
+            Condition::True(operand) => Some(value(operand).is_true()),
+            Condition::AtLeast(count, sieve) => self.has_matches(*count, sieve, around, None),
             Condition::Not(inner) => holds(inner).map(|holds| !holds),
             Condition::And(parts) => settle(false, parts.iter().map(holds)),
             Condition::Or(parts) => settle(true, parts.iter().map(holds)),
+            Condition::Matches(Operand::Subject, sieve) if subject.items().len() == 1 => {
+                self.sift(sieve, &subject.items()[0], around)
+            }
             Condition::Matches(items, sieve) => {
                 settle(true, value(items).items().iter().map(|item| self.sift(sieve, item, around)))
             }
@@ -177,6 +238,8 @@ impl Engine<'_> {
             Operand::You => context.you.into(),
             Operand::Actor => context.actor.into(),
             Operand::Subject => subject.clone(),
+            Operand::TurnNumber => self.state.turn.number.into(),
+            Operand::AsSorcery => self.has_sorcery_timing(context.you).into(),
             Operand::Local(local) => {
                 around.locals.get(usize::from(local.0)).cloned().unwrap_or_default()
             }
