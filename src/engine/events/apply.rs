@@ -41,8 +41,11 @@ impl Engine<'_> {
                 event.set(Field::NOW, moved);
             }
             Kind::SHUFFLES => self.shuffle_library(id),
-            Kind::LOSES => self.state.player_mut(id).status = Status::Lost,
-            Kind::WINS => self.state.player_mut(id).status = Status::Won,
+            Kind::LOSES | Kind::WINS => {
+                let status = if event.kind == Kind::WINS { Status::Won } else { Status::Lost };
+                self.state.player_mut(id).status = status;
+                self.state.stale = true; // 800.4b
+            }
             _ => {}
         }
     }

@@ -6,6 +6,9 @@ use crate::ir::{
     AbilityId, AbilityKind, Counter, EventKind, EventMask, Node, NodeId, Primitive, Rule,
 };
 
+/// Up to this many are quicker to go through than to look up.
+const FEW_WATCHERS: usize = 6;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Class {
     Trigger,
@@ -135,6 +138,12 @@ impl<'a> Engine<'a> {
                     }
                     _ => note(&def.kind, events, index),
                 }
+                let is_own = |pattern| self.catalog.sieve(pattern).is_about_this();
+                if !self.state.object(object).is_permanent()
+                    || !pattern_of(&def.kind).is_some_and(is_own)
+                {
+                    index.onlookers.push(index.watchers.len() as u32);
+                }
                 index.watchers.push(Watcher {
                     object,
                     ability: ability.clone(),
@@ -161,10 +170,13 @@ impl<'a> Engine<'a> {
         };
         let mut found = Vec::new();
         if watched.may_hold(kind) {
-            self.spend_fuel(derived.watchers.len() / 16)?;
-            let mut next = 0;
-            while let Some(watcher) = self.state.derived.watchers.get(next) {
-                next += 1;
+            let has_many = derived.watchers.len() > FEW_WATCHERS && self.takes_shortcuts();
+            let places = event.filter(|_| has_many).map(|event| derived.watchers_of(event.what()));
+            let count = places.as_ref().map_or(derived.watchers.len(), Vec::len);
+            self.spend_fuel(count / 16)?;
+            for at in 0..count {
+                let at = places.as_ref().map_or(at, |places| places[at] as usize);
+                let Some(watcher) = self.state.derived.watchers.get(at) else { break };
                 if watcher.events.may_hold(kind)
                     && self.may_hear(watcher.object, &watcher.ability, class, event)
                 {

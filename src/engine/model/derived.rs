@@ -22,6 +22,8 @@ pub(crate) struct Derived {
 
     /// Abilities that watch the game, oldest object first.
     pub watchers: Vec<Watcher>,
+    /// The places in that list of all but the permanents' triggers on what happens to themselves.
+    pub onlookers: Vec<u32>,
     /// The permanents that have something to activate besides mana abilities, oldest first.
     pub actors: Vec<ObjectId>,
     pub triggers: EventMask,
@@ -70,6 +72,17 @@ impl Derived {
     #[inline]
     pub fn has_rule(&self, sort: Rule, kind: EventKind) -> bool {
         self.sorts[sort as usize].may_hold(kind)
+    }
+
+    /// The places, in order, of the watchers that could match an event about this object.
+    pub fn watchers_of(&self, what: Option<ObjectId>) -> Vec<u32> {
+        let first = self.watchers.partition_point(|watcher| Some(watcher.object) < what);
+        let own = self.watchers[first..].iter().take_while(|watcher| Some(watcher.object) == what);
+        let mut places = self.onlookers.clone();
+        places.extend((first as u32..).take(own.count()));
+        places.sort_unstable();
+        places.dedup();
+        places
     }
 
     /// Draws the conclusions from who is listening.

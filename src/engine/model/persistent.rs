@@ -36,7 +36,9 @@ pub(crate) fn edit<T: Clone>(list: &mut Shared<Held<T>>, index: usize) -> &mut T
 }
 
 pub(crate) fn remove_item<T: Clone + PartialEq>(list: &mut Shared<T>, item: &T) {
-    if let Some(at) = list.scan().position(|held| held == item) {
+    if list.back() == Some(item) {
+        list.pop_back();
+    } else if let Some(at) = list.scan().position(|held| held == item) {
         list.remove(at);
     }
 }

@@ -29,6 +29,19 @@ pub(crate) enum Sieve {
 }
 
 impl Sieve {
+    /// Whether it is a pattern that matches only what happens to `this`.
+    pub fn is_about_this(&self) -> bool {
+        let is_this = |(field, sieve): &(Field, Sieve)| {
+            *field == Field::WHAT && matches!(sieve, Sieve::Is(Operand::This))
+        };
+        match self {
+            Sieve::All(parts) => parts.iter().any(Sieve::is_about_this),
+            Sieve::Any(parts) => parts.iter().all(Sieve::is_about_this),
+            Sieve::Pattern(_, fields) => fields.iter().any(is_this),
+            _ => false,
+        }
+    }
+
     /// Whether it says outright that the actor controls what matches.
     pub fn is_the_actors(&self) -> bool {
         match self {

@@ -102,7 +102,9 @@ impl Engine<'_> {
         )?;
         let events = declaration.pay(self, &attacks)?;
         for (id, target) in attacks {
-            self.set_attacking(id, target, None); // 508.1k
+            if self.set_attacking(id, target, None) {
+                self.state.turn_mut().attackers.push(id); // 508.1k
+            }
         }
         let events = events
             .into_iter()
@@ -122,15 +124,13 @@ impl Engine<'_> {
         self.notify(events)
     }
 
-    fn set_attacking(&mut self, id: ObjectId, target: Thing, blocked: Option<bool>) {
-        let able = self.state.object(id).is_permanent()
-            && self.state.controller(id) == self.state.turn.active;
-        if let Some(defender) = self.defender_of(target).filter(|_| able) {
-            self.state.object_mut(id).attack = Some(Attack { target, defender, blocked });
-            let attackers = &mut self.state.turn_mut().attackers;
-            let is_new = !attackers.contains(&id);
-            attackers.extend(is_new.then_some(id));
-        }
+    /// Says whether it could be.
+    fn set_attacking(&mut self, id: ObjectId, target: Thing, blocked: Option<bool>) -> bool {
+        let Seen { object, controller, .. } = self.state.look_at(id);
+        let able = object.is_permanent() && controller == self.state.turn.active;
+        let Some(defender) = self.defender_of(target).filter(|_| able) else { return false };
+        self.state.object_mut(id).attack = Some(Attack { target, defender, blocked });
+        true
     }
 
     /// 508.4
@@ -153,8 +153,11 @@ impl Engine<'_> {
             .into_iter()
             .map(Value::from)
             .collect();
-        if let Some(target) = self.choose_one(self.state.turn.active, Some(id), options)?.thing() {
-            self.set_attacking(id, target, (step != Step::Attackers).then_some(false)); // 508.4d
+        if let Some(target) = self.choose_one(self.state.turn.active, Some(id), options)?.thing()
+            && self.set_attacking(id, target, (step != Step::Attackers).then_some(false)) // 508.4d
+            && !self.state.turn.attackers.contains(&id)
+        {
+            self.state.turn_mut().attackers.push(id);
         }
         Ok(())
     }

@@ -28,7 +28,12 @@ impl Engine<'_> {
         let (player, mut objects) = (payer.player, Objects::new());
         let has_land_play = self.state.player(player).lands_played == 0
             || self.may_be_replaced(EventKind::LAND_PLAYS, None);
-        let may_play_lands = has_land_play && self.has_sorcery_timing(player);
+        let has_timing = self.has_sorcery_timing(player);
+        let may_play_lands = has_land_play && has_timing;
+        let derived = &self.state.derived;
+        let keeps_timing = !derived.reaches_spells
+            && !derived.rules.may_hold(EventKind::CASTS_AS_INSTANT)
+            && self.takes_shortcuts();
         let mut granted = Objects::new();
         let is_limited = self.find_granted(player, may_play_lands, &mut granted)?;
         let granted = is_limited.then_some(&granted[..]);
@@ -40,12 +45,24 @@ impl Engine<'_> {
             acts_from_hand |=
                 now.summary.acts_from.contains(Zone::Hand) || object.face_down.is_some();
             let is_land = now.is(CardType::Land);
+            // Most cards, most of the time.
+            let is_slow = !now.is(CardType::Instant)
+                && !now.summary.traits.contains(Trait::InstantTiming)
+                && std::ptr::eq(now, &object.printed);
+            let is_untimely = is_slow
+                && (is_land || !has_timing)
+                && !has_faces
+                && !now.summary.casts_intricately
+                && object.traits.is_empty();
             if may_play_lands && (is_land || has_faces) {
                 for face in 0..=u8::from(has_faces) {
                     if self.objection_to_land(player, card, face, false)?.is_none() {
                         actions.push((Choice::Play { card, face }, Some(Ways::PLAINLY)));
                     }
                 }
+            }
+            if is_untimely && keeps_timing {
+                continue;
             }
             let is_granted = granted.is_none_or(|all| all.contains(&card));
             let ways = self.foresee_cast(payer, card, is_granted)?;
