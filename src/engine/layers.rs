@@ -1,11 +1,8 @@
-//! Applies continuous effects in layers (613), and keeps the derived state right.
+//! Applies continuous effects in layers (613).
 
-use super::rules::Objects;
 use super::script::{Clause, Want, modify};
 use super::*;
-use crate::ir::{
-    AbilityKind, CardType, Closed, Counter, Does, EventKind, Field, Layer, Set, Word, Zone,
-};
+use crate::ir::{AbilityKind, Closed, Counter, Does, Layer, Set, Word, Zone};
 use std::borrow::Cow;
 
 /// One continuous effect, during one pass through the layers.
@@ -30,93 +27,12 @@ enum Source {
 }
 
 impl Engine<'_> {
-    /// Brings the derived state up to date after any change to the game.
-    #[inline]
-    pub(super) fn refresh(&mut self) -> Run<()> {
-        if self.is_fresh() { Ok(()) } else { self.rebuild() }
-    }
-
-    #[inline]
-    pub(super) fn is_fresh(&self) -> bool {
-        let State { stale, unindexed, derived, .. } = &self.state;
-        !(stale | unindexed | derived.volatile | derived.has_conditions) && self.takes_shortcuts()
-    }
-
-    fn rebuild(&mut self) -> Run<()> {
-        loop {
-            let layered =
-                self.state.stale || self.state.derived.volatile || !self.takes_shortcuts();
-            if layered || self.state.unindexed {
-                let mut watchers = self.possible_watchers();
-                if layered {
-                    self.apply_layers(&watchers)?;
-                }
-                (self.state.stale, self.state.unindexed) = (false, false);
-                self.state.note_change();
-                self.state.note_board_change();
-                self.state.version.is_calm &= !layered;
-                if layered && !self.state.derived.changed.is_empty() {
-                    watchers.extend(self.state.derived.changed.iter().map(|changed| changed.id));
-                    watchers.sort_unstable();
-                    watchers.dedup();
-                }
-                self.index_watchers(&watchers);
-                if layered {
-                    self.notice_control_changes(&watchers)?;
-                }
-            }
-            if !self.state.derived.has_conditions || !self.end_failed_conditions()? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// 611.2b
-    fn end_failed_conditions(&mut self) -> Run<bool> {
-        for effect in self.state.effects.clone() {
-            if let End::Unless(condition) = &effect.end
-                && !self.holds(condition.node, &mut condition.frame.clone())?
-            {
-                self.end_effect(effect.stamp);
-            }
-        }
-        Ok(self.state.stale || self.state.unindexed)
-    }
-
-    pub(super) fn end_effect(&mut self, stamp: u32) {
-        if let Some(at) = self.state.effects.scan().position(|effect| effect.stamp == stamp) {
-            self.state.stale |= !self.state.effects.remove(at).changes.is_empty();
-            self.state.unindexed = true;
-        }
-    }
-
-    /// The objects whose abilities or counters may be at work, oldest first.
-    fn possible_watchers(&self) -> Objects {
-        let state = &self.state;
-        let mut objects = Objects::new();
-        for id in state.battlefield.scan() {
-            let object = state.object(*id);
-            let summary = &object.base().summary;
-            let has_abilities =
-                (summary.watches_from | summary.acts_from).contains(Zone::Battlefield);
-            if has_abilities || !object.counters.is_empty() || object.face_down.is_some() {
-                objects.push(*id);
-            }
-        }
-        objects.extend_from_slice(&state.notes.watchers);
-        objects.extend_from_slice(&state.notes.entering);
-        objects.extend(state.derived.changed.iter().map(|changed| changed.id));
-        objects.sort_unstable();
-        objects.dedup();
-        objects
-    }
-
     pub(super) fn works(&self, object: ObjectId, def: &crate::ir::AbilityDef) -> bool {
         let object = self.state.object(object);
         object.is_rules() || def.zones.contains(object.zone)
     }
 
-    fn apply_layers(&mut self, watchers: &[ObjectId]) -> Run<()> {
+    pub(super) fn apply_layers(&mut self, watchers: &[ObjectId]) -> Run<()> {
         own(&mut self.state.derived).changed.clear();
         let mut effects = self.fixed_effects(watchers);
         self.add_static_effects(watchers, false, &mut effects);
@@ -466,49 +382,5 @@ impl Engine<'_> {
                 self.program.does(self.program[def].body, Does::REMOVE_ABILITIES)
             }),
         }
-    }
-
-    /// Restarts summoning sickness and removes permanents from combat where due (302.6, 506.4).
-    fn notice_control_changes(&mut self, changed: &[ObjectId]) -> Run<()> {
-        let mut events = Vec::new();
-        let is_due = |id: &ObjectId| {
-            let Seen { object, now, controller } = self.state.look_at(*id);
-            let in_combat = object.attack.is_some() || object.blocking.is_some();
-            let has_controller = matches!(object.zone, Zone::Battlefield | Zone::Stack)
-                && object.is_present()
-                && !object.entering;
-            has_controller
-                && (controller != object.controller || in_combat && !now.is(CardType::Creature))
-        };
-        let Turn { attackers, blockers, .. } = &*self.state.turn;
-        let objects = changed.iter().chain(attackers).chain(blockers);
-        for id in objects.copied().filter(is_due).collect::<Vec<_>>() {
-            self.state.remove_from_combat(id);
-            let (object, now) = (self.state.object(id), self.state.controller(id));
-            let (before, on_battlefield) = (object.controller, object.zone == Zone::Battlefield);
-            if now != before {
-                let turn = self.state.turn.number;
-                let object = self.state.object_mut(id);
-                (object.controller, object.controlled_since) = (now, turn);
-                if on_battlefield {
-                    events.push(
-                        Event::of(EventKind::CHANGES_CONTROL, id)
-                            .with(Field::FROM, before)
-                            .with(Field::TO, now),
-                    );
-                }
-            }
-        }
-        self.notify(events)
-    }
-}
-
-#[cfg(test)]
-impl Engine<'_> {
-    /// The derived state, worked out from nothing.
-    pub(crate) fn rebuilt(&mut self) -> Run<Held<Derived>> {
-        self.state.stale = true;
-        self.refresh()?;
-        Ok(self.state.derived.clone())
     }
 }

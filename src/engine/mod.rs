@@ -11,6 +11,7 @@ mod hidden;
 mod layers;
 mod mana;
 mod model;
+mod refresh;
 mod rules;
 mod run;
 mod script;

@@ -118,7 +118,8 @@ fn caches_and_shortcuts_agree_with_the_plain_path() {
 
 /// Plays one game both ways, with the same answers.
 fn play_both_ways(library: &Library, position: &Position, seed: u64) -> Result<usize, String> {
-    let asks = Asks { no_floating: seed % 3 != 0, forced: seed % 7 == 6, ..Asks::default() };
+    let asks =
+        Asks { no_floating: !seed.is_multiple_of(3), forced: seed % 7 == 6, ..Asks::default() };
     let start = |asks| Game::start(library, position, asks).map_err(|error| error.to_string());
     let (mut quick, mut plain) = (start(asks)?, start(Asks { plain: true, ..asks })?);
     let (mut agent, mut compared) = (PlayoutAgent::new(seed), 0);

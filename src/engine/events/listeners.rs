@@ -2,9 +2,7 @@
 
 use crate::engine::script::{Clause, Surroundings, Want};
 use crate::engine::*;
-use crate::ir::{
-    AbilityId, AbilityKind, Counter, EventKind, EventMask, Node, NodeId, Primitive, Rule,
-};
+use crate::ir::{AbilityId, AbilityKind, Counter, EventKind, Node, NodeId, Primitive, Rule};
 
 /// Up to this many are quicker to go through than to look up.
 const FEW_WATCHERS: usize = 6;
@@ -30,14 +28,7 @@ pub(super) enum Code {
     Rule(NodeId),
 }
 
-/// A rule in force: its arguments, of which the first is a pattern, and their frame.
-#[derive(Clone)]
-pub(in crate::engine) struct InForce<'a> {
-    pub arguments: &'a [NodeId],
-    pub frame: Frame,
-}
-
-impl<'a> Engine<'a> {
+impl Engine<'_> {
     /// The frame in which an object's ability starts to run.
     pub(in crate::engine) fn frame_of(&self, object: ObjectId, ability: &Ability) -> Frame {
         Frame { context: self.context_of(object, ability), locals: ability.locals().to_vec() }
@@ -67,90 +58,6 @@ impl<'a> Engine<'a> {
             stamp: 0,
             lineage: 0,
             batch: 0,
-        }
-    }
-
-    pub(in crate::engine) fn index_watchers(&mut self, objects: &[ObjectId]) {
-        let old = own(&mut self.state.derived);
-        let mut index = Derived::default();
-        (index.watchers, index.actors) =
-            (std::mem::take(&mut old.watchers), std::mem::take(&mut old.actors));
-        index.watchers.clear();
-        index.actors.clear();
-        for id in objects.iter().copied() {
-            let Seen { object, now, .. } = self.state.look_at(id);
-            if object.entering || !object.is_present() {
-                continue;
-            }
-            if object.zone == crate::ir::Zone::Battlefield
-                && (now.summary.acts_from.contains(object.zone) || object.face_down.is_some())
-            {
-                index.actors.push(id);
-            }
-            if object.is_rules()
-                || now.summary.watches_from.contains(object.zone)
-                || !object.counters.is_empty()
-            {
-                self.index_abilities(id, &self.abilities_and_counter_rules(id), &mut index);
-            }
-        }
-        for effect in self.state.effects.scan() {
-            match &effect.end {
-                End::Never => {}
-                End::Until(pattern) => index.endings |= self.program.facts(pattern.node).events,
-                End::Unless(_) => index.has_conditions = true,
-            }
-            for rule in effect.rules.iter().flatten() {
-                let events = self.program.facts(rule.node).events;
-                match self.program[rule.node] {
-                    Node::Listen(def) => note(&self.program[def].kind, events, &mut index),
-                    Node::Primitive(Primitive::Rule(sort), _) => {
-                        note_rules(Reach::of_rule(sort), events, &mut index)
-                    }
-                    _ => {}
-                }
-            }
-        }
-        index.sum_up();
-        let old = own(&mut self.state.derived);
-        *old = Derived {
-            changed: std::mem::take(&mut old.changed),
-            has_statics: old.has_statics,
-            volatile: old.volatile,
-            reaches_spells: old.reaches_spells,
-            reaches_entering: old.reaches_entering,
-            ..index
-        };
-    }
-
-    fn index_abilities(&self, object: ObjectId, abilities: &[Ability], index: &mut Derived) {
-        for (at, ability) in abilities.iter().enumerate() {
-            let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
-            let is_state = matches!(def.kind, AbilityKind::StateTriggered { .. });
-            let events = if is_state { EventMask::ALL } else { def.derived.events };
-            if !events.is_empty() && !def.derived.watches_itself && self.works(object, def) {
-                match def.kind {
-                    AbilityKind::Static if !self.takes_shortcuts() => {
-                        note_rules(self.catalog.reach_of(ability) | !Reach::LISTENS, events, index)
-                    }
-                    AbilityKind::Static => {
-                        note_rules(self.catalog.reach_of(ability), events, index)
-                    }
-                    _ => note(&def.kind, events, index),
-                }
-                let is_own = |pattern| self.catalog.sieve(pattern).is_about_this();
-                if !self.state.object(object).is_permanent()
-                    || !pattern_of(&def.kind).is_some_and(is_own)
-                {
-                    index.onlookers.push(index.watchers.len() as u32);
-                }
-                index.watchers.push(Watcher {
-                    object,
-                    ability: ability.clone(),
-                    copy: copy_number(abilities, at),
-                    events,
-                });
-            }
         }
     }
 
@@ -207,7 +114,7 @@ impl<'a> Engine<'a> {
         Ok(found)
     }
 
-    fn may_hear(
+    pub(super) fn may_hear(
         &self,
         object: ObjectId,
         ability: &Ability,
@@ -361,115 +268,6 @@ impl<'a> Engine<'a> {
         Some(Listener { code, frame: rule.frame.clone(), key, stamp })
     }
 
-    /// The rules of one sort that are in force for a kind of event.
-    #[inline]
-    pub(in crate::engine) fn rules(
-        &mut self,
-        sort: Rule,
-        kind: EventKind,
-    ) -> Run<Vec<InForce<'a>>> {
-        if self.state.derived.has_rule(sort, kind) {
-            self.find_rules(sort, kind, None)
-        } else {
-            Ok(Vec::new())
-        }
-    }
-
-    fn find_rules(
-        &mut self,
-        sort: Rule,
-        kind: EventKind,
-        event: Option<&Event>,
-    ) -> Run<Vec<InForce<'a>>> {
-        let program = self.program;
-        let in_force = |listener: Listener| match listener.code {
-            Code::Rule(node) => match &program[node] {
-                Node::Primitive(_, arguments) => Some(InForce { arguments, frame: listener.frame }),
-                _ => None,
-            },
-            Code::Ability(_) => None,
-        };
-        Ok(self
-            .listeners(kind, Class::Rule(sort), event)?
-            .into_iter()
-            .filter_map(in_force)
-            .collect())
-    }
-
-    /// Whether `holds` for the arguments of each of them, in any order.
-    pub(in crate::engine) fn each_rule(
-        &mut self,
-        sort: Rule,
-        kind: EventKind,
-        mut holds: impl FnMut(&Self, &[NodeId], Surroundings) -> bool,
-    ) -> Run<bool> {
-        let may_give = |watcher: &Watcher| {
-            watcher.events.may_hold(kind)
-                && self.may_hear(watcher.object, &watcher.ability, Class::Rule(sort), None)
-        };
-        if self.state.derived.watchers.iter().any(may_give) {
-            let rules = self.rules(sort, kind)?;
-            return Ok(rules
-                .iter()
-                .all(|rule| holds(self, rule.arguments, rule.frame.surroundings())));
-        }
-        let effects = self.state.effects.scan().filter(|effect| effect.events.may_hold(kind));
-        Ok(effects.flat_map(|effect| effect.rules.iter().flatten()).all(|rule| {
-            match &self.program[rule.node] {
-                Node::Primitive(Primitive::Rule(own), arguments)
-                    if *own == sort && self.program.facts(rule.node).events.may_hold(kind) =>
-                {
-                    holds(self, arguments, rule.frame.surroundings())
-                }
-                _ => true,
-            }
-        }))
-    }
-
-    /// Those of them that match this event.
-    pub(in crate::engine) fn rules_for(
-        &mut self,
-        sort: Rule,
-        event: &Event,
-    ) -> Run<Vec<InForce<'a>>> {
-        let mut matching = Vec::new();
-        if self.state.derived.has_rule(sort, event.kind) {
-            for mut rule in self.find_rules(sort, event.kind, Some(event))? {
-                if self.test_event(rule.arguments[0], &mut rule.frame, event)? {
-                    matching.push(rule);
-                }
-            }
-        }
-        Ok(matching)
-    }
-
-    pub(in crate::engine) fn any_rule_matches(
-        &mut self,
-        rules: &mut [InForce],
-        event: Event,
-    ) -> Run<bool> {
-        for rule in rules {
-            if self.test_event(rule.arguments[0], &mut rule.frame, &event)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    #[inline]
-    pub(in crate::engine) fn is_forbidden(&mut self, event: &Event) -> Run<bool> {
-        if !self.state.derived.has_rule(Rule::Forbid, event.kind) {
-            return Ok(false);
-        }
-        let mut event = event.clone();
-        self.complete(&mut event);
-        Ok(!self.rules_for(Rule::Forbid, &event)?.is_empty())
-    }
-
-    pub(in crate::engine) fn is_allowed(&mut self, event: &Event) -> Run<bool> {
-        Ok(!self.rules_for(Rule::Allow, event)?.is_empty())
-    }
-
     /// Ends one clause of an effect, or keeps what it has done to its variables.
     pub(super) fn update_clause(&mut self, key: ListenerKey, locals: Option<Locals>) {
         let ListenerKey::Effect { stamp, clause } = key else { return };
@@ -491,35 +289,14 @@ fn class_of(kind: &AbilityKind) -> Class {
     if matches!(kind, AbilityKind::Replacement(_)) { Class::Replacement } else { Class::Trigger }
 }
 
-fn copy_number(abilities: &[Ability], at: usize) -> u16 {
+pub(super) fn copy_number(abilities: &[Ability], at: usize) -> u16 {
     abilities[..at].iter().filter(|earlier| earlier.def == abilities[at].def).count() as u16
 }
 
-fn pattern_of(kind: &AbilityKind) -> Option<NodeId> {
+pub(super) fn pattern_of(kind: &AbilityKind) -> Option<NodeId> {
     match kind {
         AbilityKind::Triggered(trigger) => Some(trigger.pattern),
         AbilityKind::Replacement(replacement) => Some(replacement.pattern),
         _ => None,
-    }
-}
-
-/// Records that a trigger or a replacement watches these events.
-fn note(kind: &AbilityKind, events: EventMask, index: &mut Derived) {
-    match kind {
-        AbilityKind::Replacement(_) => index.replacements |= events,
-        AbilityKind::StateTriggered { .. } => index.has_state_triggers = true,
-        _ => index.triggers |= events,
-    }
-}
-
-/// The same for a rule, or for all that a static ability holds.
-fn note_rules(reach: Reach, events: EventMask, index: &mut Derived) {
-    if reach.contains(Reach::LISTENS) {
-        index.replacements |= events;
-        index.triggers |= events;
-    }
-    for sort in reach.sorts() {
-        index.rules |= events;
-        index.sorts[sort] |= events;
     }
 }

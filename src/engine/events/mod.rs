@@ -2,11 +2,13 @@
 //! recorded, and matched against triggers.
 
 mod apply;
+mod in_force;
+mod index;
 mod listeners;
 mod pipeline;
 mod replace;
 mod triggers;
 mod zones;
 
-pub(super) use listeners::InForce;
+pub(super) use in_force::InForce;
 pub(super) use replace::label_by_source;

@@ -45,8 +45,9 @@ impl Engine<'_> {
             let Seen { object, now, .. } = state.look_at(*id);
             object.zone != Zone::Battlefield && !now.summary.odd_mana_from.is_empty()
         };
-        let changed = state.derived.changed.iter().map(|changed| &changed.id);
-        purse.is_whole &= !state.notes.afar.iter().chain(changed).any(is_source);
+
+        purse.is_whole &=
+            !state.notes.afar.iter().chain(&state.derived.changed_elsewhere).any(is_source);
         purse
     }
 

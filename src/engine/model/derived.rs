@@ -26,6 +26,8 @@ pub(crate) struct Derived {
     pub onlookers: Vec<u32>,
     /// The permanents that have something to activate besides mana abilities, oldest first.
     pub actors: Vec<ObjectId>,
+    /// Those of `changed` that are not permanents.
+    pub changed_elsewhere: Vec<ObjectId>,
     pub triggers: EventMask,
     pub replacements: EventMask,
     pub rules: EventMask,

@@ -4,9 +4,11 @@ use std::sync::OnceLock;
 
 const PAGE: usize = 128;
 
+type Page<T> = Box<[OnceLock<T>; PAGE]>;
+
 /// One value for each index. An unused part costs next to nothing, however large the library.
 #[derive(Debug)]
-pub(crate) struct Lazily<T>(Box<[OnceLock<Box<[OnceLock<T>; PAGE]>>]>);
+pub(crate) struct Lazily<T>(Box<[OnceLock<Page<T>>]>);
 
 impl<T> Lazily<T> {
     pub fn new(len: usize) -> Lazily<T> {

@@ -264,7 +264,7 @@ impl Engine<'_> {
                 });
                 for (events, mut part) in ready {
                     match events {
-                        Some(events) => drop(engine.perform(events)?),
+                        Some(events) => _ = engine.perform(events)?,
                         None => {
                             let result = engine.eval(part.code.node, &mut part.code.frame)?;
                             receipt.named.extend(part.name.map(|place| (place, result)));

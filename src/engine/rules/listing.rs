@@ -216,7 +216,9 @@ impl Engine<'_> {
         wanted: impl Fn(Zone, &Summary) -> bool,
     ) {
         let (state, from) = (&self.state, out.len());
-        if state.notes.afar.is_empty() && state.derived.changed.is_empty() && self.takes_shortcuts()
+        if state.notes.afar.is_empty()
+            && state.derived.changed_elsewhere.is_empty()
+            && self.takes_shortcuts()
         {
             return;
         }
@@ -231,8 +233,8 @@ impl Engine<'_> {
             let cards = AFAR.into_iter().flat_map(|zone| state.zone(zone, player));
             return out.extend(cards.copied().filter(is_wanted));
         }
-        let changed = state.derived.changed.iter().map(|changed| &changed.id);
-        for id in state.notes.afar.iter().chain(changed) {
+
+        for id in state.notes.afar.iter().chain(&state.derived.changed_elsewhere) {
             if is_wanted(id) && !out[from..].contains(id) {
                 out.push(*id);
             }
