@@ -1,4 +1,5 @@
-//! Times `cardscript check` on one file and on large sets: `cargo bench --bench check`.
+//! Times `cardscript check` on one file and on large sets, and the loading of a bundle:
+//! `cargo bench --bench check`.
 //!
 //! It runs the real binary, so start-up, reading, lints and exit all count. Processor time and
 //! memory come from `/proc`, and are left out where there is none.
@@ -13,6 +14,8 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 
 const START_UP_RUNS: u32 = 100;
 const SET_SIZES: [usize; 3] = [30_000, 100_000, 300_000];
+const BUNDLE_SIZE: usize = 20_000;
+const BUNDLE_RUNS: u32 = 10;
 /// What `/proc` counts processor time in.
 const TICK: Duration = Duration::from_millis(10);
 
@@ -43,6 +46,41 @@ fn main() -> Fallible<()> {
             let cost = measure(1, || check_and_watch_memory(folder.path()))?;
             print_row(cards, cards.div_ceil(cards_in_a_file), &cost);
         }
+    }
+    bundles(&samples)
+}
+
+/// Loads a set in each form, and plays a scenario with one of its cards.
+fn bundles(samples: &[String]) -> Fallible<()> {
+    let folder = write_set(samples, BUNDLE_SIZE, 250)?;
+    let (scripts, scenario) = (folder.path().join("0"), folder.path().join("one.scenario"));
+    let name = samples[0].split('"').next().unwrap_or_default();
+    fs::write(
+        &scenario,
+        format!("scenario \"one\" {{\n  A hand \"N0 {name}\"\n  expect A hand 1\n}}\n"),
+    )?;
+    let time = |command: &dyn Fn() -> Command| {
+        measure(BUNDLE_RUNS, || succeeded(command().status()?).map(|()| None))
+    };
+    let seconds = |cost: &Cost| cost.processor.unwrap_or(cost.elapsed).as_secs_f64();
+    let checking = seconds(&time(&|| check(&scripts))?);
+    println!("\n| {BUNDLE_SIZE} cards | Size | Processor | Times faster than `check` |");
+    println!("|---|--:|--:|--:|\n| `check` | | {:.0} ms | |", checking * 1000.0);
+    for (file, flags) in [
+        ("set.bundle", &["--no-samples"][..]),
+        ("set.bundle", &[]),
+        ("set.json", &["--no-samples"]),
+    ] {
+        let path = folder.path().join(file);
+        succeeded(cardscript("build", &scripts).arg("-o").arg(&path).status()?)?;
+        let loading = seconds(&time(&|| {
+            let mut command = cardscript("test", &scenario);
+            command.args(flags).arg("--cards").arg(&path);
+            command
+        })?);
+        let (size, flags) = (path.metadata()?.len() as f64 / 1e6, flags.join(" "));
+        let (time, ratio) = (loading * 1000.0, checking / loading);
+        println!("| `test --cards {file} {flags}` | {size:.1} MB | {time:.0} ms | {ratio:.1} |");
     }
     Ok(())
 }
@@ -82,13 +120,17 @@ fn write_set(samples: &[String], cards: usize, per_file: usize) -> Fallible<temp
 }
 
 fn check(path: &Path) -> Command {
+    cardscript("check", path)
+}
+
+fn cardscript(verb: &str, path: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cardscript"));
-    command.arg("check").arg(path).stdout(Stdio::null());
+    command.arg(verb).arg(path).stdout(Stdio::null());
     command
 }
 
 fn succeeded(status: std::process::ExitStatus) -> Fallible<()> {
-    if status.success() { Ok(()) } else { Err(format!("`check` failed: {status}").into()) }
+    if status.success() { Ok(()) } else { Err(format!("cardscript failed: {status}").into()) }
 }
 
 /// Gives the peak memory, in kilobytes.

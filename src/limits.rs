@@ -25,7 +25,7 @@ pub struct Limits {
     /// The nodes of one piece of code, with every call written out. A use of a keyword may stand
     /// for a hundredth as many abilities.
     pub expansion: usize,
-    /// The players in a game.
+    /// The players in a game. The rules are implemented for up to eight, whatever this says.
     pub players: usize,
     /// The cards of a decklist, sideboard included.
     pub deck_cards: usize,

@@ -351,3 +351,25 @@ fn imported_scripts_pass_check_until_they_differ_from_their_cards() {
     let (status, _, error) = run(&folder, "import deck.txt -o other");
     assert!(status == 2 && error.contains("deck.txt: it holds no card"), "{error}");
 }
+
+#[test]
+fn build_writes_what_cards_accepts_and_keeps_the_old_file_on_an_error() {
+    let folder = folder(&[("set/ox.card", OX), ("broken.card", BROKEN), ("ox.scenario", PASSES)]);
+    let read = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
+    for (name, flag) in [("ox.bundle", ""), ("ox.json", ""), ("ox.ir", " --format json")] {
+        assert_eq!(run(&folder, &format!("build set -o {name}{flag}")).0, 0);
+        assert_eq!(run(&folder, &format!("test ox.scenario --cards {name}")).0, 0);
+        let written = read(name);
+        assert_eq!(run(&folder, &format!("build set broken.card -o {name}")).0, 1);
+        assert!(read(name) == written);
+    }
+    assert!(read("ox.json") == read("ox.ir"));
+    assert_eq!(run(&folder, "build set -o set/ox.card").0, 2);
+
+    std::fs::write(folder.path().join("ox.bundle"), &read("ox.bundle")[..999]).unwrap();
+    let (status, _, err) = run(&folder, "test ox.scenario --cards ox.bundle");
+    assert!(
+        status == 2 && err.contains("ox.bundle: this file is damaged: it is cut short"),
+        "{err}"
+    );
+}

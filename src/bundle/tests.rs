@@ -1,5 +1,6 @@
 //! Bundles and IR files mean what their scripts did, and bad ones are refused with the cause.
 
+mod compatibility;
 mod reference;
 
 use crate::{Diagnostics, ExportFormat, Library, ScenarioFile, Verdict, find_files};
@@ -211,7 +212,8 @@ fn ill_formed_code_is_refused_with_the_cause() {
         ir["nodes"].as_array_mut().unwrap().push(node);
         ir["nodes"].as_array().unwrap().len() - 1
     };
-    let edits: [(&dyn Fn(&mut Value), &str); 12] = [
+    type Edit<'a> = &'a dyn Fn(&mut Value);
+    let edits: [(Edit, &str); 12] = [
         (&|ir| *ir = json!({"format": "cardscript-ir", "version": 2, "novel": 1}), "version 2"),
         (&|ir| _ = add(ir, json!("teleport")), "unknown variant `teleport`"),
         (&|ir| ir["nodes"][0] = json!({"not": 0}), "does not come earlier"),

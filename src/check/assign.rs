@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
 fn is_editable(kind: EventKind, field: Field) -> bool {
     use EventKind as Kind;
     let only: &[Kind] = match field {
-        _ if usize::from(kind.0) >= Kind::KNOWN.len() => return true,
+        _ if !kind.is_builtin() => return true,
         Field::AMOUNT
         | Field::UNDER
         | Field::POSITION

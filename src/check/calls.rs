@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
     }
 
     fn first_fit(&self, defs: &[DefId], given: &[Given]) -> Option<Fit> {
-        defs.iter().find_map(|id| self.fit(*id, &self.wanted_by(*id), given))
+        defs.iter().find_map(|id| self.fit(*id, &self.defs[*id].wanted, given))
     }
 
     fn any_broken(&self, defs: &[DefId]) -> bool {
@@ -126,17 +126,40 @@ impl<'a> Checker<'a> {
         given: Vec<Given<'a>>,
         span: Span,
     ) -> Value<'a> {
-        if !self.scope.candidates.is_empty() && self.first_fit(defs, &given).is_none() {
-            let properties = self.properties(defs);
-            for (local, subject) in self.scope.candidates.clone().into_iter().rev() {
-                let value = self.value(Node::Get(Place::Local(local)), subject, name.span);
-                let with_it = [&[Given { label: None, value }], &given[..]].concat();
-                if self.first_fit(&properties, &with_it).is_some() {
-                    return self.resolve(name, &properties, with_it, span);
-                }
+        let mut later = if self.scope.candidates.is_empty() { &[] } else { defs };
+        while let (near @ [_, ..], rest) = self.nearest(later)
+            && self.first_fit(near, &given).is_none()
+        {
+            if let Some(with_it) = self.with_candidate(name, near, &given) {
+                return self.resolve(name, &self.properties(near), with_it, span);
             }
+            later = if self.fit_of_members(near, &given).is_some() { &[] } else { rest };
         }
         self.resolve(name, defs, given, span)
+    }
+
+    /// The arguments after the innermost candidate that makes them fit a property.
+    pub(super) fn with_candidate(
+        &mut self,
+        name: &Name,
+        defs: &[DefId],
+        given: &[Given<'a>],
+    ) -> Option<Vec<Given<'a>>> {
+        let properties = self.properties(defs);
+        self.scope.candidates.clone().into_iter().rev().find_map(|(local, subject)| {
+            let value = self.value(Node::Get(Place::Local(local)), subject, name.span);
+            let with_it = [&[Given { label: None, value }], given].concat();
+            self.first_fit(&properties, &with_it).map(|_| with_it)
+        })
+    }
+
+    /// A property that fits each member of the first argument.
+    fn fit_of_members(&self, defs: &[DefId], given: &[Given]) -> Option<Fit> {
+        let list =
+            &given.first().filter(|it| it.value.ty.is_list() || it.value.ty == Ty::Zone)?.value;
+        let mut one = given.to_vec();
+        one[0].value.ty = self.members(list);
+        self.first_fit(&self.properties(defs), &one)
     }
 
     pub(super) fn resolve(
@@ -154,22 +177,20 @@ impl<'a> Checker<'a> {
         if self.any_broken(defs) || given.iter().any(|argument| argument.value.is_poison()) {
             return self.poison(span);
         }
-        if let Some(fit) = self.first_fit(defs, &given) {
-            self.note_call(name, fit.def, &given);
-            return self.apply(fit, given, span);
-        }
-        if let Some(list) = given.first().map(|first| first.value.clone())
-            && (list.ty.is_list() || list.ty == Ty::Zone)
-        {
-            given[0].value.ty = self.members(&list);
-            if let Some(fit) = self.first_fit(&self.properties(defs), &given) {
+        let mut later = defs;
+        while let (near @ [_, ..], rest) = self.nearest(later) {
+            if let Some(fit) = self.first_fit(near, &given) {
                 self.note_call(name, fit.def, &given);
-                return self.for_each(list, span, |this, one| {
+                return self.apply(fit, given, span);
+            }
+            if let Some(fit) = self.fit_of_members(near, &given) {
+                self.note_call(name, fit.def, &given);
+                return self.for_each(given[0].value.clone(), span, |this, one| {
                     given[0].value = one;
                     this.apply(fit, given, span)
                 });
             }
-            given[0].value = list;
+            later = rest;
         }
         self.refuse(self.misfit(name, defs, &given, span))
     }
@@ -178,11 +199,14 @@ impl<'a> Checker<'a> {
     fn lower_arguments(&mut self, fit: &Fit, given: Vec<Given<'a>>) -> Vec<Option<NodeId>> {
         let def = &self.defs[fit.def];
         let mut nodes = vec![None; def.parameters.len()];
-        let outer = std::mem::replace(&mut self.scope.names_keywords, def.name.text == "loses");
+        let loses = matches!(def.meaning, Meaning::Primitive(_, Primitive::Change(Change::Loses)));
+        let outer = (self.scope.names_keywords, self.scope.in_effect);
+        (self.scope.names_keywords, self.scope.in_effect) =
+            (loses, def.kind() == Some(FunctionKind::Effect));
         for (argument, (parameter, ty)) in given.into_iter().zip(&fit.places) {
             nodes[*parameter] = Some(self.coerce(argument.value, ty));
         }
-        self.scope.names_keywords = outer;
+        (self.scope.names_keywords, self.scope.in_effect) = outer;
         nodes
     }
 
@@ -245,15 +269,16 @@ impl<'a> Checker<'a> {
     fn invoke(&mut self, fit: &Fit, given: Vec<Given<'a>>, span: Span) -> (NodeId, Ty) {
         let written = self.lower_arguments(fit, given);
         let meaning = self.defs[fit.def].meaning;
-        let mut arguments = Vec::new();
-        for (node, parameter) in written.into_iter().zip(self.defs[fit.def].parameters.clone()) {
-            let node = node.or(parameter.default).unwrap_or_else(|| self.add(Node::Nothing, span));
+        let mut arguments = Vec::with_capacity(written.len());
+        for (at, node) in written.into_iter().enumerate() {
+            let default = self.defs[fit.def].parameters[at].default;
+            let node = node.or(default).unwrap_or_else(|| self.add(Node::Nothing, span));
+            let ty = &self.defs[fit.def].parameters[at].ty;
+            let is_lazy =
+                matches!(meaning, Meaning::Function(kind, _) if is_passed_unevaluated(kind, ty));
             let is_written_out =
                 matches!(self.program[node], Node::Abilities(_) | Node::Force(_) | Node::Nothing);
-            if matches!(meaning, Meaning::Keyword(_))
-                && parameter.ty == Ty::Ability
-                && !is_written_out
-            {
+            if matches!(meaning, Meaning::Keyword(_)) && *ty == Ty::Ability && !is_written_out {
                 self.error(
                     "type-mismatch",
                     self.program.span(node),
@@ -268,10 +293,7 @@ impl<'a> Checker<'a> {
                 Meaning::Function(FunctionKind::Filter, _)
                 | Meaning::Primitive(FunctionKind::Filter, _) => self.pure(node, "a filter"),
                 Meaning::Function(FunctionKind::Pattern, _) => self.pure(node, "a pattern"),
-                Meaning::Function(kind, _)
-                    if is_passed_unevaluated(kind, &parameter.ty)
-                        && !self.program.does(node, Does::ACT | Does::CHOOSE) =>
-                {
+                _ if is_lazy && !self.program.does(node, Does::ACT | Does::CHOOSE) => {
                     self.add(Node::Quote(node), self.program.span(node))
                 }
                 _ => node,
@@ -341,9 +363,7 @@ impl<'a> Checker<'a> {
             return self.poison(call.span);
         }
         let declared = defs.iter().find_map(|id| match self.defs[*id].meaning {
-            Meaning::Event(kind) if usize::from(kind.0) >= EventKind::KNOWN.len() => {
-                Some((*id, kind))
-            }
+            Meaning::Event(kind) if !kind.is_builtin() => Some((*id, kind)),
             _ => None,
         });
         let Some((id, kind)) = declared else { return self.refuse(misuse) };

@@ -41,6 +41,9 @@ fn cost_names<'a>(cost: &'a Expr, names: &mut Vec<&'a Name>) {
 
 impl<'a> Checker<'a> {
     pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>]) {
+        // The words that a script both declares and gives abilities to. The stdlib's rules for a
+        // word of that name are for another thing.
+        let mut own_words = Vec::new();
         for (tier, items) in tiers.iter().enumerate() {
             for item in items {
                 match &item.kind {
@@ -64,7 +67,11 @@ impl<'a> Checker<'a> {
                             this.limit_size(name);
                             checked
                         });
-                        if let Some(of) = of.filter(|_| self.is_sound(&scope)) {
+                        if !self.is_stdlib(tier) {
+                            own_words.extend(of.filter(|of| !self.is_stdlib(self.tier_of(*of))));
+                        }
+                        let is_hidden = |of: &Word| self.is_stdlib(tier) && own_words.contains(of);
+                        if let Some(of) = of.filter(|of| self.is_sound(&scope) && !is_hidden(of)) {
                             let at = self.program.intrinsics.len();
                             self.sound.insert(item.span, Compiled::Intrinsic(at));
                             self.program.intrinsics.push(Intrinsic {

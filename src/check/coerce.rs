@@ -240,6 +240,14 @@ impl<'a> Checker<'a> {
         let span = value.span;
         let (mut layers, mut words) = (Set::default(), Vec::new());
         match value.form {
+            // A script's own subtype stays one, even if the stdlib gains a token of that name.
+            Form::SubtypeOrToken(subtype, token)
+                if let Node::Word(word) | Node::Printed(word) = self.program[subtype]
+                    && self.scope.in_effect
+                    && self.tier_of(word) < self.defs[token].tier =>
+            {
+                self.describe(value, &mut layers, &mut words);
+            }
             Form::SubtypeOrToken(_, token) => words.push(self.word_of(token, span)),
             Form::Node(node) if value.ty == Ty::Description && !self.hides_layers(node) => {
                 return node;

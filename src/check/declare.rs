@@ -26,6 +26,8 @@ pub(super) struct Def<'a> {
     pub syntax: Option<&'a ast::Definition>,
     pub meaning: Meaning,
     pub parameters: Vec<Parameter<'a>>,
+    /// The types that a call takes. An event, called, is a pattern of filters on its fields.
+    pub wanted: Vec<Ty>,
     pub result: Option<Ty>,
     pub defaults: Progress,
     pub body: Progress,
@@ -85,8 +87,8 @@ impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, tiers: &'a [Vec<ast::Item>]) {
         self.tiers = vec![HashMap::default(); tiers.len()];
         // The stdlib comes first, so that its words have the same numbers whatever else is loaded.
-        for item in tiers.iter().rev().flatten() {
-            self.declare_words(item);
+        for (tier, items) in tiers.iter().enumerate().rev() {
+            items.iter().for_each(|item| self.declare_words(tier, item));
         }
         for (tier, items) in tiers.iter().enumerate() {
             // A primitive is tried before the definitions that share its name.
@@ -110,7 +112,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn declare_words(&mut self, item: &ast::Item) {
+    fn declare_words(&mut self, tier: usize, item: &ast::Item) {
         match &item.kind {
             ItemKind::Subtypes(owner, names) => {
                 let owners: Set<CardType> = match CardType::from_word(&owner.text) {
@@ -134,11 +136,13 @@ impl<'a> Checker<'a> {
                     let word = name.text.replace('_', " ");
                     let subtype = Subtype(self.intern(|p| &mut p.subtypes, &word, name.span));
                     *self.program.subtype_owners.entry(subtype).or_default() |= owners;
+                    self.word_tiers.insert(Word::Subtype(subtype), tier);
                 }
             }
             ItemKind::Counters(names) => {
                 for name in names {
-                    self.intern(|p| &mut p.counters, &name.text, name.span);
+                    let kind = CounterName(self.intern(|p| &mut p.counters, &name.text, name.span));
+                    self.word_tiers.insert(Word::Counter(Counter::Named(kind)), tier);
                 }
             }
             _ => {}
@@ -192,6 +196,7 @@ impl<'a> Checker<'a> {
             syntax: None,
             meaning,
             parameters: Vec::new(),
+            wanted: Vec::new(),
             result: None,
             defaults: Progress::Waiting,
             body: Progress::Waiting,
@@ -292,6 +297,9 @@ impl<'a> Checker<'a> {
                 default: None,
             });
         }
+        let wanted =
+            |it: &Parameter| if is_event { Ty::filter(it.ty.clone()) } else { it.ty.clone() };
+        self.defs[id].wanted = parameters.iter().map(wanted).collect();
         self.defs[id].parameters = parameters;
         self.refuse_duplicate(id);
     }
@@ -321,6 +329,18 @@ impl<'a> Checker<'a> {
     pub(super) fn lookup(&self, name: &str) -> Vec<DefId> {
         let tiers = self.tiers[self.scope.tier..].iter();
         tiers.filter_map(|tier| tier.get(name)).flatten().copied().collect()
+    }
+
+    /// The definitions from the tier of the first, and the rest. Every way to read a name is
+    /// tried in one tier before the next, so that no new word of the stdlib changes a script.
+    pub(super) fn nearest<'d>(&self, defs: &'d [DefId]) -> (&'d [DefId], &'d [DefId]) {
+        let tier = |id: &DefId| self.defs[*id].tier;
+        defs.split_at(defs.chunk_by(|a, b| tier(a) == tier(b)).next().map_or(0, <[_]>::len))
+    }
+
+    /// The first tier that declares a subtype or a counter.
+    pub(super) fn tier_of(&self, word: Word) -> usize {
+        self.word_tiers.get(&word).copied().unwrap_or(self.tiers.len() - 1)
     }
 
     pub(super) fn resolve_type(&mut self, ty: &TypeName) -> Ty {

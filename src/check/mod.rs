@@ -99,6 +99,7 @@ fn compile_here(
     checker.note_declarations(&tiers);
     checker.define_all();
     checker.check_wordings(|span| unread.is_none() || !sources.is_built_in(span));
+    checker.sound.reserve(tiers.iter().map(Vec::len).sum());
     checker.cards(&tiers);
     let recorded = checker.finish_index();
     checker.list_sound_definitions(&tiers);
@@ -121,6 +122,7 @@ struct Checker<'a> {
     /// Each tier's definitions by name. The stdlib is the last.
     tiers: Vec<HashMap<&'a str, Vec<DefId>>>,
     events: BTreeMap<EventKind, DefId>,
+    word_tiers: HashMap<crate::ir::Word, usize>,
     /// By `NodeId`.
     conduct: Vec<Conduct>,
     /// The definitions being checked, outermost first.

@@ -1,7 +1,7 @@
 //! Resolves bare names and fields.
 
 use super::Checker;
-use super::declare::{DefId, Meaning, SPECIAL_FORMS};
+use super::declare::{Def, DefId, Meaning, SPECIAL_FORMS};
 use super::index::Role;
 use super::overloads::Given;
 use super::types::Ty;
@@ -45,7 +45,12 @@ impl<'a> Checker<'a> {
             }
         }
         let defs = self.lookup(text);
-        if let Some(subtype) = self.subtype(text) {
+        let hides = |subtype: &Subtype| {
+            let mut own = defs.iter().map(|id| &self.defs[*id]);
+            let tier = self.tier_of(Word::Subtype(*subtype));
+            own.any(|def| def.tier < tier && def.result != Some(Ty::Token))
+        };
+        if let Some(subtype) = self.subtype(text).filter(|it| !hides(it)) {
             let node = self.word(Word::Subtype(subtype), span);
             let token = defs.into_iter().find(|id| self.defs[*id].result == Some(Ty::Token));
             match token {
@@ -59,17 +64,15 @@ impl<'a> Checker<'a> {
     }
 
     fn bare_definition(&mut self, name: &'a Name, defs: &[DefId]) -> Value<'a> {
-        let span = name.span;
-        let find = |test: &dyn Fn(DefId) -> bool| defs.iter().copied().find(|id| test(*id));
-        let plain = find(&|id| self.defs[id].parameters.is_empty())
-            .or_else(|| find(&|id| self.defs[id].parameters.iter().all(|p| p.optional)))
-            .or_else(|| find(&|id| matches!(self.defs[id].meaning, Meaning::Keyword(_))));
-        let open_pattern = find(&|id| {
-            let def = &self.defs[id];
-            def.kind() == Some(FunctionKind::Pattern)
-                && def.parameters.iter().all(|p| p.optional || matches!(p.ty, Ty::Filter(_)))
-        });
-        match plain.or(open_pattern) {
+        let (span, mut later, mut found) = (name.span, defs, None);
+        while let (near @ [_, ..], rest) = self.nearest(later) {
+            found = self.bare_among(near);
+            let is_settled = found.is_some()
+                || rest.is_empty()
+                || self.with_candidate(name, near, &[]).is_some();
+            later = if is_settled { &[] } else { rest };
+        }
+        match found {
             Some(id) if let Meaning::Keyword(keyword) = self.defs[id].meaning => {
                 self.note_definition(span, id);
                 self.scope.uses.push(id);
@@ -86,6 +89,19 @@ impl<'a> Checker<'a> {
             }
             None => self.resolve_here(name, defs, Vec::new(), span),
         }
+    }
+
+    /// The definition that a name with no arguments stands for.
+    fn bare_among(&self, defs: &[DefId]) -> Option<DefId> {
+        let find = |test: fn(&Def) -> bool| defs.iter().copied().find(|id| test(&self.defs[*id]));
+        let is_open_pattern = |def: &Def| {
+            def.kind() == Some(FunctionKind::Pattern)
+                && def.parameters.iter().all(|p| p.optional || matches!(p.ty, Ty::Filter(_)))
+        };
+        find(|def| def.parameters.is_empty())
+            .or_else(|| find(|def| def.parameters.iter().all(|p| p.optional)))
+            .or_else(|| find(|def| matches!(def.meaning, Meaning::Keyword(_))))
+            .or_else(|| find(is_open_pattern))
     }
 
     pub(super) fn subtype(&self, name: &str) -> Option<Subtype> {

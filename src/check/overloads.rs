@@ -1,11 +1,14 @@
 //! Matches the arguments of a call to the parameters of a definition.
 
 use super::Checker;
-use super::declare::{DefId, Meaning};
+use super::declare::DefId;
 use super::types::Ty;
 use super::value::Value;
 use crate::syntax::ast::Name;
 use crate::text::{Diagnostic, Span, suggest};
+use smallvec::{SmallVec, smallvec};
+
+type Places = SmallVec<[usize; 8]>;
 
 #[derive(Clone)]
 pub(super) struct Given<'a> {
@@ -22,14 +25,8 @@ pub(super) struct Fit {
 }
 
 impl<'a> Checker<'a> {
-    /// The types that a call takes. An event, called, is a pattern of filters on its fields.
     pub(super) fn wanted_by(&self, id: DefId) -> Vec<Ty> {
-        let def = &self.defs[id];
-        let is_event = matches!(def.meaning, Meaning::Event(_));
-        def.parameters
-            .iter()
-            .map(|p| if is_event { Ty::filter(p.ty.clone()) } else { p.ty.clone() })
-            .collect()
+        self.defs[id].wanted.clone()
     }
 
     /// What an argument makes of the `T` in its parameter.
@@ -48,7 +45,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn accepts(&self, value: &Value, parameter: &Ty) -> bool {
-        self.fits(value, &self.instance(value, parameter))
+        match parameter.is_generic() {
+            true => self.fits(value, &self.instance(value, parameter)),
+            false => self.fits(value, parameter),
+        }
     }
 
     pub(super) fn fit(&self, def: DefId, wanted: &[Ty], given: &[Given]) -> Option<Fit> {
@@ -56,9 +56,9 @@ impl<'a> Checker<'a> {
         if given.len() > parameters.len() {
             return None;
         }
-        let mut places = vec![0; given.len()];
-        let mut free: Vec<usize> = (0..parameters.len()).collect();
-        let mut positional = Vec::new();
+        let mut places: Places = smallvec![0; given.len()];
+        let mut free: Places = (0..parameters.len()).collect();
+        let mut positional = Places::new();
         for (at, argument) in given.iter().enumerate() {
             match argument.label {
                 Some((label, _)) => {

@@ -33,6 +33,8 @@ pub(super) struct Scope<'a> {
     pub in_casting_cost: bool,
     /// Whether a keyword in a description is only named, and not granted.
     pub names_keywords: bool,
+    /// Whether this is an argument of an effect.
+    pub in_effect: bool,
     pub code: Code<'a>,
 }
 

@@ -1,6 +1,7 @@
 //! Hoists targets and modes out of an ability's code (601.2b, 601.2c).
 
 use super::Checker;
+use super::declare::Meaning;
 use super::overloads::Given;
 use super::scope::Targeting;
 use super::statements::Want;
@@ -121,7 +122,10 @@ impl<'a> Checker<'a> {
                 self.late_read(condition).is_none()
             }
             Node::Call(function, _) => {
-                matches!(self.program[*function].about.name.as_str(), "paid" | "kicked")
+                let stdlib = self.tiers.last().into_iter();
+                let words = stdlib.flat_map(|it| ["paid", "kicked"].map(|name| it.get(name)));
+                let called = Meaning::Function(FunctionKind::Value, Some(*function));
+                words.flatten().flatten().any(|id| self.defs[*id].meaning == called)
                     && self.late_read(condition).is_none()
             }
             _ => false,

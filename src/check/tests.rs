@@ -140,3 +140,57 @@ fn words_side_by_side_describe_where_that_is_wanted() {
     let layers: Vec<_> = program.facts(first_ability(&program).body).layers.iter().collect();
     assert_eq!(layers, [Layer::Color, Layer::Ability, Layer::SetSize]);
 }
+
+/// Compiles a script over the core, and over a stdlib that has gained some words.
+fn is_unmoved_by(gained: &str, script: &str) -> bool {
+    let prints = ["", gained].map(|gained| {
+        let mut sources = Sources::default();
+        let mut add = |text: &&str| sources.add("<built in>/stdlib/core.card", *text);
+        let stdlib: Vec<_> = CORE.iter().chain([&gained]).map(&mut add).collect();
+        let own = vec![sources.add("test.card", script)];
+        let (program, found) = compile(&sources, &stdlib, &[own], Default::default());
+        assert!(found.is_empty(), "{}", Diagnostics::new(sources, found));
+        let card = program.cards.iter().position(|card| card.full_name() == "Test").unwrap();
+        let print = crate::bundle::fingerprint(&program, &sources, CardId(card as u32));
+        (print, program.intrinsics.len())
+    });
+    prints[0] == prints[1]
+}
+
+#[test]
+fn a_scripts_own_word_wins_over_one_that_the_stdlib_gains() {
+    let heft = "value heft(of: Object) = of.power + 1";
+    for (gained, own, line) in [
+        ("keyword dart { haste }", "keyword dart(n: Int = 1) { haste; haste }", "dart"),
+        ("value luck = 1", "value luck(bonus: Int = 2) = bonus", "spell { draw(luck) }"),
+        ("value heft = 1", heft, "spell { destroy(all(creature [heft > 2])) }"),
+        ("value heft(of: Objects) = 1", heft, "spell { draw(sum(all(creature).heft)) }"),
+        ("subtypes creature { Giant }", "filter Giant = [power > 4]", "spell { tap(all(Giant)) }"),
+        (
+            "subtypes artifact { Relic }\ntoken Relic { type Artifact - Relic }",
+            "subtypes artifact { Relic }",
+            "static { also_becomes(this, Relic) }",
+        ),
+        ("event hums(what: Object)", "event hums(who: Player)", "when hums(you) { draw(1) }"),
+        (
+            "counters { rust }\nintrinsic #rust { haste }",
+            "counters { rust }\nintrinsic #rust { static { pump(this, -1/-1) } }",
+            "spell { put_counters(this, 1, #rust) }",
+        ),
+    ] {
+        assert!(is_unmoved_by(gained, &format!("{own}\n{}", card(line))), "{own}");
+    }
+}
+
+#[test]
+fn an_ability_works_from_the_hand_if_its_cost_discards_it_by_any_name() {
+    let works_in_hand = |body: &str| {
+        let action =
+            format!("action discard(it: Objects) {{ {body} }}\naction shed = discard(this)\n");
+        let program = sound(&(action + &card("activated shed { draw(1) }")));
+        let face = &program.cards.last().unwrap().faces[0];
+        program.abilities_in(&face.abilities)[0].zones == Set::of(Zone::Hand)
+    };
+    assert!(works_in_hand("put(it, graveyard, by: discarding)"));
+    assert!(!works_in_hand("tap(it)"));
+}

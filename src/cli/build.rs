@@ -4,7 +4,6 @@ use super::Finished;
 use super::output::{Stream, counted, printable};
 use cardscript::{ExportFormat, Library, find_files, write_file};
 use clap::{Args, ValueEnum};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Compile scripts to one file that `--cards` and hosts can load
@@ -65,10 +64,7 @@ impl Build {
             Some(Format::Bundle) | None => ExportFormat::Bundle,
         });
         if name == "-" {
-            return match io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()) {
-                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-                _ => Ok(true),
-            };
+            return Ok(Stream::Out.write_bytes(&bytes).map(|()| true)?);
         }
         write_file(&self.output, &bytes)
             .map_err(|cause| format!("cannot write {name}: {cause}"))?;

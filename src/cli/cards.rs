@@ -3,6 +3,7 @@
 use cardscript::{Diagnostics, Library, LibraryBuilder, ReadError};
 use clap::Args;
 use std::collections::HashSet;
+use std::error::Error;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -32,8 +33,9 @@ impl Cards {
 
     /// Loads a command's own scripts and their sets first, and then what the flags say. A scenario
     /// file among them brings in its set.
-    pub fn load(&self, scripts: &[PathBuf]) -> Result<Loaded, ReadError> {
+    pub fn load(&self, scripts: &[PathBuf]) -> Result<Loaded, Box<dyn Error>> {
         let (library, problems) = self.gather(Library::builder(), scripts)?.build_lenient();
+        refuse_bad_bundles(&problems)?;
         let (own, others) = own_and_others(&problems, scripts);
         Ok(Loaded { library, own, others })
     }
@@ -57,8 +59,22 @@ impl Cards {
     }
 }
 
+/// A script with an error loses one card. A refused bundle loses them all, so nothing is played.
+pub fn refuse_bad_bundles(problems: &Diagnostics) -> Result<(), String> {
+    match problems.iter().find(|(it, _)| matches!(it.code(), "invalid-bundle" | "newer-bundle")) {
+        Some((found, at)) => {
+            let help = found.help().unwrap_or_default();
+            Err(format!("cannot load {}: {}\nhelp: {help}", at.file, found.message()))
+        }
+        None => Ok(()),
+    }
+}
+
 /// The problems of a command's own scripts, and the rest.
 pub fn own_and_others(problems: &Diagnostics, scripts: &[PathBuf]) -> (Diagnostics, Diagnostics) {
+    if problems.is_empty() {
+        return (problems.clone(), problems.clone());
+    }
     let names: HashSet<_> = scripts.iter().map(|script| script.display().to_string()).collect();
     let is_own = |file: &str| names.contains(file);
     (problems.of_files(is_own), problems.of_files(|file| !is_own(file)))

@@ -1,8 +1,8 @@
 //! `cardscript check`
 
-use super::cards::{Cards, own_and_others};
+use super::cards::{Cards, own_and_others, refuse_bad_bundles};
 use super::import::DataFiles;
-use super::output::{Stream, counted};
+use super::output::{STDIN, Stream, counted, read_stdin};
 use super::{Finished, findings, watch};
 use cardscript::{
     Diagnostics, Level, Levels, Library, Oracle, ScenarioFile, Severity, TextFile, find_files,
@@ -11,7 +11,6 @@ use cardscript::{
 use clap::{Args, ValueEnum};
 use std::collections::BTreeSet;
 use std::error::Error;
-use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 /// One fix can uncover the next, as a line that cannot be read hides the rest of its card.
@@ -144,7 +143,7 @@ impl Check {
         }
         let mut stream = Stream::Out;
         if let Some(piped) = piped.as_ref().filter(|_| self.fix) {
-            std::io::stdout().write_all(&piped.original.encode(&piped.text)?)?;
+            Stream::Out.write_bytes(&piped.original.encode(&piped.text)?)?;
             stream = Stream::Err;
         }
         let all = || checked.reports.iter().flat_map(Diagnostics::iter).map(|(found, _)| found);
@@ -181,25 +180,29 @@ impl Check {
         Ok(errors == 0 && (warnings == 0 || !self.deny_warnings))
     }
 
-    fn read_stdin(&self) -> std::io::Result<Piped> {
-        let mut bytes = Vec::new();
-        std::io::stdin().read_to_end(&mut bytes)?;
-        let original = TextFile::from_bytes(bytes);
+    fn read_stdin(&self) -> Result<Piped, cardscript::ReadError> {
+        let original = read_stdin()?;
         let text = original.text().to_owned();
         let first = text.lines().map(str::trim).find(|it| !it.is_empty() && !it.starts_with("//"));
         let is_scenario = (self.stdin_name.as_deref())
             .map_or_else(|| first.is_some_and(|line| line.starts_with("scenario")), is_scenario);
-        let name = self.stdin_name.clone().unwrap_or_else(|| "<stdin>".into());
+        let name = self.stdin_name.clone().unwrap_or_else(|| STDIN.into());
         Ok(Piped { name, original, text, is_scenario })
     }
 
     fn find(&self, piped: Option<&Piped>) -> Result<Vec<PathBuf>, Box<dyn Error>> {
         let mut files: Vec<_> = piped.iter().map(|it| it.name.clone()).collect();
         for path in self.files.iter().filter(|path| *path != "-") {
-            files.extend([find_files(path, "card")?, find_files(path, "scenario")?].concat());
+            files.extend(find_files(path, "card")?);
+            if path.is_dir() {
+                files.extend(find_files(path, "scenario")?);
+            }
         }
-        let mut seen = BTreeSet::new();
-        files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+        // Resolving every path is slow, and one folder lists each of its files once.
+        if self.files.len() > 1 {
+            let mut seen = BTreeSet::new();
+            files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+        }
         if files.is_empty() {
             return Err("no file was found: a name ends in `.card` or `.scenario`".into());
         }
@@ -238,6 +241,7 @@ impl Check {
                 (None, builder.check())
             };
             let (own, others) = own_and_others(&problems, &group);
+            refuse_bad_bundles(&others)?;
             checked.reports.push(own);
             if oracle.has_work(&problems) {
                 let names: BTreeSet<_> = group.iter().map(|it| it.display().to_string()).collect();

@@ -1,15 +1,13 @@
 //! `cardscript fmt`
 
 use super::Finished;
-use super::output::{Stream, counted, printable};
-use cardscript::{ReadError, TextFile, find_files, format_script};
+use super::output::{STDIN, Stream, counted, printable, read_stdin};
+use cardscript::{TextFile, find_files, format_script};
 use clap::Args;
 use std::collections::BTreeSet;
 use std::error::Error;
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-
-const STDIN: &str = "<stdin>";
 
 /// Lay scripts out in the standard style
 ///
@@ -98,9 +96,7 @@ impl Fmt {
         if self.scripts.len() > 1 {
             return Err("`-` must be the only path, as its script goes to standard output".into());
         }
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map_err(|cause| ReadError::new(STDIN, cause))?;
-        let file = TextFile::from_bytes(bytes);
+        let file = read_stdin()?;
         let Some(text) = formatted(STDIN, &file)? else { return Ok(false) };
         if self.check {
             if text != file.text() {
@@ -110,10 +106,8 @@ impl Fmt {
         }
         let bytes =
             file.encode(&text).map_err(|cause| format!("cannot format {STDIN}: {cause}"))?;
-        match io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(true),
-        }
+        Stream::Out.write_bytes(&bytes)?;
+        Ok(true)
     }
 }
 

@@ -3,8 +3,7 @@
 use super::Finished;
 use super::output::{Stream, printable};
 use clap::Args;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 const FILES: [(&str, &str); 4] = [
@@ -35,15 +34,10 @@ impl New {
         fs::create_dir_all(&self.folder).map_err(|cause| {
             format!("cannot make the folder {}: {cause}", self.folder.display())
         })?;
-        let mut made = Vec::new();
-        for (path, (_, text)) in paths.iter().zip(FILES) {
-            let write = |mut file: File| -> io::Result<()> {
-                made.push(path);
-                file.write_all(text.as_bytes())
-            };
-            if let Err(cause) = File::create_new(path).and_then(write) {
+        for (at, (path, (_, text))) in paths.iter().zip(FILES).enumerate() {
+            if let Err(cause) = cardscript::write_file(path, text.as_bytes()) {
                 // Half a set would make the next attempt refuse.
-                made.into_iter().for_each(|path| _ = fs::remove_file(path));
+                paths[..at].iter().for_each(|path| _ = fs::remove_file(path));
                 return Err(format!("cannot write {}: {cause}", path.display()).into());
             }
         }

@@ -1,6 +1,22 @@
-//! Writes to the terminal, or to whatever stands in for it.
+//! Reads and writes the terminal, or whatever stands in for it.
 
-use std::io::{self, IsTerminal, Write};
+use cardscript::{Limits, ReadError, TextFile};
+use std::io::{self, IsTerminal, Read, Write};
+
+pub const STDIN: &str = "<stdin>";
+
+/// All of standard input, unless that is larger than a file may be.
+pub fn read_stdin() -> Result<TextFile, ReadError> {
+    let (mut bytes, most) = (Vec::new(), Limits::default().file_bytes);
+    let fail = |cause| ReadError::new(STDIN, cause);
+    if io::stdin().take(most as u64 + 1).read_to_end(&mut bytes).map_err(fail)? > most {
+        return Err(fail(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            most >> 20
+        ))));
+    }
+    Ok(TextFile::from_bytes(bytes))
+}
 
 #[derive(Clone, Copy)]
 pub enum Stream {
@@ -11,9 +27,13 @@ pub enum Stream {
 impl Stream {
     /// A reader that has gone away, as `head` does, is no error: the exit status still tells.
     pub fn write(self, text: &str) -> io::Result<()> {
+        self.write_bytes(text.as_bytes())
+    }
+
+    pub fn write_bytes(self, bytes: &[u8]) -> io::Result<()> {
         let written = match self {
-            Stream::Out => io::stdout().write_all(text.as_bytes()),
-            Stream::Err => io::stderr().write_all(text.as_bytes()),
+            Stream::Out => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Stream::Err => io::stderr().write_all(bytes),
         };
         match written {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -3,7 +3,7 @@
 use super::Finished;
 use super::cards::Cards;
 use super::output::{Stream, counted, printable};
-use cardscript::{AGENT_NAMES, Decklist, GameRecord, Library, ReadError, Simulation, Summary};
+use cardscript::{AGENT_NAMES, Decklist, GameRecord, Library, Simulation, Summary};
 use cardscript::{SetupError, agent_by_name};
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -117,7 +117,7 @@ impl Sim {
             } else if unplayable.contains(&name) {
                 continue;
             }
-            let bytes = std::fs::read(path).map_err(|cause| ReadError::new(path, cause))?;
+            let bytes = cardscript::read_file(path)?;
             match Decklist::parse(&name, &bytes).and_then(|d| library.check_deck(&d).map(|()| d)) {
                 Ok(deck) => decks.push((path, deck)),
                 Err(problems) => {

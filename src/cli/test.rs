@@ -98,8 +98,7 @@ impl Test {
             if path.is_dir() || !is_script {
                 for file in find_files(path, "scenario")? {
                     if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                        let bytes =
-                            std::fs::read(&file).map_err(|cause| ReadError::new(&file, cause))?;
+                        let bytes = cardscript::read_file(&file)?;
                         let name = file.display().to_string();
                         files.push((name.clone(), ScenarioFile::parse(&name, &bytes)));
                     }

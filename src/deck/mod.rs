@@ -11,10 +11,12 @@ mod xml;
 
 pub(crate) use resolve::Resolved;
 
+use crate::Limits;
+use crate::text::too_large;
 use crate::text::{Diagnostic, Diagnostics, FileId, Location, Sources, Span, decode, fold_name};
 
-const MOST_COPIES: u32 = 1_000;
-const MOST_CARDS: u64 = 10_000;
+/// A larger count on one line is a slip, unless a host allows far larger decks.
+const MOST_COPIES: usize = 1_000;
 
 /// The cards of a deck by name, not yet matched to any scripts.
 ///
@@ -52,9 +54,27 @@ impl Decklist {
     ///
     /// Every line that cannot be read, or that the list holds no cards or far too many.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Decklist, Diagnostics> {
+        Decklist::parse_within(file_name, bytes, Limits::DEFAULT)
+    }
+
+    /// The same, with other limits than the default ones.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Decklist::parse`].
+    pub fn parse_within(
+        file_name: &str,
+        bytes: &[u8],
+        limits: Limits,
+    ) -> Result<Decklist, Diagnostics> {
+        let mut builder = Builder { limits, ..Builder::default() };
+        if bytes.len() > limits.file_bytes {
+            builder.file = builder.sources.add(file_name, "");
+            builder.fail(builder.span(0, 0), format!("this file {}", too_large(limits.file_bytes)));
+            return builder.finish();
+        }
         // Lines are counted by line feeds, so a lone carriage return becomes one.
         let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let mut builder = Builder::default();
         builder.file = builder.sources.add(file_name, text.as_str());
         if text.contains('\0') {
             builder.fail(builder.span(0, 0), "this is not a text file, so not a decklist");
@@ -64,6 +84,14 @@ impl Decklist {
             plain::read(&text, &mut builder);
         }
         builder.finish()
+    }
+
+    /// Refuses a list of more than `most` cards.
+    pub(crate) fn fits(&self, most: usize) -> Result<(), Diagnostics> {
+        match excess([&self.main, &self.commanders, &self.sideboard].into_iter().flatten(), most) {
+            Some(error) => Err(Diagnostics::new(self.sources.clone(), vec![error])),
+            None => Ok(()),
+        }
     }
 
     /// The main deck, without the commanders.
@@ -95,6 +123,7 @@ enum Section {
 /// Gathers what a reader finds.
 #[derive(Default)]
 struct Builder {
+    limits: Limits,
     sources: Sources,
     file: FileId,
     main: Vec<DeckEntry>,
@@ -106,6 +135,20 @@ struct Builder {
 
 fn total(entries: &[DeckEntry]) -> u64 {
     entries.iter().map(|entry| u64::from(entry.count)).sum()
+}
+
+/// An error at the line that takes a deck past `most` cards.
+fn excess<'a>(mut entries: impl Iterator<Item = &'a DeckEntry>, most: usize) -> Option<Diagnostic> {
+    let mut cards = 0;
+    let last = entries.find(|entry| {
+        cards += u64::from(entry.count);
+        cards > most as u64
+    })?;
+    Some(Diagnostic::error(
+        "deck-count",
+        last.span,
+        format!("a decklist holds at most {most} cards"),
+    ))
 }
 
 impl Builder {
@@ -125,16 +168,17 @@ impl Builder {
             Section::Companion => &mut self.companions,
             Section::LeftOut => return,
         };
-        match count.parse() {
+        let most = MOST_COPIES.max(self.limits.deck_cards / 10);
+        match count.parse::<u32>() {
             _ if name.is_empty() => self.fail(span, "expected a card's name"),
             Ok(0) => {}
-            Ok(count @ ..=MOST_COPIES) => {
+            Ok(count) if count as usize <= most => {
                 let line = Location::of(span, &self.sources).line;
                 list.push(DeckEntry { count, name: name.to_owned(), line, span });
             }
             _ => {
                 let message = format!(
-                    "`{count}` is not a count of cards: expected a whole number up to {MOST_COPIES}"
+                    "`{count}` is not a count of cards: expected a whole number up to {most}"
                 );
                 self.errors.push(Diagnostic::error("deck-count", span, message));
             }
@@ -155,15 +199,8 @@ impl Builder {
     }
 
     fn finish(mut self) -> Result<Decklist, Diagnostics> {
-        let mut cards = 0;
         let all = [&self.main, &self.commanders, &self.sideboard, &self.companions];
-        if let Some(entry) = all.into_iter().flatten().find(|entry| {
-            cards += u64::from(entry.count);
-            cards > MOST_CARDS
-        }) {
-            let message = format!("a decklist holds at most {MOST_CARDS} cards");
-            self.errors.push(Diagnostic::error("deck-count", entry.span, message));
-        }
+        self.errors.extend(excess(all.into_iter().flatten(), self.limits.deck_cards));
         if self.errors.is_empty() && self.main.is_empty() && self.commanders.is_empty() {
             let error = Diagnostic::error("deck-empty", self.span(0, 0), "the deck has no cards");
             self.errors.push(error.with_help("write one card a line, such as `20 Forest`"));

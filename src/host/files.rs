@@ -8,7 +8,8 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use tempfile::TempPath;
+use walkdir::{DirEntry, WalkDir};
 
 /// A file or folder that could not be read.
 #[derive(Debug)]
@@ -49,7 +50,9 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
     let matches = |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension));
     let is_hidden =
         |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    // The entries of one folder differ only in their names, which whole paths are quicker to compare by.
+    let by_name = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
+    let walk = WalkDir::new(path).follow_links(true).sort_by(by_name).into_iter();
     let mut found = Vec::new();
     for entry in walk.filter_entry(|e| e.depth() == 0 || !is_hidden(e.path())) {
         match entry {
@@ -146,21 +149,57 @@ pub(super) fn replace_if(
         return Err(io::Error::other("it is read-only"));
     }
     let folder = real.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // A temporary file's own permissions would hide it from everyone else.
-    let mut new = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only some users may give a file away, and the others still get their edit.
-            let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+    let fill = |file: &mut File| {
+        if let Some(old) = &old {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only some users may give a file away, and the others still get their edit.
+                let _ = fchown(&*file, Some(old.uid()), Some(old.gid()));
+            }
+            file.set_permissions(old.permissions())?;
         }
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.as_file_mut().write_all(bytes)?;
-    new.as_file().sync_all()?;
+        file.write_all(bytes)?;
+        file.sync_all()
+    };
+    let draft = match nameless_draft(folder, fill)? {
+        Some(draft) => draft,
+        None => {
+            // A temporary file's own permissions would hide it from everyone else.
+            let mut new = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
+            fill(new.as_file_mut())?;
+            new.into_temp_path()
+        }
+    };
     is_ready(&real)?;
-    new.persist(&real).map(drop).map_err(|failure| failure.error)
+    draft.persist(&real).map_err(|failure| failure.error)
+}
+
+/// Names a draft only once it is whole, so that Ctrl-C leaves nothing behind. It gives `None` on a
+/// file system that cannot do so.
+#[cfg(target_os = "linux")]
+fn nameless_draft(
+    folder: &Path,
+    fill: impl Fn(&mut File) -> io::Result<()>,
+) -> io::Result<Option<TempPath>> {
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    use std::os::fd::AsRawFd;
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let Ok(mut file) = open(folder, flags, Mode::from_raw_mode(0o666)).map(File::from) else {
+        return Ok(None);
+    };
+    fill(&mut file)?;
+    let opened = format!("/proc/self/fd/{}", file.as_raw_fd());
+    let link = |at: &Path| Ok(linkat(CWD, &opened, CWD, at, AtFlags::SYMLINK_FOLLOW)?);
+    Ok(tempfile::Builder::new().make_in(folder, link).ok().map(|it| it.into_temp_path()))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn nameless_draft(
+    _: &Path,
+    _: impl Fn(&mut File) -> io::Result<()>,
+) -> io::Result<Option<TempPath>> {
+    Ok(None)
 }
 
 pub(super) fn real_path(path: &Path) -> PathBuf {

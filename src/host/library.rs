@@ -3,6 +3,8 @@
 mod builder;
 mod built_in;
 mod compile;
+#[cfg(test)]
+mod generated;
 mod needed;
 #[cfg(test)]
 mod tests;

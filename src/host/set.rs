@@ -37,7 +37,7 @@ fn grouped(files: &[PathBuf]) -> Vec<(Option<PathBuf>, Vec<PathBuf>)> {
     let mut groups: Vec<(Option<PathBuf>, Vec<PathBuf>)> = Vec::new();
     let (mut by_folder, mut by_root) = (BTreeMap::new(), BTreeMap::new());
     for file in files {
-        let at = *by_folder.entry(file.parent()).or_insert_with(|| {
+        let at = *by_folder.entry(file.parent().map(Path::as_os_str)).or_insert_with(|| {
             let root = set_root(file);
             *by_root.entry(root.as_deref().map(real_path)).or_insert_with(|| {
                 groups.push((root, Vec::new()));

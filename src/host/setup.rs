@@ -86,7 +86,7 @@ pub enum SetupError {
     PlayerLimit(usize),
     /// Nobody has the seat that is to play first.
     NoSuchSeat(usize),
-    /// A decklist names cards that the library lacks.
+    /// A decklist names cards that the library lacks, or more than its limits allow.
     UnknownCards(Diagnostics),
     /// The lines of a position have these problems.
     Position(Diagnostics),
@@ -138,6 +138,7 @@ impl Library {
     }
 
     fn resolve_deck(&self, deck: &Decklist) -> Result<Resolved<CardId>, Diagnostics> {
+        deck.fits(self.limits().deck_cards)?;
         let find = |name: &str| self.catalog().find_card(name);
         // Listing every name is slow, and only suggestions need it.
         deck.resolve(find, &[]).or_else(|_| deck.resolve(find, &self.card_names()))

@@ -1,9 +1,10 @@
 //! The bookkeeping that authors are spared: mana abilities, zones, defining abilities.
 
 use super::{
-    AbilityDef, AbilityKind, Change, CostRole, Does, EventKind, EventMask, Field, Local, Manner,
-    Node, NodeId, Place, Primitive, Program, Set, Zone,
+    AbilityDef, AbilityKind, Batch, Cause, Change, Choose, CostRole, Does, EventKind, EventMask,
+    Field, Local, Manner, Node, NodeId, Place, Primitive, Program, Set, Word, Zone,
 };
+use smallvec::SmallVec;
 
 pub(super) fn derive(ability: &mut AbilityDef, program: &Program) {
     let body = ability.body;
@@ -18,7 +19,7 @@ pub(super) fn derive(ability: &mut AbilityDef, program: &Program) {
             let library = (does | program.facts(*cost).does).contains(Does::MOVE_LIBRARY);
             derived.mana_ability = could_be_mana && *manner == Manner::Ordinary && !library;
             derived.taps = has_tap_symbol(*cost, program);
-            if discards_this(*cost, program) {
+            if discards_this(*cost, &[], program) {
                 zones = Set::of(Zone::Hand);
             }
         }
@@ -62,13 +63,23 @@ fn has_tap_symbol(cost: NodeId, program: &Program) -> bool {
 }
 
 /// Whether a cost discards the card itself, so that the ability works from the hand (113.6m).
-fn discards_this(cost: NodeId, program: &Program) -> bool {
-    match &program[cost] {
-        Node::Costs(parts) => parts.iter().any(|part| discards_this(*part, program)),
-        Node::ActionCost(part) | Node::NamedCost(part, _) => discards_this(*part, program),
+fn discards_this(node: NodeId, parameters: &[bool], program: &Program) -> bool {
+    let discards = |part: &NodeId| discards_this(*part, parameters, program);
+    match &program[node] {
+        _ if !program.does(node, Does::ACT) => false,
+        Node::Costs(parts) | Node::Block(parts) => parts.iter().any(discards),
+        Node::ActionCost(part)
+        | Node::NamedCost(part, _)
+        | Node::Set(_, part)
+        | Node::For { body: part, .. } => discards(part),
         Node::Call(function, arguments) => {
-            program[*function].about.name == "discard"
-                && arguments.iter().any(|argument| program[*argument] == Node::This)
+            let inner = which_are_this(arguments, parameters, program);
+            discards_this(program[*function].body, &inner, program)
+        }
+        Node::Primitive(Primitive::Batch(Batch::Put), arguments) => {
+            let discarding = Node::Word(Word::Cause(Cause::DISCARDING));
+            is_this(arguments[0], parameters, program)
+                && arguments.iter().any(|argument| program[*argument] == discarding)
         }
         _ => false,
     }
@@ -82,6 +93,9 @@ fn is_this(filter: NodeId, parameters: &[bool], program: &Program) -> bool {
             parameters.get(usize::from(*at)) == Some(&true)
         }
         Node::AllOf(parts) => parts.iter().any(|part| is_this(*part, parameters, program)),
+        Node::Primitive(Primitive::Choose(Choose::Among), arguments) => {
+            is_this(arguments[2], parameters, program)
+        }
         _ => false,
     }
 }
@@ -112,7 +126,11 @@ fn happens_to_this(
     }
 }
 
-fn which_are_this(arguments: &[NodeId], parameters: &[bool], program: &Program) -> Vec<bool> {
+fn which_are_this(
+    arguments: &[NodeId],
+    parameters: &[bool],
+    program: &Program,
+) -> SmallVec<[bool; 16]> {
     arguments.iter().map(|argument| is_this(*argument, parameters, program)).collect()
 }
 
@@ -156,10 +174,7 @@ fn defines_this(node: NodeId, program: &Program) -> bool {
         }
         Node::Primitive(Primitive::Change(Change::Becomes | Change::AlsoBecomes), arguments) => {
             let adds_card_type = |word: &NodeId| {
-                matches!(
-                    program[*word],
-                    Node::Word(super::Word::CardType(_) | super::Word::Supertype(_))
-                )
+                matches!(program[*word], Node::Word(Word::CardType(_) | Word::Supertype(_)))
             };
             program[arguments[0]] == Node::This
                 && matches!(&program[arguments[1]], Node::Describe { layers, words }

@@ -5,7 +5,7 @@ use super::{AbilityDef, AbilityKind, AbilityUse, KeywordId, Node, NodeId, Progra
 impl AbilityDef {
     /// The tops of all its trees of code.
     pub fn roots(&self) -> Vec<NodeId> {
-        let mut roots = Vec::new();
+        let mut roots = Vec::with_capacity(16);
         match &self.kind {
             AbilityKind::Activated { cost, .. } | AbilityKind::CastOption { cost, .. } => {
                 roots.push(*cost);

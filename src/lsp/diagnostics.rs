@@ -2,11 +2,9 @@
 
 use super::built_in::is_built_in;
 use super::protocol::{Answer, Lines};
-use super::tokens::escaped;
 use super::workspace::{Analysis, Document, Workspace};
-use crate::scenario::ast::{Name, Setup, Statement};
-use crate::scenario::{ScenarioFile, parse_file};
-use crate::text::{Diagnostic, Diagnostics, Severity, Sources, Span, fold_name, suggest};
+use crate::scenario::ScenarioFile;
+use crate::text::{Diagnostic, Diagnostics, Severity, Sources, Span};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -19,44 +17,6 @@ fn range(span: Span) -> Range<usize> {
     span.start as usize..span.end as usize
 }
 
-fn of_scenario(analysis: &Analysis, document: &Document) -> Diagnostics {
-    let mut sources = Sources::default();
-    let parsed = parse_file(sources.add(&document.name, &document.text), &document.text);
-    let mut problems = parsed.errors;
-    for scenario in parsed.scenarios {
-        problems.extend(scenario.errors);
-        for line in scenario.lines {
-            let Statement::Setup(Setup::Zone { items, .. }) = line.statement else { continue };
-            problems.extend(items.iter().filter_map(|item| unknown_card(analysis, &item.card)));
-        }
-    }
-    if problems.is_empty() {
-        // Labels, keywords and counters can be judged only once the lines and the cards are sound.
-        return ScenarioFile::parse(&document.name, document.text.as_bytes())
-            .check(&analysis.library);
-    }
-    Diagnostics::new(sources, problems)
-}
-
-fn unknown_card(analysis: &Analysis, name: &Name) -> Option<Diagnostic> {
-    if analysis.library.has_card(&name.text) {
-        return None;
-    }
-    let error = Diagnostic::error("unknown-card", name.span, format!("unknown card `{name}`"));
-    let known = analysis.index.cards.iter().map(|card| card.0.text.as_str());
-    Some(match suggest(&name.text, known) {
-        Some(same) if fold_name(same) == fold_name(&name.text) => {
-            error.with_help("its script has an error, or this is not its front face")
-        }
-        Some(near) => error.with_help(format!("did you mean `{near}`?")).with_fix(
-            format!("Write `{near}`"),
-            name.span,
-            &format!("\"{}\"", escaped(near)),
-        ),
-        None => error,
-    })
-}
-
 fn of_script(analysis: &Analysis, name: &str) -> Diagnostics {
     let Diagnostics { sources, list } = &analysis.problems;
     let own = list.iter().filter(|problem| sources.file(problem.span.file).name == name);
@@ -65,7 +25,7 @@ fn of_script(analysis: &Analysis, name: &str) -> Diagnostics {
 
 fn problems_of(analysis: &Analysis, document: &Document) -> Diagnostics {
     if document.is_scenario {
-        of_scenario(analysis, document)
+        ScenarioFile::parse(&document.name, document.text.as_bytes()).check(&analysis.library)
     } else {
         of_script(analysis, &document.name)
     }

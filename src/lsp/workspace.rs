@@ -3,7 +3,9 @@
 use super::built_in::on_disk;
 use super::protocol::{Answer, Code, Lines, parameter, path_of, string, uri_of};
 use crate::check::index::{Index, Mention};
-use crate::host::{Library, ReadError, find_files, path_within_stdlib, set_files, set_root};
+use crate::host::{
+    Library, ReadError, find_files, path_within_stdlib, read_file, set_files, set_root,
+};
 use crate::syntax::cache::ParseCache;
 use crate::text::{Diagnostics, FileId, SourceFile, Span, decode};
 use serde_json::{Value, json};
@@ -175,10 +177,10 @@ impl Workspace {
             match self
                 .opened(&name)
                 .map(|it| Ok(it.text.clone()))
-                .unwrap_or_else(|| std::fs::read(path).map(|bytes| decode(&bytes)))
+                .unwrap_or_else(|| read_file(path).map(|bytes| decode(&bytes)))
             {
                 Ok(text) => files.push(File { name, text }),
-                Err(cause) => unread.push(ReadError::new(path, cause).to_string()),
+                Err(cause) => unread.push(cause.to_string()),
             }
         }
         files

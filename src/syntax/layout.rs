@@ -75,7 +75,8 @@ struct Scanner<'t> {
     text: &'t str,
     deepest: usize,
     at: usize,
-    cleaned: String,
+    /// The text, with blanks written over it as far as `at`.
+    cleaned: Vec<u8>,
     /// Where the last item's indentation suggests that a `{` was left out.
     lost_opener: Option<usize>,
 }
@@ -86,7 +87,7 @@ pub(super) fn split(file: FileId, text: &str, deepest: usize) -> (String, Vec<Ch
         text,
         deepest,
         at: 0,
-        cleaned: String::with_capacity(text.len()),
+        cleaned: text.as_bytes().to_vec(),
         lost_opener: None,
     };
     let mut chunks: Vec<Chunk> = Vec::new();
@@ -94,12 +95,13 @@ pub(super) fn split(file: FileId, text: &str, deepest: usize) -> (String, Vec<Ch
         let doc = scanner.skip_to_item();
         let (start, rest) = (scanner.at, scanner.rest());
         if rest.is_empty() {
-            return (scanner.cleaned, chunks);
+            let cleaned = String::from_utf8(scanner.cleaned).expect("whole characters are blanked");
+            return (cleaned, chunks);
         }
         let word = first_word(rest);
-        let strays =
-            !ITEM_WORDS.contains(&word) && (rest.starts_with('}') || !scanner.starts_line());
-        let fault = if ITEM_WORDS.contains(&word) {
+        let is_item = ITEM_WORDS.contains(&word);
+        let strays = !is_item && (rest.starts_with('}') || !scanner.starts_line());
+        let fault = if is_item {
             scanner.item().err().map(|fault| *fault)
         } else {
             let lost = scanner.lost_opener.take().filter(|_| strays);
@@ -125,15 +127,19 @@ fn is_blank(letter: char) -> bool {
 }
 
 fn first_word(text: &str) -> &str {
+    let plain = text.bytes().take_while(|it| it.is_ascii_alphanumeric() || *it == b'_').count();
+    if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
+        return &text[..plain];
+    }
     &text[..text.find(|letter| !is_letter(letter)).unwrap_or(text.len())]
 }
 
 fn first_line(text: &str) -> &str {
-    &text[..text.find(['\n', '\r']).unwrap_or(text.len())]
+    &text[..memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())]
 }
 
 fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)
+    memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |end| end + 1)
 }
 
 pub(crate) fn starts_item(line: &str) -> bool {
@@ -157,6 +163,12 @@ pub(crate) fn dangles(last: &str) -> bool {
 
 /// Whether a line that starts so goes on with the statement before it.
 pub(crate) fn continues(line: &str) -> bool {
+    if !matches!(
+        line.as_bytes().first(),
+        Some(b'a' | b'e' | b'f' | b'o' | b's' | b'.' | b'=' | b'-' | b'{')
+    ) {
+        return false;
+    }
     let word = first_word(line);
     let clause = matches!(word, "from" | "only" | "says")
         && line[word.len()..]
@@ -175,12 +187,11 @@ impl<'t> Scanner<'t> {
     }
 
     fn keep(&mut self, length: usize) {
-        self.cleaned.push_str(&self.rest()[..length]);
         self.at += length;
     }
 
     fn blank(&mut self, length: usize) {
-        self.cleaned.extend(std::iter::repeat_n(' ', length));
+        self.cleaned[self.at..][..length].fill(b' ');
         self.at += length;
     }
 
@@ -218,6 +229,12 @@ impl<'t> Scanner<'t> {
 
     /// The length of the blanks and comments ahead, and the indentation of what follows them.
     fn gap(&self) -> (usize, usize) {
+        let bytes = self.rest().as_bytes();
+        let breaks = bytes.iter().take_while(|it| matches!(it, b'\n' | b'\r')).count();
+        let indent = bytes[breaks..].iter().take_while(|it| **it == b' ').count();
+        if bytes.get(breaks + indent).is_some_and(|next| (b'0'..=b'~').contains(next)) {
+            return (breaks + indent, indent);
+        }
         let mut rest = self.rest().trim_start_matches(is_blank);
         while rest.starts_with("//") {
             rest = rest[first_line(rest).len()..].trim_start_matches(is_blank);
@@ -317,6 +334,16 @@ impl<'t> Scanner<'t> {
     }
 
     fn string(&mut self, opener: char) -> Result<(), Box<Diagnostic>> {
+        let bytes = self.rest().as_bytes();
+        let plain = bytes
+            .iter()
+            .skip(1)
+            .take_while(|it| !matches!(it, b'"' | b'\\' | b'\n' | b'\r'))
+            .count();
+        if opener == '"' && bytes.get(plain + 1) == Some(&b'"') {
+            self.keep(plain + 2);
+            return Ok(());
+        }
         let mut letters =
             self.rest().char_indices().skip(1).take_while(|(_, c)| !"\n\r".contains(*c));
         while let Some((at, letter)) = letters.next() {
@@ -345,6 +372,10 @@ impl<'t> Scanner<'t> {
         self.lost_opener = None;
         let (mut indent, mut last) = (0, "");
         while let Some(letter) = self.rest().chars().next() {
+            if letter == ' ' {
+                self.keep(1);
+                continue;
+            }
             let (start, rest) = (self.at, self.rest());
             let mut weight = 0;
             match letter {
@@ -368,7 +399,9 @@ impl<'t> Scanner<'t> {
                         suspect = Some((level.at, last_end));
                     }
                     if next_indent == 0 && starts_item(next) || outer.is_empty() && !joined {
-                        if next_indent > 0 && !self.cleaned[item_start..].contains(['{', '=']) {
+                        if next_indent > 0
+                            && !self.cleaned[item_start..start].iter().any(|it| b"{=".contains(it))
+                        {
                             self.lost_opener = Some(line_start(self.text, start));
                         }
                         break;
@@ -377,7 +410,7 @@ impl<'t> Scanner<'t> {
                     if joined || level.bracket != Some('{') {
                         self.blank(gap);
                     } else {
-                        self.cleaned.push('\n');
+                        self.cleaned[start] = b'\n';
                         self.at += 1;
                         self.blank(gap - 1);
                         (level.operators, level.inner) = (0, 0);
@@ -430,8 +463,7 @@ impl<'t> Scanner<'t> {
                 }
                 '−' | '‐'..='―' => {
                     self.blank(letter.len_utf8());
-                    self.cleaned.pop();
-                    self.cleaned.push('-');
+                    self.cleaned[self.at - 1] = b'-';
                     weight = 1;
                 }
                 _ if is_letter(letter) => {

@@ -32,7 +32,7 @@ pub(crate) fn parse_within(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Item> {
     let (cleaned, chunks) = layout::split(file, text, deepest);
-    let mut items = Vec::new();
+    let mut items = Vec::with_capacity(chunks.len());
     for chunk in chunks {
         let source = &cleaned[chunk.range.clone()];
         let reader = Reader { file, offset: chunk.range.start };
@@ -121,6 +121,9 @@ impl Reader {
         let mut letters = pair.as_str().chars();
         letters.next();
         letters.next_back();
+        if letters.as_str().is_ascii() && !letters.as_str().contains('\\') {
+            return Name { text: letters.as_str().to_owned(), span: self.span(&pair) };
+        }
         let mut text = String::with_capacity(letters.as_str().len());
         while let Some(letter) = letters.next() {
             match letter {

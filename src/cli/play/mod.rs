@@ -142,7 +142,7 @@ impl Play {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, ReadError> {
-    std::fs::read(path).map_err(|cause| ReadError::new(path, cause))
+    cardscript::read_file(path)
 }
 
 fn show(problems: &Diagnostics) -> std::io::Result<()> {

@@ -4,6 +4,7 @@ use super::{Library, built_in, needed};
 use crate::syntax::ast::{Body, ItemKind, LineKind};
 use crate::syntax::{self, skim};
 use crate::text::FileId;
+use crate::{Decklist, Game, Limits, Setup};
 
 #[test]
 fn skimming_finds_every_built_in_definition() {
@@ -62,4 +63,56 @@ fn checking_finds_what_building_does() {
         let checked = start().script(&name, text).check();
         assert_eq!(checked.to_string(), built.of_files(|file| file == name).to_string());
     }
+}
+
+#[test]
+fn a_host_can_change_each_limit_on_scripts() {
+    let chain = "value a = 1\nvalue b = a + a\nvalue c = b + b\nvalue d = ((c + c))";
+    let codes = |change: fn(&mut Limits)| {
+        let mut limits = Limits::default();
+        change(&mut limits);
+        let found = Library::builder().limits(limits).script("chain.card", chain).check();
+        found.iter().map(|(it, _)| it.code().to_owned()).collect::<Vec<_>>()
+    };
+    assert!(codes(|_| {}).is_empty());
+    assert_eq!(codes(|limits| limits.file_bytes = 20), ["too-large"]);
+    assert_eq!(codes(|limits| limits.nesting = 4), ["too-deep"]);
+    assert_eq!(codes(|limits| limits.definition_depth = 2), ["too-deep"]);
+    assert_eq!(codes(|limits| limits.expansion = 10), ["too-large"]);
+
+    let deep = format!("value v = {}1{}", "(".repeat(70), ")".repeat(70));
+    let check = |limits| Library::builder().limits(limits).script("deep.card", &deep).check();
+    assert!(check(Limits::DEFAULT).has_errors());
+    assert!(check(Limits { nesting: 200, ..Limits::DEFAULT }).is_empty());
+}
+
+#[test]
+fn a_host_can_change_the_limits_on_decks_and_players() {
+    let limits = Limits { deck_cards: 40, players: 2, ..Limits::DEFAULT };
+    let library = Library::builder().samples(false).limits(limits).build().unwrap();
+    let start = |players: usize, list: &str| {
+        let deck = Decklist::parse("deck", list.as_bytes()).unwrap();
+        let setup = (0..players).fold(Setup::new(), |all, n| all.seat(n.to_string(), deck.clone()));
+        Game::new(&library, &setup).err().map(|error| error.to_string())
+    };
+    assert_eq!(start(2, "40 Wastes"), None);
+    assert!(start(2, "41 Wastes").unwrap().contains("at most 40 cards"));
+    assert!(start(3, "40 Wastes").unwrap().contains("the limit of 2"));
+    let roomy = Limits { deck_cards: 200_000, ..Limits::DEFAULT };
+    assert!(Decklist::parse_within("deck", b"15000 Wastes", roomy).is_ok());
+}
+
+#[test]
+fn a_file_is_read_up_to_the_limit_and_no_further() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("blank.card");
+    for file_bytes in [10, 4096, 9000] {
+        for extra in [0, 1] {
+            crate::write_file(&path, &vec![b' '; file_bytes + extra]).unwrap();
+            let read =
+                Library::builder().limits(Limits { file_bytes, ..Limits::DEFAULT }).path(&path);
+            assert_eq!(read.is_err(), extra == 1);
+        }
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

@@ -53,9 +53,10 @@ impl<'a> Template<'a> {
 
 fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
     for (ability, _) in subject.faces.iter().flat_map(|side| &side.written) {
+        let roots = ability.roots();
         let mut templates = subject.shared.stdlib_keywords.iter();
         let Some((name, call)) = templates
-            .find_map(|it| Some((&it.syntax.name.text, as_keyword(ability, it, subject)?)))
+            .find_map(|it| Some((&it.syntax.name.text, as_keyword(ability, &roots, it, subject)?)))
         else {
             continue;
         };
@@ -73,13 +74,29 @@ fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
 }
 
 /// The use of the keyword that means the same as the ability.
-fn as_keyword(ability: &AbilityDef, template: &Template, subject: &Subject) -> Option<String> {
-    if !have_one_shape(template.ability, ability) {
+fn as_keyword(
+    ability: &AbilityDef,
+    roots: &[NodeId],
+    template: &Template,
+    subject: &Subject,
+) -> Option<String> {
+    let program = subject.program;
+    let differ =
+        |(wanted, written): (&NodeId, &NodeId)| match (&program[*wanted], &program[*written]) {
+            (Node::Call(a, _), Node::Call(b, _)) => a != b,
+            (Node::Pattern(a, _), Node::Pattern(b, _)) => a != b,
+            (Node::Call(..), Node::Pattern(..)) | (Node::Pattern(..), Node::Call(..)) => true,
+            _ => false,
+        };
+    if template.roots.len() != roots.len()
+        || template.roots.iter().zip(roots).any(differ)
+        || !have_one_shape(template.ability, ability)
+    {
         return None;
     }
-    let (parameters, roots) = (&template.syntax.parameters, ability.roots());
+    let parameters = &template.syntax.parameters;
     let mut matcher = Matcher { subject, template, arguments: vec![None; parameters.len()] };
-    if !matcher.all(&template.roots, &roots) {
+    if !matcher.all(&template.roots, roots) {
         return None;
     }
     let mut arguments = Vec::new();
@@ -212,7 +229,7 @@ impl Matcher<'_> {
             _ => return a == b,
         };
         let children = |node: &Node| {
-            let mut all = Vec::new();
+            let mut all = smallvec::SmallVec::<[_; 8]>::new();
             node.for_each_child(|child| all.push(child));
             all
         };
