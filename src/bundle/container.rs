@@ -1,10 +1,10 @@
 //! Turns a document into the bytes of a bundle or an IR file, and back.
 //!
 //! A bundle is `MAGIC`, the version (4 bytes), the length and the XXH3 hash of the rest (8 bytes
-//! each, all little-endian), and then the document in MessagePack.
+//! each, all little-endian), and then the document as `wire` encodes it.
 
 use super::document::{Document, FORMAT, VERSION};
-use super::{Refusal, Stored};
+use super::{Refusal, Stored, wire};
 use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 use std::io::{self, Write};
@@ -31,7 +31,7 @@ pub(crate) fn encode(Stored(document): &Stored, format: ExportFormat) -> Vec<u8>
     match format {
         ExportFormat::Bundle => {
             bytes.resize(HEADER, 0);
-            rmp_serde::encode::write(&mut bytes, document).expect(IN_MEMORY);
+            wire::write(document, &mut bytes).expect(IN_MEMORY);
             let (header, body) = bytes.split_at_mut(HEADER);
             let (length, hash) = ((body.len() as u64).to_le_bytes(), xxh3_64(body).to_le_bytes());
             header.copy_from_slice(&[&MAGIC[..], &VERSION.to_le_bytes(), &length, &hash].concat());
@@ -98,7 +98,7 @@ fn from_bundle(bytes: &[u8]) -> Result<Document, Refusal> {
     if xxh3_64(body) != number(12, 8) {
         return Err(damaged("its checksum does not match"));
     }
-    rmp_serde::from_slice(body).map_err(|cause| Refusal::IllFormed(cause.to_string()))
+    wire::read(body).map_err(|cause| Refusal::IllFormed(cause.to_string()))
 }
 
 fn from_json(bytes: &[u8]) -> Result<Document, Refusal> {

@@ -10,6 +10,7 @@ mod import;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod wire;
 
 pub use container::ExportFormat;
 pub(crate) use container::{decode, encode, is_compiled};

@@ -42,6 +42,7 @@ bitflags::bitflags! {
 
 impl Shape {
     pub const ANY: Shape = Shape::all();
+    pub const PAYABLE: Shape = Shape::COST.union(Shape::MANA).union(Shape::COLOR);
 
     fn qualities() -> Shape {
         use Shape as S;
@@ -92,7 +93,7 @@ impl Shape {
             Ty::Count => Shape::INT,
             Ty::Mana => Shape::COLOR,
             Ty::Counter => Shape::SIZE,
-            Ty::Cost => Shape::MANA | Shape::COLOR,
+            Ty::Cost => Shape::PAYABLE,
             Ty::Description => Shape::qualities() | Shape::ABILITY | Shape::SIZE | Shape::TOKEN,
             Ty::List(item) => Shape::fitting(item),
             Ty::Filter(subject) if subject.is_thing() && **subject != Ty::Player => {

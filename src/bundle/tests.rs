@@ -80,14 +80,24 @@ fn every_card_of_the_project_survives_each_format() {
     let alone = load(original.to_bytes(), false);
     let linked = load(original.export(ExportFormat::Json), true);
     assert!(alone.to_bytes() == original.to_bytes());
+    let files = find_files(&root.join("tests/stdlib"), "scenario").unwrap();
+    let logs = |library: &Library| {
+        let mut logs = Vec::new();
+        for path in files.iter().step_by(3) {
+            let file = ScenarioFile::parse("test.scenario", &std::fs::read(path).unwrap());
+            logs.extend(
+                file.scenarios().map(|it| it.run(library).game().map(|game| game.log(None))),
+            );
+        }
+        assert!(logs.iter().flatten().count() > 30);
+        logs
+    };
     for copy in [&alone, &linked] {
         assert_eq!(copy.card_names(), original.card_names());
         for name in original.card_names().into_iter().step_by(3) {
             assert_eq!(copy.fingerprint(name), original.fingerprint(name), "{name}");
         }
-        for file in find_files(&root.join("tests/stdlib"), "scenario").unwrap().iter().step_by(3) {
-            passes(copy, &std::fs::read_to_string(file).unwrap());
-        }
+        assert_eq!(logs(copy), logs(&original));
     }
 }
 

@@ -95,6 +95,11 @@ fn compile_here(
     let files = scripts.iter().flatten().chain(stdlib).copied();
     checker.recorder =
         index.as_deref_mut().map(|it| Recorder::new(std::mem::take(it), sources, files));
+    // Growing these lists would copy them, and touch twice the memory.
+    let bytes: usize =
+        tiers.iter().flatten().map(|it| (it.span.end - it.span.start) as usize).sum();
+    checker.program.reserve(bytes / 8, bytes / 100);
+    checker.conduct.reserve(bytes / 8);
     checker.declare(&tiers);
     checker.note_declarations(&tiers);
     checker.define_all();

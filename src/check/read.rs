@@ -20,8 +20,16 @@ pub(super) fn tiers(
         Some(index) => index.parsed.lend(*file, &sources.file(*file).text, problems),
         None => syntax::parse_within(*file, &sources.file(*file).text, deepest, problems),
     };
-    let mut tiers: Vec<Vec<Item>> =
-        scripts.iter().map(|files| files.iter().flat_map(&mut parse).collect()).collect();
+    let tier = |files: &Vec<FileId>| match &files[..] {
+        [only] => parse(only),
+        _ => {
+            let bytes: usize = files.iter().map(|file| sources.file(*file).text.len()).sum();
+            let mut items = Vec::with_capacity(bytes / 128);
+            items.extend(files.iter().flat_map(&mut parse));
+            items
+        }
+    };
+    let mut tiers: Vec<Vec<Item>> = scripts.iter().map(tier).collect();
     tiers.push(match has_cache {
         true => stdlib.iter().flat_map(&mut parse).collect(),
         false => on_two_threads(sources, stdlib, problems),

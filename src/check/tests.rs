@@ -2,7 +2,7 @@
 
 use super::compile;
 use crate::ir::*;
-use crate::text::{Diagnostics, Sources};
+use crate::text::{Diagnostic, Diagnostics, FileId, Sources};
 
 const CORE: &[&str] = &[
     include_str!("../../stdlib/core/actions.card"),
@@ -17,11 +17,22 @@ const CORE: &[&str] = &[
      value paid = times_paid > 0",
 ];
 
+/// The English forms of the core name words from the rest of the stdlib.
+fn over_core(
+    sources: &Sources,
+    core: &[FileId],
+    tiers: &[Vec<FileId>],
+) -> (Program, Vec<Diagnostic>) {
+    let (program, mut found) = compile(sources, core, tiers, Default::default());
+    found.retain(|it| it.code != "invalid-wording" || !core.contains(&it.span.file));
+    (program, found)
+}
+
 fn compile_tiers(tiers: &[&str]) -> (Program, Diagnostics) {
     let mut sources = Sources::default();
     let stdlib: Vec<_> = CORE.iter().map(|text| sources.add("core.card", *text)).collect();
     let scripts: Vec<_> = tiers.iter().map(|text| vec![sources.add("test.card", *text)]).collect();
-    let (program, found) = compile(&sources, &stdlib, &scripts, Default::default());
+    let (program, found) = over_core(&sources, &stdlib, &scripts);
     (program, Diagnostics::new(sources, found))
 }
 
@@ -148,7 +159,7 @@ fn is_unmoved_by(gained: &str, script: &str) -> bool {
         let mut add = |text: &&str| sources.add("<built in>/stdlib/core.card", *text);
         let stdlib: Vec<_> = CORE.iter().chain([&gained]).map(&mut add).collect();
         let own = vec![sources.add("test.card", script)];
-        let (program, found) = compile(&sources, &stdlib, &[own], Default::default());
+        let (program, found) = over_core(&sources, &stdlib, &[own]);
         assert!(found.is_empty(), "{}", Diagnostics::new(sources, found));
         let card = program.cards.iter().position(|card| card.full_name() == "Test").unwrap();
         let print = crate::bundle::fingerprint(&program, &sources, CardId(card as u32));

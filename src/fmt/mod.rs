@@ -43,11 +43,7 @@ pub fn format_script(name: &str, text: &str) -> Result<String, Diagnostics> {
 /// The formatted text, or the offset of the first item that would read differently in it.
 fn settled(text: &str) -> Result<String, usize> {
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    let ending = match text.find(['\n', '\r']).map(|at| &text[at..]) {
-        Some(rest) if rest.starts_with("\r\n") => "\r\n",
-        Some(rest) if rest.starts_with('\r') => "\r",
-        _ => "\n",
-    };
+    let ending = crate::text::line_ending(text);
     let items = tokenize(text).ok_or(0_usize)?;
     let mut script = Script::read(text, &items);
     let comments = std::mem::take(&mut script.comments);

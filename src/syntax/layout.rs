@@ -283,7 +283,8 @@ impl<'t> Scanner<'t> {
     fn unclosed_block(&self, open: usize, end: usize) -> Box<Diagnostic> {
         let opening = &self.text[line_start(self.text, open)..];
         let rest = &self.text[end + first_line(&self.text[end..]).len()..];
-        let next = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix('\n')).unwrap_or("");
+        let next =
+            rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(['\n', '\r'])).unwrap_or("");
         let is_inline = line_start(self.text, end) <= open && end > open + 1;
         let (line_end, next_start) = (self.text.len() - rest.len(), self.text.len() - next.len());
         let indent = &opening[..opening.len() - opening.trim_start_matches([' ', '\t']).len()];

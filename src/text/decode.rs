@@ -3,8 +3,20 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub(crate) fn decode(bytes: &[u8]) -> String {
+    if let (None, Ok(text)) = (memchr::memchr(0, bytes), std::str::from_utf8(bytes)) {
+        return text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+    }
     let (encoding, mark) = detect(bytes);
     encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+}
+
+/// How the first line ends.
+pub(crate) fn line_ending(text: &str) -> &'static str {
+    match text.find(['\n', '\r']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
 }
 
 /// The text in the encoding of `model`, with its byte order mark, if that encoding can hold it.

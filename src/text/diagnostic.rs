@@ -223,6 +223,7 @@ impl Diagnostics {
             source.name == file && source.text.replace('\r', "\n") == text.replace('\r', "\n")
         };
         let id = self.sources.files().find(is_the_file).map(|(id, _)| id);
+        let ending = super::line_ending(text);
         let fixes = self.list.iter().filter_map(|found| found.fix.as_ref());
         let mut fixes: Vec<_> =
             fixes.filter(|fix| fix.safe || unsafe_too).map(|fix| fix.edits.clone()).collect();
@@ -239,11 +240,7 @@ impl Diagnostics {
             for (span, new) in edits {
                 let range = self.sources.file(span.file).range(span);
                 fixed += &text[done..range.start];
-                fixed += &if text.contains("\r\n") {
-                    new.replace("\r\n", "\n").replace('\n', "\r\n")
-                } else {
-                    new
-                };
+                fixed += &new.replace("\r\n", "\n").replace('\n', ending);
                 done = range.end;
             }
             count += 1;

@@ -9,7 +9,7 @@ mod stable_hash;
 
 #[cfg(feature = "cli")]
 pub(crate) use decode::detect as detect_encoding;
-pub(crate) use decode::{decode, encode_like};
+pub(crate) use decode::{decode, encode_like, line_ending};
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub(crate) use names::{fold_name, suggest};
 #[cfg(feature = "cli")]

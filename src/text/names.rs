@@ -6,7 +6,8 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 pub(crate) fn fold_name(name: &str) -> String {
     // The runner folds every card's name for each line, and nearly all are plain.
     let has_odd_letter = name.bytes().any(|byte| !matches!(byte, b' '..=b'~') || byte == b'`');
-    if !has_odd_letter && !name.starts_with(' ') && !name.ends_with(' ') && !name.contains("  ") {
+    let has_gap = name.as_bytes().windows(2).any(|pair| pair == b"  ");
+    if !has_odd_letter && !has_gap && !name.starts_with(' ') && !name.ends_with(' ') {
         return name.to_ascii_lowercase();
     }
     let mut folded = String::with_capacity(name.len());

@@ -70,7 +70,10 @@ impl SourceFile {
             return (span.start as usize, span.end as usize);
         }
         let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+            let ends = ends.filter(|at| !bytes[*at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
         });
         let offset = self.range(span).start;
         let line = starts.partition_point(|start| *start <= offset);

@@ -71,7 +71,7 @@ impl Importer<'_> {
     }
 
     fn cost(&self, node: doc::NodeAt) -> Checked<NodeId> {
-        self.typed(node, Shape::fitting(&Ty::Cost))
+        self.typed(node, Shape::PAYABLE)
     }
 
     fn kind(&self, kind: doc::AbilityKind) -> Checked<AbilityKind> {

@@ -94,7 +94,11 @@ impl Importer<'_> {
     }
 
     fn all(&self, nodes: Box<[doc::NodeAt]>, wanted: Shape) -> Checked<Box<[NodeId]>> {
-        nodes.into_vec().into_iter().map(|node| self.typed(node, wanted)).collect()
+        let mut all = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            all.push(self.typed(node, wanted)?);
+        }
+        Ok(all.into())
     }
 
     fn any_of(&self, nodes: &[NodeId]) -> Shape {
@@ -103,7 +107,7 @@ impl Importer<'_> {
 
     fn convert(&mut self, node: doc::Node) -> Checked<(Node, Shape)> {
         use doc::Node as From;
-        let (cost, filter) = (Shape::fitting(&Ty::Cost), Shape::FILTER | Shape::PATTERN);
+        let (cost, filter) = (Shape::PAYABLE, Shape::FILTER | Shape::PATTERN);
         Ok(match node {
             From::Nothing => (Node::Nothing, Shape::ANY),
             From::Bool(flag) => (Node::Bool(flag), Shape::BOOL),
@@ -288,11 +292,11 @@ impl Importer<'_> {
         if given != wanted {
             return ill_formed(format!("`{name}` takes {wanted} arguments, and is given {given}"));
         }
-        let argument = |(node, (parameter, shape)): (u32, &(doc::Text, Shape))| {
-            within(self.typed(node, *shape), || format!("`{parameter}` of `{name}`"))
-        };
-        let arguments = call.arguments.into_vec().into_iter().zip(&bound.takes).map(argument);
-        let mut arguments: Vec<_> = arguments.collect::<Checked<_>>()?;
+        let mut arguments = Vec::with_capacity(given + bound.padding.len());
+        for (node, (parameter, shape)) in call.arguments.iter().zip(&bound.takes) {
+            arguments
+                .push(within(self.typed(*node, *shape), || format!("`{parameter}` of `{name}`"))?);
+        }
         arguments.extend(&bound.padding);
         Ok(arguments.into())
     }

@@ -7,14 +7,14 @@ use crate::ir::{
     Set, Word, Zone,
 };
 use crate::text::fold_name;
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 use std::sync::Arc;
 
 #[derive(Debug)]
 pub(crate) struct Catalog {
     pub program: Program,
-    printed: Vec<Printed>,
-    by_name: BTreeMap<String, CardId>,
+    printed: Lazily<Printed>,
+    by_name: HashMap<String, CardId>,
     // These are by node.
     pub(super) conditions: Lazily<Condition>,
     pub(super) sieves: Lazily<Sieve>,
@@ -31,24 +31,14 @@ struct Printed {
 
 impl Catalog {
     pub fn new(program: Program) -> Catalog {
-        let mut printed = Vec::new();
-        let mut by_name = BTreeMap::new();
-        for (index, card) in program.cards.iter().enumerate() {
-            let mut faces: Vec<_> = card.faces.iter().map(|face| of_face(face, &program)).collect();
-            if card.layout == Layout::Transforming {
-                faces[1].mana_value = faces[0].mana_value;
-            }
-            faces.iter_mut().for_each(|face| face.has_other_face = card.faces.len() > 1);
-            let faces: Vec<_> = faces.into_iter().map(Arc::new).collect();
-            let at_rest = match card.layout {
-                Layout::Split => Arc::new(both_halves(&faces[0], &faces[1], &program)),
-                _ => faces[0].clone(),
-            };
-            printed.push(Printed { faces, at_rest });
+        let (printed, mut by_name) = (Lazily::new(program.cards.len()), HashMap::default());
+        by_name.reserve(program.cards.len());
+        for (id, card) in (0..).map(CardId).zip(&program.cards) {
             if card.role == CardRole::Card {
-                for name in [&card.full_name(), &*card.faces[0].name] {
-                    by_name.entry(fold_name(name)).or_insert(CardId(index as u32));
+                if card.faces.len() > 1 {
+                    by_name.entry(fold_name(&card.full_name())).or_insert(id);
                 }
+                by_name.entry(fold_name(&card.faces[0].name)).or_insert(id);
             }
         }
         let nodes = program.node_count();
@@ -61,6 +51,23 @@ impl Catalog {
             prices: Lazily::new(nodes),
             reaches: Lazily::new(nodes),
         }
+    }
+
+    fn all_printed(&self, id: CardId) -> &Printed {
+        self.printed.get(id.0, || {
+            let (program, card) = (&self.program, &self.program[id]);
+            let mut faces: Vec<_> = card.faces.iter().map(|face| of_face(face, program)).collect();
+            if card.layout == Layout::Transforming {
+                faces[1].mana_value = faces[0].mana_value;
+            }
+            faces.iter_mut().for_each(|face| face.has_other_face = card.faces.len() > 1);
+            let faces: Vec<_> = faces.into_iter().map(Arc::new).collect();
+            let at_rest = match card.layout {
+                Layout::Split => Arc::new(both_halves(&faces[0], &faces[1], program)),
+                _ => faces[0].clone(),
+            };
+            Printed { faces, at_rest }
+        })
     }
 
     /// A card by its full name or its front face's, however that was typed.
@@ -94,7 +101,7 @@ impl Catalog {
     }
 
     pub fn face(&self, card: CardId, face: u8) -> &Arc<Characteristics> {
-        let faces = &self.printed[card.0 as usize].faces;
+        let faces = &self.all_printed(card).faces;
         faces.get(usize::from(face)).unwrap_or(&faces[0])
     }
 
@@ -102,7 +109,7 @@ impl Catalog {
     pub fn printed(&self, card: CardId, face: u8, zone: Zone) -> &Arc<Characteristics> {
         match zone {
             Zone::Stack | Zone::Battlefield => self.face(card, face),
-            _ => &self.printed[card.0 as usize].at_rest,
+            _ => &self.all_printed(card).at_rest,
         }
     }
 }

@@ -53,6 +53,8 @@ pub(crate) fn built_in_scripts() -> Vec<(String, String)> {
 }
 
 pub(crate) fn path_within_stdlib(file: &Path) -> Option<&Path> {
+    // Taking a path apart is slow.
+    memchr::memmem::find(file.as_os_str().as_encoded_bytes(), b"stdlib")?;
     let is_stdlib = |folder: &&Path| folder.ends_with("stdlib") && folder.join("core").is_dir();
     file.strip_prefix(file.ancestors().find(is_stdlib)?).ok()
 }

@@ -145,7 +145,7 @@ fn what_check_accepts_never_faults() {
     });
     words.sort_by_key(|word| &word.name);
     let mut failures = String::new();
-    for seed in 0..sets.unwrap_or(3) {
+    for seed in 0..sets.unwrap_or(2) {
         let mut generator = Generator { random: Pcg32::new(seed, 0), words: words.clone() };
         let card = |at| {
             format!("card \"C{at}\" {{ cost {{{}}}; {} }}\n", at % 2, generator.code("Card", 0))

@@ -5,6 +5,9 @@ use crate::check::Unread;
 use crate::syntax::skim::{self, Skimmed};
 use foldhash::HashMap;
 
+/// Scripts of more bytes than this take longer to scan than the unused words do to compile.
+const MOST_SCANNED: usize = 1 << 20;
+
 /// The text to compile for each built-in script, on the same lines, and the definitions left out.
 pub(super) fn trim<'a>(
     built_in: &[&'static str],
@@ -16,8 +19,12 @@ pub(super) fn trim<'a>(
     for (at, item) in items.iter().enumerate().filter(|(_, item)| item.kind != "card") {
         names.entry(item.name).or_default().items.push(at);
     }
-    let mut piece = 0;
-    for text in others {
+    let (mut piece, others) = (0, others.collect::<Vec<_>>());
+    let is_large = others.iter().map(|text| text.len()).sum::<usize>() > MOST_SCANNED;
+    if is_large {
+        names.values_mut().for_each(|name| name.users = u128::MAX);
+    }
+    for text in others.into_iter().filter(|_| !is_large) {
         let lead = text.len() - skim::items(text).map(|item| item.text.len()).sum::<usize>();
         for text in skim::items(text).map(|item| item.text).chain([&text[..lead]]) {
             piece += 1;

@@ -72,7 +72,9 @@ fn a_host_can_change_each_limit_on_scripts() {
         let mut limits = Limits::default();
         change(&mut limits);
         let found = Library::builder().limits(limits).script("chain.card", chain).check();
-        found.iter().map(|(it, _)| it.code().to_owned()).collect::<Vec<_>>()
+        let mut codes: Vec<_> = found.iter().map(|(it, _)| it.code().to_owned()).collect();
+        codes.dedup();
+        codes
     };
     assert!(codes(|_| {}).is_empty());
     assert_eq!(codes(|limits| limits.file_bytes = 20), ["too-large"]);
@@ -115,4 +117,20 @@ fn a_file_is_read_up_to_the_limit_and_no_further() {
         }
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn every_line_ending_gives_the_same_places_and_is_kept_by_a_fix() {
+    let script = "card \"Ox\" {\n  type Instant\n  spell {\n    draw(1)\n}\n";
+    let fixed = |ending: &str| {
+        let text = script.replace('\n', ending);
+        let found = Library::builder().script("ox.card", &text).check();
+        let (fixed, _) = found.apply_fixes("ox.card", &text, true);
+        (found.iter().map(|(_, at)| at.line).collect::<Vec<_>>(), fixed)
+    };
+    let (lines, clean) = fixed("\n");
+    assert_eq!((&lines[..], clean.matches('}').count()), (&[4][..], 2));
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(fixed(ending), (lines.clone(), clean.replace('\n', ending)));
+    }
 }
