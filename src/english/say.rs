@@ -234,8 +234,7 @@ impl<'a> Speaker<'a> {
                     let (noun, what) =
                         (mention.noun.as_ref().map(fill), mention.what.as_ref().map(fill));
                     let what = match what {
-                        Some(what) if what.is("ref") => self.discourse.refer(&what)?,
-                        Some(what) => what,
+                        Some(what) => self.resolved(&what)?,
                         None => {
                             self.check(std::mem::take(&mut pronouns), &holes)?;
                             term.clone()
@@ -260,6 +259,14 @@ impl<'a> Speaker<'a> {
             (std::mem::replace(&mut self.uses[register], before) > before).then_some(())?;
         }
         Some(number)
+    }
+
+    fn resolved(&mut self, term: &Term) -> Option<Term> {
+        if term.is("ref") || term.is("earlier") {
+            return self.discourse.refer(term);
+        }
+        let parts = term.parts().iter().map(|it| self.resolved(it));
+        Some(Term::new(term.head.clone(), parts.collect::<Option<_>>()?))
     }
 
     fn check(&mut self, pronouns: Vec<(Term, Term)>, holes: &[Term]) -> Option<()> {
