@@ -118,10 +118,10 @@ impl<'a> Discourse<'a> {
         } else if rule.has_block {
             let is_sealed = rule.shape.any(&|it| it.is("reflexive"));
             let is_later = self.scope.outer != mark.scope.outer;
-            let (values, lexicon) = (&self.values, self.lexicon);
+            let values = &self.values;
             let ends = |term: &Term| match term.variable().and_then(|it| values.get(it)) {
                 Some(value) if value.term.is("target") => is_sealed,
-                Some(value) => lexicon.acts(&value.term),
+                Some(_) => true,
                 None => term.is("each") || term.is("each_player") || is_later && term.is("event"),
             };
             let (earlier, own) = self.referents.split_at_mut(mark.referents);
@@ -352,6 +352,11 @@ impl<'a> Discourse<'a> {
         let within = |parts: &[Term]| parts.iter().any(|it| self.is_called(it, noun));
         match phrase.view() {
             _ if phrase == noun => true,
+            _ if self.lexicon.name(noun) == "creature"
+                && matches!(self.lexicon.name(phrase), "enchanted" | "equipped") =>
+            {
+                true
+            }
             ("&" | "|" | "ended", parts) => within(parts),
             ("target", parts) => within(&parts[..1]),
             _ => self.lexicon.entry(phrase).is_some_and(|entry| {
