@@ -380,7 +380,7 @@ impl<'a> Discourse<'a> {
         match tag {
             "it" => {
                 is_one
-                    && has("it")
+                    && (has("it") || has("near"))
                     && !(is_this && self.is_spell && self.scope.floor == self.ability_start)
             }
             "that" | "them" | "player" | "thing" | "much" if !has("it") && !has("that") => false,
@@ -421,7 +421,14 @@ impl<'a> Discourse<'a> {
                     };
                     noun.operands("&").iter().all(is_called) && !is_elsewhere(own)
                 };
-                fitting.clone().find(is_exact).or_else(|| fitting.next())?
+                // A spell is never "that creature", and only a token is "that token".
+                let spell = self.lexicon.call("spell", Vec::new())?;
+                let suits_spell = self.is_called(noun, &spell) || self.lexicon.name(noun) == "card";
+                let could_be = |it: &usize| {
+                    self.lexicon.name(noun) != "token"
+                        && (suits_spell || !self.is_called(&self.referents[*it].noun, &spell))
+                };
+                fitting.clone().find(is_exact).or_else(|| fitting.find(could_be))?
             }
         };
         let referent = &self.referents[at];
@@ -455,6 +462,7 @@ impl<'a> Discourse<'a> {
         let referent = &self.referents[at];
         if referent.class != Class::Other
             && (at + 1 < self.referents.len() || referent.tags[0] != "it")
+            && referent.tags[0] != "near"
         {
             let again = Referent {
                 term: Some(term.clone()),

@@ -152,6 +152,8 @@ impl<'a> Writer<'a> {
             self.declare(statement, &mut lines);
             match statement.view() {
                 ("named", _) => {}
+                // A choice that nothing uses was meant for words that were taken another way.
+                _ if self.lexicon.name(statement).starts_with("choose") => self.is_faulty = true,
                 _ if statement.variable().is_some() || statement.is("target") => {
                     self.is_faulty = true
                 }
