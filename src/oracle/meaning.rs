@@ -6,6 +6,7 @@
 use super::Mismatch;
 use super::simplify::{form, is_collection};
 use super::term::{Sort, Term, Tree};
+use crate::ir::{Closed, Zone};
 use std::collections::BTreeSet;
 
 type Atom<'a> = (Sort, &'a str);
@@ -94,6 +95,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn unpaired(&mut self, ours: &[&'a Term], theirs: &[&'a Term]) {
+        // Inside a "may" and outside it are not the same place.
+        let is_optional = self.path.iter().rev().nth(1).is_some_and(|it| it.0.is_marker("may"));
         let surplus = |these: &[&'a Term], those: &[&'a Term], more: &Term, fewer: &Term| {
             let present = atoms(those);
             let is_surplus = |term: &&Term| {
@@ -101,7 +104,12 @@ impl<'a> Comparison<'a> {
                 is_telling(term)
                     && !present.contains(&(term.sort, &term.word))
                     && match term.sort {
+                        Sort::Action if is_optional && those.is_empty() => true,
                         Sort::Number => !fewer.holds(is_like),
+                        // A script may name a zone again, or a name may stand for it.
+                        Sort::Word if Zone::from_word(&term.word).is_some() => {
+                            !fewer.holds(is_like)
+                        }
                         _ => {
                             more.all().filter(|it| is_like(it)).count()
                                 > fewer.all().filter(|it| is_like(it)).count()
@@ -241,9 +249,10 @@ fn is_substitute(ours: &Term, theirs: &Term) -> bool {
 fn is_telling(term: &Term) -> bool {
     match term.sort {
         Sort::Form | Sort::Reference => false,
-        Sort::Reading => ["not", "provided", "unless", "count"].contains(&term.word.as_str()),
+        Sort::Reading => ["not", "provided", "unless"].contains(&term.word.as_str()),
         Sort::Number => term.number().is_none_or(|it| it.abs() > 1),
-        Sort::Word => !["card", "permanent", "spell", "player", "an_effect"].contains(&&*term.word),
+        Sort::Word => !["card", "permanent", "spell", "player", "an_effect", "entering"]
+            .contains(&&*term.word),
         Sort::Action => !["choose", "needs", "run"].contains(&term.word.as_str()),
         _ => true,
     }

@@ -134,6 +134,30 @@ pub(super) fn binary(operator: Operator, left: Tree, right: Tree, origin: Origin
     }
 }
 
+/// What paying a cost does, if it is nothing but one action.
+pub(super) fn actions_of_cost(cost: &Term) -> Option<Vec<Tree>> {
+    match &cost.parts[..] {
+        [steps] if cost.is_form("paying") => Some(steps.parts.clone()),
+        [only] if cost.is_form("cost") => actions_of_cost(only),
+        _ => None,
+    }
+}
+
+/// A static ability that only gives its own object a keyword is as good as that keyword.
+pub(super) fn as_keyword(ability: Tree) -> Tree {
+    if let [steps] = &ability.parts[..]
+        && let [effect] = &steps.parts[..]
+        && let [what, gained] = &effect.parts[..]
+        && ability.word == "static"
+        && effect.word == "also_becomes"
+        && what.is(Sort::Reference, "this")
+        && gained.sort == Sort::Keyword
+    {
+        return gained.clone();
+    }
+    ability
+}
+
 /// A field of a pattern.
 pub(super) fn field(name: &str, filter: Tree, origin: Origin) -> Option<Tree> {
     Some(match (name, filter.word.as_str()) {

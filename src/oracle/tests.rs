@@ -94,6 +94,21 @@ fn other_spellings_of_one_meaning_are_no_difference() {
 }
 
 #[test]
+fn what_follows_if_you_do_must_depend_on_the_choice() {
+    let text = "You may discard a card. If you do, you gain 4 life.";
+    let bodies = [
+        "if may discard(1) { gain_life(4) }",
+        "may { discard(1); gain_life(4) }",
+        "may discard(1); gain_life(4)",
+    ];
+    let scripts = bodies.map(|it| {
+        format!("card \"Spark\" {{ cost {{R}}; type Instant; text \"{text}\"; spell {{ {it} }} }}")
+    });
+    let found = compare(&scripts, "");
+    assert_eq!(found.iter().map(Diagnostics::len).collect::<Vec<_>>(), [0, 0, 1], "{found:?}");
+}
+
+#[test]
 fn a_difference_has_a_level() {
     let script = |level| format!("card \"Ox\" {{ {level}; type Land; text \"Hexproof\"; shroud }}");
     let found = compare(&["", "warn text-mismatch", "allow text-mismatch"].map(script), "");

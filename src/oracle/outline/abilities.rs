@@ -2,7 +2,7 @@
 
 use super::Outliner;
 use crate::ir::*;
-use crate::oracle::simplify::{form, leaf, marker, set};
+use crate::oracle::simplify::{as_keyword, form, leaf, marker, set};
 use crate::oracle::term::{Origin, Sort, Term, Tree};
 
 impl Outliner<'_> {
@@ -10,7 +10,9 @@ impl Outliner<'_> {
         let mut terms = Vec::new();
         for line in lines {
             match line {
-                AbilityUse::Ability(id) => terms.extend(self.split_ability(*id)),
+                AbilityUse::Ability(id) => {
+                    terms.extend(self.split_ability(*id).into_iter().map(as_keyword))
+                }
                 AbilityUse::Keyword(id, arguments) => {
                     let arguments = arguments.iter().map(|it| self.block(*it)).collect();
                     let origin = self.origin(origin.span);

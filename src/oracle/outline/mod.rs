@@ -242,6 +242,16 @@ impl Outliner<'_> {
         if !branches.iter().any(|it| it.is_form("steps")) {
             return form("condition", [condition].into_iter().chain(branches).collect(), origin);
         }
+        // "You may A. If you do, B" is "you may A and B".
+        if condition.is_form("result")
+            && branches[0].is_form("steps")
+            && let Some(may) = self.steps.pop_if(|it| it.is_marker("may"))
+        {
+            let steps = may.parts[1].parts.iter().chain(&branches[0].parts).cloned().collect();
+            let parts = vec![may.parts[0].clone(), form("steps", steps, may.origin)];
+            self.steps.push(Term::new(Sort::Marker, "may", parts, may.origin));
+            branches[0] = form("nothing", Vec::new(), origin);
+        }
         for (word, branch) in ["provided", "unless"].into_iter().zip(branches) {
             for step in branch.parts.iter().filter(|_| branch.is_form("steps")) {
                 let parts = vec![condition.clone(), step.clone()];
@@ -266,7 +276,50 @@ impl Outliner<'_> {
     fn primitive(&mut self, primitive: Primitive, arguments: &[NodeId], origin: Origin) -> Tree {
         let word = Primitive::ALL.iter().find(|it| it.2 == primitive).map_or("", |it| it.0);
         let parts = self.values(arguments);
+        self.applied(primitive, word, parts, origin)
+    }
+
+    fn applied(
+        &mut self,
+        primitive: Primitive,
+        word: &str,
+        mut parts: Vec<Tree>,
+        origin: Origin,
+    ) -> Tree {
+        let result = form("result", Vec::new(), origin);
         match primitive {
+            // An amount that depends on a condition is one action or another.
+            Primitive::Batch(_) | Primitive::Act(_)
+                if let Some(at) = parts.iter().position(|it| it.is_form("condition")) =>
+            {
+                let choice = parts[at].clone();
+                for (guard, value) in ["provided", "unless"].into_iter().zip(&choice.parts[1..]) {
+                    parts[at] = value.clone();
+                    let action = Term::new(Sort::Action, word, parts.clone(), origin);
+                    self.steps.push(Term::new(
+                        Sort::Reading,
+                        guard,
+                        vec![choice.parts[0].clone(), action],
+                        origin,
+                    ));
+                }
+                result
+            }
+            // These leave the cards where they are.
+            Primitive::Batch(Batch::Reveal) | Primitive::Act(Act::LookAt) => {
+                let cards = parts.last().cloned();
+                self.step(Term::new(Sort::Action, word, parts, origin));
+                cards.unwrap_or(result)
+            }
+            // Only a permanent comes under someone's control.
+            Primitive::Batch(Batch::Put) if parts[1].word != "battlefield" => {
+                parts[3] = form("nothing", Vec::new(), origin);
+                self.step(Term::new(Sort::Action, word, parts, origin))
+            }
+            Primitive::Act(Act::Pay) if let Some(steps) = simplify::actions_of_cost(&parts[1]) => {
+                self.steps.extend(steps);
+                result
+            }
             Primitive::Compute(_)
             | Primitive::Property(_)
             | Primitive::Query(_)
@@ -285,7 +338,16 @@ impl Outliner<'_> {
                         origin,
                     ));
                 }
-                form("result", Vec::new(), origin)
+                result
+            }
+            // Forbidding either is forbidding each.
+            Primitive::Rule(Rule::Forbid) if parts[0].is_form("any of") => {
+                let each = parts[0]
+                    .parts
+                    .iter()
+                    .map(|it| Term::new(Sort::Action, word, vec![it.clone()], origin));
+                self.steps.extend(each);
+                result
             }
             _ => self.step(Term::new(Sort::Action, word, parts, origin)),
         }
