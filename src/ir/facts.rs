@@ -193,8 +193,7 @@ impl Program {
                 arguments.iter().all(|argument| self.is_inert_argument(*argument))
                     && self.is_one_batch(self[*function].body)
             }
-            Node::Block(statements) => self
-                .without_result(statements)
+            Node::Block(statements) => statements
                 .split_last()
                 .is_some_and(|(last, earlier)| quiet(earlier) && self.is_one_batch(*last)),
             Node::If { condition, then, otherwise } => {
@@ -204,14 +203,6 @@ impl Program {
                 quiet(&[*list]) && self.is_one_batch(*body)
             }
             _ => false,
-        }
-    }
-
-    /// A block's statements, but for a last one that only names a variable as its result.
-    pub fn without_result<'s>(&self, statements: &'s [NodeId]) -> &'s [NodeId] {
-        match statements {
-            [earlier @ .., last] if matches!(self[*last], Node::Get(Place::Local(_))) => earlier,
-            all => all,
         }
     }
 

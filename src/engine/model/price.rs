@@ -2,7 +2,7 @@
 
 use super::sieve::{Compiler, Meaning, Scope};
 use super::{Catalog, Operand, Sieve, Value};
-use crate::ir::{Batch, Choose, Local, Mana, Node, NodeId, Place, Primitive, Symbol, Word, Zone};
+use crate::ir::{Batch, Choose, Local, Mana, Node, NodeId, Primitive, Symbol, Word, Zone};
 
 #[derive(Debug, Default)]
 pub(crate) struct Price {
@@ -88,13 +88,6 @@ fn part_of(compiler: &mut Compiler, action: NodeId, scope: Scope) -> Option<Pric
         let (batch, arguments) = match node {
             Node::For { item, list, body, together: true } if is_payer(compiler, *list, scope) => {
                 return part_of(compiler, *body, Scope::Alias(*item, *list, &scope));
-            }
-            Node::Block(statements) => {
-                let program = compiler.program;
-                let [first, action] = *program.without_result(statements) else { return None };
-                let Node::Set(Place::Local(local), value) = program[first] else { return None };
-                let part = part_of(compiler, action, Scope::Alias(local, value, &scope))?;
-                return matches!(part, PricePart::Chosen { .. }).then_some(part);
             }
             Node::Primitive(Primitive::Batch(batch), arguments) => (*batch, &arguments[..]),
             _ => return None,
