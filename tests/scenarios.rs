@@ -1,30 +1,25 @@
 //! Runs every scenario in the repository, and shows that their checks can fail.
 
-use cardscript::{Library, LibraryBuilder, ScenarioFile, Verdict, find_files};
+use cardscript::{Library, ScenarioFile, Verdict, find_files};
 use std::path::{Path, PathBuf};
 
 fn library() -> Library {
-    let mut scripts = find_files(Path::new("tests"), "card").unwrap().into_iter();
-    // Those belong to stored games, and need a host's functions.
-    let add = |builder: LibraryBuilder, script: PathBuf| match script
-        .starts_with("tests/compatibility")
-    {
-        true => Ok(builder),
-        false => builder.path(script),
-    };
-    scripts.try_fold(Library::builder(), add).unwrap().build().unwrap()
+    let mut scripts = files("tests", "card").into_iter();
+    scripts.try_fold(Library::builder(), |it, script| it.path(script)).unwrap().build().unwrap()
 }
 
-fn files(folder: &str) -> Vec<PathBuf> {
-    let files = find_files(Path::new(folder), "scenario").unwrap();
-    assert!(!files.is_empty(), "{folder} holds no scenario");
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let mut files = find_files(Path::new(folder), extension).unwrap();
+    // Those are sets apart, with tests of their own.
+    files.retain(|it| !it.starts_with("tests/compatibility"));
+    assert!(!files.is_empty(), "{folder} holds no {extension}");
     files
 }
 
 #[test]
 fn every_scenario_passes() {
     let (library, mut failures) = (library(), Vec::new());
-    for path in files("tests") {
+    for path in files("tests", "scenario") {
         let file = ScenarioFile::parse(&path.to_string_lossy(), &std::fs::read(&path).unwrap());
         assert!(file.errors().is_empty(), "{}", file.errors());
         for scenario in file.scenarios() {
@@ -99,7 +94,7 @@ fn contradictions(check: &[&str]) -> Vec<String> {
 #[test]
 fn a_scenario_fails_at_any_check_that_is_changed() {
     let library = library();
-    for path in files("tests/scenarios/core") {
+    for path in files("tests/scenarios/core", "scenario") {
         let text = std::fs::read_to_string(&path).unwrap();
         let lines: Vec<_> = text.lines().collect();
         for (at, line) in lines.iter().enumerate() {

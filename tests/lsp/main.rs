@@ -48,7 +48,8 @@ fn an_unsaved_change_is_seen_by_the_rest_of_the_set() {
 #[test]
 fn scenarios_are_checked_against_the_cards_beside_them() {
     let mut editor = Editor::new(&[("ox.card", &OX.replace("Óx", "Moss Óx"))]);
-    let text = "scenario \"é\" {\r\n  A hand \"Moss Óx 🐂\", \"Mos Óx 🐂\"\r\n  A dances\r\n}\r\n";
+    let text = "scenario \"é\" {\r\n  A hand \"Moss Óx 🐂\", \"Mos Óx 🐂\"\r\n}\r\n\
+                scenario \"e\" {\r\n  A dances\r\n}\r\n";
     let found = editor.open("ox.scenario", text).diagnostics("ox.scenario");
     let places = found.as_array().unwrap().iter().map(|problem| slice(text, &problem["range"]));
     assert_eq!(places.collect::<Vec<_>>(), ["\"Mos Óx 🐂\"", "dances"]);
