@@ -130,8 +130,8 @@ pub(crate) struct Engine<'a> {
     pub replies: Vec<Reply>,
     replayed: usize,
     pub answerer: Option<Answerer<'a>>,
-    /// By seat, and with or without sorcery timing: a version in which there was nothing to do.
-    idle: [[Option<u32>; 2]; MOST_PLAYERS],
+    /// Two for each seat: without sorcery timing, and with it.
+    listed: Vec<rules::Listed>,
     payers: [Option<Box<rules::Payer>>; MOST_PLAYERS],
     /// A script has read the step or the history, which a version does not cover.
     has_read_time: bool,
@@ -207,7 +207,7 @@ impl<'a> Engine<'a> {
             replies,
             replayed: 0,
             answerer: None,
-            idle: Default::default(),
+            listed: Vec::new(),
             payers: Default::default(),
             has_read_time: false,
             scratch: Scratch::default(),

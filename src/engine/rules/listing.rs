@@ -15,7 +15,35 @@ const AFAR: [Zone; 3] = [Zone::Graveyard, Zone::Exile, Zone::Command];
 /// The actions other than passing. Each that needed no trial comes with the ways to take it.
 pub(super) type Actions = SmallVec<[(Choice, Option<Ways>); 4]>;
 
+/// What a player could do in one version of the game.
+#[derive(Default)]
+pub(in crate::engine) struct Listed {
+    version: Option<u32>,
+    actions: Vec<(Choice, Option<Ways>)>,
+}
+
 impl Engine<'_> {
+    /// The same as `legal_actions`, which it spares while only steps and priority have passed.
+    #[inline]
+    pub(super) fn recall_actions(&mut self, player: PlayerId, actions: &mut Actions) -> Run<()> {
+        let version = self.state.version.now;
+        let slot = 2 * player.seat() + usize::from(self.has_sorcery_timing(player));
+        if self.listed.is_empty() {
+            self.listed.resize_with(2 * self.state.players.len(), Listed::default);
+        }
+        if self.listed[slot].version == Some(version) {
+            self.listed[slot].actions.iter().for_each(|action| actions.push(action.clone()));
+            return Ok(());
+        }
+        self.has_read_time = !self.takes_shortcuts();
+        self.legal_actions(player, actions)?;
+        let listed = &mut self.listed[slot];
+        listed.version = (!self.has_read_time).then_some(version);
+        listed.actions.clear();
+        listed.actions.extend_from_slice(actions);
+        Ok(())
+    }
+
     pub(super) fn legal_actions(&mut self, player: PlayerId, actions: &mut Actions) -> Run<()> {
         let payer = self.take_payer(player);
         let listed = self.list_actions(&payer, actions);

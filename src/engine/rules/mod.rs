@@ -22,5 +22,5 @@ mod turn;
 mod ways;
 
 pub(super) use foresee::Payer;
-pub(super) use listing::Objects;
+pub(super) use listing::{Listed, Objects};
 pub(crate) use setup::{Placement, Position, Seat};

@@ -58,26 +58,15 @@ impl Engine<'_> {
     }
 
     fn take_priority(&mut self, player: PlayerId, passes: u8) -> Run<()> {
-        let (version, timing) = (self.state.version.now, self.has_sorcery_timing(player));
-        let is_unasked = self.is_live() && !self.asks.forced;
-        if is_unasked && self.idle[player.seat()][usize::from(timing)] == Some(version) {
-            self.force(Choice::Pass);
-            self.pass_priority(player, passes);
-            return Ok(());
-        }
-        let mut actions = Actions::new();
-        if self.is_live() {
-            self.has_read_time = !self.takes_shortcuts();
-            self.legal_actions(player, &mut actions)?;
-            if is_unasked && actions.is_empty() {
-                self.idle[player.seat()][usize::from(timing)] =
-                    (!self.has_read_time).then_some(version);
+        let (is_listed, mut actions) = (self.is_live(), Actions::new());
+        if is_listed {
+            self.recall_actions(player, &mut actions)?;
+            if actions.is_empty() && !self.asks.forced {
                 self.force(Choice::Pass);
                 self.pass_priority(player, passes);
                 return Ok(());
             }
         }
-        let is_listed = self.is_live();
         let choice = self.ask_lazily(Asking::new(player, Question::Priority, None), |engine| {
             if !is_listed {
                 engine.legal_actions(player, &mut actions)?;

@@ -168,9 +168,8 @@ impl Engine<'_> {
         offers: &mut Vec<Offer>,
     ) -> Run<()> {
         let (zone, owned) = (self.state.object(card).zone, self.state.object(card).owner == player);
-        let mut next = 0;
-        while let Some(ability) = self.state.characteristics(card).abilities.get(next) {
-            next += 1;
+        let now = self.state.characteristics(card).clone();
+        for ability in now.abilities.iter() {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let AbilityKind::CastOption {
                 role: CostRole::Alternative | CostRole::Castable, ..
@@ -178,7 +177,6 @@ impl Engine<'_> {
             else {
                 continue;
             };
-            let ability = &ability.clone();
             let reaches =
                 if def.zones.is_empty() { permitted } else { owned && def.zones.contains(zone) };
             let mut holds = |only| {
