@@ -107,6 +107,20 @@ fn a_loose_scenario_finds_answers_anywhere_and_waits_for_the_stack() {
 }
 
 #[test]
+fn a_loose_scenario_is_not_read_to_suit_its_checks() {
+    let zap = r#"loose; A battlefield "Ox" as ox, "Yak" as yak; A hand "Zap", "Study"; A mana {R}"#;
+    for rest in [
+        r#"A casts "Zap"; resolve; expect yak in graveyard"#,
+        r#"A casts "Zap"; A chooses ox; A chooses yak; resolve; expect yak in graveyard"#,
+        r#"A casts "Study"; A chooses yes; A chooses no; resolve; expect A hand 1"#,
+    ] {
+        let report = run(&format!("{zap}; {rest}"));
+        let codes: Vec<_> = report.problems().iter().map(|it| it.0.code()).collect();
+        assert_eq!(codes, ["check-failed"], "{rest}");
+    }
+}
+
+#[test]
 fn a_scenario_can_start_at_a_declaration_or_at_the_deal() {
     for lines in [
         r#"start attackers; A battlefield "Ox"; A attacks B with "Ox"; go to end; expect B life 18"#,

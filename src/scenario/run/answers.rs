@@ -3,6 +3,8 @@
 use super::driver::{Driver, Manner, is_mid_run, offered, options_of};
 use super::failure::{Failure, Kind, Tried};
 use super::fit::{Fitter, after};
+use super::loose::{Notes, Sense};
+use super::session::Waiting;
 use crate::engine::{Choice, Decision, Question};
 use crate::host::{Game, PlayError};
 
@@ -16,14 +18,16 @@ impl Driver<'_> {
             return self.declare_nothing(decision);
         }
         if let Some((answer, game)) = self.first_fit(decision)? {
-            let is_needed = !has_default(&self.game, decision) && self.only_answer()?.is_none();
-            if is_needed || !self.holds_back() {
-                self.used.push((answer, std::mem::replace(&mut self.game, game)));
+            if self.needs_answer(&self.game)? || !self.holds_back() {
+                self.used.push((Some(answer), std::mem::replace(&mut self.game, game)));
                 return Ok(());
             }
         }
         if let Some(option) = self.cost_for_next_answer(decision)? {
             return self.take(option);
+        }
+        if self.manner == Manner::Loose {
+            self.used.push((None, self.game.clone()));
         }
         if has_default(&self.game, decision) {
             return self.take_defaults(decision);
@@ -56,22 +60,53 @@ impl Driver<'_> {
 
     /// The first unused answer that is legal, and the game after it.
     pub fn first_fit(&self, decision: &Decision) -> Tried<Option<(usize, Game)>> {
-        // A loose answer is never taken back, so it is not spent on what no card's words ask.
-        let is_formality = decision.options.len() == 1
+        // No card's words ask this, so a loose answer is most likely meant for another question.
+        let is_formality = self.manner == Manner::Loose
+            && decision.options.len() == 1
             && matches!(
                 decision.question,
                 Question::Way | Question::Cost | Question::OptionalCost | Question::Replacement
             );
-        if is_formality && self.manner == Manner::Loose {
-            return Ok(None);
-        }
-        for answer in self.unused() {
-            let fitted = Fitter::new(self.names).fit(&self.game, &self.answers[answer].answer);
-            if let Some(game) = fitted.map_err(|error| self.refused(&error))? {
-                return Ok(Some((answer, game)));
-            }
+        for at in self.unused() {
+            let waiting = &self.answers[at];
+            let Some(game) = self.fit(waiting, decision).map_err(|error| self.refused(&error))?
+            else {
+                continue;
+            };
+            let is_taken = match waiting.sense {
+                Sense::Plain => !is_formality,
+                Sense::Kept => self.needs_answer(&self.game)?,
+                Sense::Stretched => true,
+            };
+            return Ok(is_taken.then_some((at, game)));
         }
         Ok(None)
+    }
+
+    fn fit(&self, waiting: &Waiting, decision: &Decision) -> Result<Option<Game>, PlayError> {
+        let fitter = Fitter::new(self.names);
+        if let Some(game) = fitter.fit(&self.game, &waiting.answer)? {
+            return Ok(Some(game));
+        }
+        match (waiting.stretched_option(decision), waiting.stretched_order()) {
+            (Some(option), _) => after(&self.game, option).map(Some),
+            (_, Some(order)) => fitter.fit(&self.game, &order),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether a strict scenario would have to answer the open question.
+    fn needs_answer(&self, game: &Game) -> Tried<bool> {
+        let has_default = game.decision().is_none_or(|open| has_default(game, open));
+        Ok(!has_default && only_answer(game).map_err(|error| self.refused(&error))?.is_none())
+    }
+
+    pub fn note_unanswered(&self, notes: &mut Notes) -> Tried {
+        for (_, game) in self.used.iter().filter(|(answer, _)| answer.is_none()) {
+            notes.guesses += usize::from(self.needs_answer(game)?);
+            notes.unanswered.push((self.span, game.clone()));
+        }
+        Ok(())
     }
 
     fn holds_back(&mut self) -> bool {

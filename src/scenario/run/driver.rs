@@ -40,8 +40,9 @@ pub(super) struct Driver<'a> {
     pub names: &'a Names,
     pub manner: Manner,
     pub answers: &'a [Waiting],
-    /// The answers used so far, each with the game at the question that took it.
-    pub used: Vec<(usize, Game)>,
+    /// The answers used so far, each with the game at the question that took it. A loose line also
+    /// lists the questions that took none.
+    pub used: Vec<(Option<usize>, Game)>,
     /// For each question that needs no answer and has one that fits: whether to leave it unused.
     pub held_back: Vec<bool>,
     pub next_held: usize,
@@ -191,7 +192,7 @@ impl<'a> Driver<'a> {
     }
 
     pub fn is_used(&self, answer: usize) -> bool {
-        self.used.iter().any(|(used, _)| *used == answer)
+        self.used.iter().any(|(used, _)| *used == Some(answer))
     }
 
     pub fn require_all_used(&mut self) -> Tried {
@@ -213,7 +214,7 @@ impl<'a> Driver<'a> {
     /// and which answers were used.
     pub fn conclude(self) -> Tried<(Game, Vec<bool>)> {
         for (answer, game) in &self.used {
-            for (check, span) in &self.answers[*answer].meanwhile {
+            for (check, span) in answer.iter().flat_map(|it| &self.answers[*it].meanwhile) {
                 Checker { game, names: self.names, span: *span }.verify(check)?;
             }
         }

@@ -14,13 +14,13 @@ mod driver;
 mod failure;
 mod fit;
 mod goal;
+mod loose;
 mod names;
 mod position;
 mod prompt;
 mod redundant;
 mod session;
 mod setup;
-mod sparing;
 mod vet;
 
 pub(crate) use failure::Kind;
@@ -31,22 +31,21 @@ pub(crate) use vet::vet;
 use super::ast::{Action, Line, Play, Scenario, Statement};
 use crate::host::{Game, Library};
 use failure::{Failure, Tried};
+use loose::Sense;
 use session::{Session, Waiting};
 
 /// Gives the game as the scenario left it.
 pub(crate) fn run(scenario: &Scenario, library: &Library) -> Tried<Game> {
-    let play = |spared| {
-        let mut session = Session::start(scenario, library)?;
-        session.spared = spared;
-        run_lines(&mut session, &scenario.lines)?;
-        session.finish()
-    };
-    match play(Vec::new()) {
-        Err(failure) if Session::start(scenario, library)?.is_loose() => {
-            sparing::pay_otherwise(failure, play)
-        }
-        outcome => outcome,
+    let mut session = Session::start(scenario, library)?;
+    if session.is_loose() {
+        return loose::run(scenario, library);
     }
+    run_lines(&mut session, &scenario.lines)?;
+    session.finish()
+}
+
+fn answers_of(scenario: &Scenario) -> Tried<Vec<Waiting>> {
+    gather(&scenario.lines.iter().filter(|line| is_answer(line)).collect::<Vec<_>>())
 }
 
 /// Does all but the set-up lines. A failure leaves the session before the line that failed.
@@ -56,7 +55,7 @@ fn run_lines(session: &mut Session, lines: &[Line]) -> Tried {
     if session.is_loose() {
         let answers;
         (answers, lines) = lines.into_iter().partition(|line| is_answer(line));
-        session.supply(gather(&answers)?)?;
+        session.supply(session.reading.reword(gather(&answers)?))?;
     }
     let mut rest = &lines[..];
     // Answers before the first play line are for the questions of the first step.
@@ -117,7 +116,7 @@ fn gather(lines: &[&Line]) -> Tried<Vec<Waiting>> {
             Statement::Meanwhile(check) => meanwhile.push((check, span)),
             Statement::Answer { player, answer } => {
                 let meanwhile = std::mem::take(&mut meanwhile);
-                answers.push(Waiting { player, answer, span, meanwhile });
+                answers.push(Waiting { player, answer, span, meanwhile, sense: Sense::Plain });
             }
             _ => {}
         }

@@ -33,7 +33,7 @@ impl Driver<'_> {
             && !(self.manner == Manner::Loose
                 && branches[..branch].iter().any(|it| is_asked_for(it.0)))
         {
-            self.used.push((answer, self.game.clone()));
+            self.used.push((Some(answer), self.game.clone()));
             *branches = vec![branches.swap_remove(branch)];
         }
     }
@@ -56,7 +56,7 @@ impl Driver<'_> {
             let found = since(&self.game, self.start).enumerate().find(is_it).map(|it| it.0);
             if let Some(at) = found {
                 taken.push(at);
-                self.used.push((answer, self.game.clone()));
+                self.used.push((Some(answer), self.game.clone()));
             }
         }
     }

@@ -3,9 +3,9 @@
 use super::checks::Checker;
 use super::driver::{Driver, Manner};
 use super::failure::{Failure, Kind, Tried};
+use super::loose::{Notes, Reading, Sense};
 use super::names::Names;
 use super::setup::{Table, lay_out};
-use super::sparing::Spared;
 use crate::engine::{Asks, Question};
 use crate::host::{Game, Library};
 use crate::scenario::ast::{Answer, Check, Choice, Line, Name, Scenario};
@@ -18,9 +18,10 @@ pub(super) struct Session {
     pub game: Game,
     pub names: Names,
     manner: Manner,
-    waiting: Vec<Waiting>,
-    /// Lands that are kept for later lines.
-    pub spared: Vec<Spared>,
+    pub waiting: Vec<Waiting>,
+    pub reading: Reading,
+    /// Kept only while the readings of a loose scenario are compared.
+    pub notes: Option<Notes>,
 }
 
 /// An answer that no question has taken yet.
@@ -30,6 +31,7 @@ pub(super) struct Waiting {
     pub answer: Answer,
     pub span: Span,
     pub meanwhile: Vec<(Check, Span)>,
+    pub sense: Sense,
 }
 
 impl Session {
@@ -40,13 +42,13 @@ impl Session {
         let game = Game::start(library, &position, asks)
             .map_err(|error| Failure::new(Kind::Fault, scenario.span, error.to_string()))?;
         let manner = if loose { Manner::Loose } else { Manner::Strict };
-        Ok(Session { game, names, manner, waiting: Vec::new(), spared: Vec::new() })
+        Ok(Session { manner, ..Session::at(&game, &names) })
     }
 
     /// Goes on strictly from a game that was reached in some other way.
     pub fn at(game: &Game, names: &Names) -> Session {
-        let (game, names) = (game.clone(), names.clone());
-        Session { game, names, manner: Manner::Strict, waiting: Vec::new(), spared: Vec::new() }
+        let (game, names, reading) = (game.clone(), names.clone(), Reading::default());
+        Session { game, names, manner: Manner::Strict, waiting: Vec::new(), reading, notes: None }
     }
 
     pub fn is_loose(&self) -> bool {
@@ -94,7 +96,12 @@ impl Session {
 
     pub fn expect(&mut self, check: &Check, span: Span) -> Tried {
         self.settle(span)?;
-        Checker { game: &self.game, names: &self.names, span }.verify(check)
+        let checker = Checker { game: &self.game, names: &self.names, span };
+        match (checker.verify(check), &mut self.notes) {
+            (Err(failure), Some(notes)) => _ = notes.failed_check.get_or_insert(failure),
+            (verdict, _) => verdict?,
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Tried<Game> {
@@ -113,13 +120,15 @@ impl Session {
     fn drive(&mut self, span: Span, work: impl Fn(&mut Driver) -> Tried) -> Tried {
         let (mut held_back, mut readings) = (Vec::new(), 1);
         let mut furthest: Option<Box<Failure>> = None;
-        let spared = self.spared.iter().filter(|it| span.start < it.for_line.start);
-        let spared: Vec<_> = spared.map(|it| it.land).collect();
+        let spared = self.reading.spared_at(span);
         loop {
             let mut driver = Driver::new(&self.game, &self.names, self.manner, &self.waiting, span);
             (driver.held_back, driver.spared) = (held_back, &spared);
             let failure = match work(&mut driver).and_then(|()| driver.require_all_used()) {
                 Ok(()) => {
+                    if let Some(notes) = &mut self.notes {
+                        driver.note_unanswered(notes)?;
+                    }
                     let (game, used) = driver.conclude()?;
                     let mut used = used.into_iter();
                     self.waiting.retain(|_| used.next() == Some(false));
