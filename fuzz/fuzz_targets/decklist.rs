@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| cardscript_fuzz::decklist(bytes));
+cardscript_fuzz::target!(decklist);

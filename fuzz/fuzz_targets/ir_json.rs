@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| cardscript_fuzz::ir_json(bytes));
+cardscript_fuzz::target!(ir_json);

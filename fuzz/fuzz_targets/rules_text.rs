@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| cardscript_fuzz::rules_text(bytes));
+cardscript_fuzz::target!(rules_text);

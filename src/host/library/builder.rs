@@ -231,8 +231,8 @@ impl LibraryBuilder {
     ///
     /// Every problem found, if any of them is an error.
     pub fn build(self) -> Result<Library, Diagnostics> {
-        let (library, problems) = self.build_lenient();
-        if problems.has_errors() { Err(problems) } else { Ok(library) }
+        let (library, problems) = self.prepare(Purpose::PlayIfSound);
+        if problems.has_errors() { Err(problems) } else { Ok(library()) }
     }
 
     /// Compiles the scripts, and gives the cards that are sound along with every problem found.
@@ -242,12 +242,19 @@ impl LibraryBuilder {
 
     /// The same, and fills in an index for an editor.
     pub(crate) fn build_indexed(self, index: Option<&mut Index>) -> (Library, Diagnostics) {
+        let (library, problems) = self.prepare(Purpose::Play(index));
+        (library(), problems)
+    }
+
+    /// The library is made only if it is wanted.
+    fn prepare(self, purpose: Purpose) -> (impl FnOnce() -> Library + use<>, Diagnostics) {
         let mut supplied = self.functions.clone();
-        supplied.optional |= index.is_some();
-        let Compilation { program, sources, mut problems, .. } = self.compile(Purpose::Play(index));
+        supplied.optional |= matches!(purpose, Purpose::Play(Some(_)));
+        let Compilation { program, sources, mut problems, .. } = self.compile(purpose);
         let (functions, missing) = supplied.bind(&program);
         problems.extend(missing);
-        (Library::new(program, sources.clone(), functions), Diagnostics::new(sources, problems))
+        let problems = Diagnostics::new(sources.clone(), problems);
+        (move || Library::new(program, sources, functions), problems)
     }
 
     /// Finds every problem in the scripts that were added. It is faster than building, as it makes

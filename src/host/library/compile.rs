@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 pub(super) enum Purpose<'a> {
     /// An editor gives an index to fill in.
     Play(Option<&'a mut Index>),
+    /// The same, but the program is of no use if anything is refused.
+    PlayIfSound,
     /// Only the problems of the scripts that were added are wanted.
     Check,
 }
@@ -55,6 +57,10 @@ impl LibraryBuilder {
         let stands_alone = !has_scripts && all.bundles.first().is_some_and(|it| it.1.is_whole());
         if stands_alone {
             all.link(1);
+        }
+        let is_all_refused = !has_scripts && all.bundles.is_empty() && !all.problems.is_empty();
+        if is_all_refused && matches!(purpose, Purpose::PlayIfSound) {
+            return all;
         }
         if all.program.signatures.is_empty() {
             let index = if let Purpose::Play(index) = purpose { index } else { None };
