@@ -26,6 +26,10 @@ enum Source {
     },
 }
 
+fn subject_count(changes: &[Change]) -> usize {
+    changes.iter().map(|change| change.subjects.len()).sum()
+}
+
 impl Engine<'_> {
     pub(super) fn works(&self, object: ObjectId, def: &crate::ir::AbilityDef) -> bool {
         let object = self.state.object(object);
@@ -46,9 +50,9 @@ impl Engine<'_> {
                 (0..effects.len()).filter(|at| waiting(&effects[*at])).collect();
             pending.sort_by_key(|at| (!effects[*at].defining, effects[*at].stamp));
             while !pending.is_empty() {
-                self.spend_fuel(1)?;
                 let next = pending.remove(self.next_to_apply(&effects, &pending, layer)?);
                 let changes = self.changes_of(&mut effects[next], layer)?;
+                self.spend_fuel(1 + subject_count(&changes) / 4)?;
                 self.apply_changes(&changes, layer, effects[next].stamp);
                 if matches!(layer, Layer::Copy | Layer::Type | Layer::Ability) {
                     let known = effects.len();
@@ -354,7 +358,6 @@ impl Engine<'_> {
             if other_at == at || other.defining != effect.defining || !could_matter {
                 continue;
             }
-            self.spend_fuel(4)?;
             if alone.is_none() {
                 alone = Some(self.changes_of(&mut effect.clone(), layer)?);
             }
@@ -363,6 +366,7 @@ impl Engine<'_> {
             self.apply_changes(&changes, layer, other.stamp);
             let after = self.changes_of(&mut effect.clone(), layer)?;
             self.state.derived = before;
+            self.spend_fuel(4 + subject_count(&changes) + subject_count(&after))?;
             if alone != Some(after) {
                 found.push(other_at);
             }

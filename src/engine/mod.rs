@@ -259,6 +259,7 @@ impl<'a> Engine<'a> {
         if self.scratch.calls >= MAX_CALLS {
             return self.fault("scripts called each other more deeply than the budget allows");
         }
+        self.spend_fuel(1)?;
         self.scratch.calls += 1;
         let result = work(self);
         self.scratch.calls -= 1;

@@ -22,6 +22,7 @@ impl Engine<'_> {
             let layered =
                 self.state.stale || self.state.derived.volatile || !self.takes_shortcuts();
             if layered || self.state.unindexed {
+                self.spend_fuel(self.state.battlefield.len() / 16 + self.state.effects.len() / 4)?;
                 let mut watchers = self.possible_watchers();
                 if layered {
                     self.apply_layers(&watchers)?;

@@ -19,9 +19,16 @@ pub(super) struct Printed<'a> {
     pub is_legendary: bool,
 }
 
+/// Ten times the longest printed text.
+const MOST_BYTES: usize = 16_000;
+
 impl English {
     /// The ability lines of a script for one face's rules text.
     pub fn script(&self, name: &str, type_line: &str, text: &str) -> Result<String, WordingError> {
+        if name.len() + text.len() > MOST_BYTES {
+            let start = &text[..text.floor_char_boundary(40)];
+            return Err(WordingError::Unreadable(format!("{start}… (over {MOST_BYTES} bytes)")));
+        }
         let has = |word: &str| type_line.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
         let name = tokens::cleaned(name);
         let card = Printed {

@@ -118,6 +118,7 @@ impl Engine<'_> {
     ) -> Run<()> {
         let program = self.program;
         frame.context.actor = bill.payer;
+        self.spend_fuel(8)?;
         match &program[node] {
             Node::Nothing => {}
             Node::Costs(parts) => {
@@ -131,9 +132,7 @@ impl Engine<'_> {
                 self.add_cost_node(bill, options[number as usize - 1], frame)?;
             }
             Node::CostTimes(cost, times) => {
-                let times = self.eval(*times, frame)?.bounds().0;
-                self.spend_fuel(times)?;
-                for _ in 0..times {
+                for _ in 0..self.eval(*times, frame)?.bounds().0 {
                     self.add_cost_node(bill, *cost, frame)?;
                 }
             }

@@ -26,7 +26,9 @@ impl Engine<'_> {
             Node::Actor => context.actor.into(),
             Node::X => context.home.x.into(),
             Node::List(items) | Node::Describe { words: items, .. } => {
-                self.eval_all(items, frame)?.into_iter().collect()
+                let parts = self.eval_all(items, frame)?;
+                self.spend_fuel(parts.iter().map(|part| part.items().len()).sum())?;
+                parts.into_iter().collect()
             }
             Node::Get(place) => self.read_place(*place, frame)?,
             Node::GetPattern(local) => frame.get(*local).clone(),
@@ -87,6 +89,7 @@ impl Engine<'_> {
             }
             Node::Announce(kind, fields) => self.announce(*kind, fields, frame)?,
             Node::Block(statements) => {
+                self.spend_fuel(statements.len() / 4)?;
                 let mut last = Value::Nothing;
                 for statement in statements {
                     last = self.eval(*statement, frame)?;
