@@ -26,6 +26,7 @@
 #![warn(missing_docs)]
 
 mod agent;
+mod built_in;
 mod bundle;
 mod check;
 mod deck;
@@ -69,9 +70,10 @@ pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};
 
 #[doc(hidden)]
 pub use {
-    host::{TextFile, find_files, group_by_set, read_file, set_files, write_file},
+    host::{TextFile, create_file, find_files, group_by_set, read_file, set_files, write_file},
     lint::{lint_reference, stdlib_reference},
     scenario::{Offer, Playthrough},
+    text::{has_extension, printable},
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

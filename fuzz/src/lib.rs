@@ -40,5 +40,10 @@ fn builder() -> LibraryBuilder {
 
 /// The samples, and the cards of the tests.
 static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    files("tests", "card").iter().try_fold(builder(), |all, it| all.path(it)).unwrap().build_lenient().0
+    files("tests", "card")
+        .iter()
+        .try_fold(builder(), |all, it| all.path(it))
+        .unwrap()
+        .build_lenient()
+        .0
 });

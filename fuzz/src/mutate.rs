@@ -11,7 +11,8 @@ const NUMBERS: &[&str] = &[
     "0", "1", "2", "3", "-1", "9", "17", "64", "255", "256", "1000", "65536", "2147483647",
     "4294967295", "9223372036854775807", "-9223372036854775808", "18446744073709551615",
 ];
-const ODD: &[&str] = &["é", "\u{301}", "\u{a0}", "\u{feff}", "’", "“", "−", "—", "竜", "🂡", "İ", "\r", "\t"];
+const ODD: &[&str] =
+    &["é", "\u{301}", "\u{a0}", "\u{feff}", "’", "“", "−", "—", "竜", "🂡", "İ", "\r", "\t"];
 
 pub fn learn(seeds: Vec<Vec<u8>>) {
     SEEDS.get_or_init(|| seeds.into_iter().filter_map(|it| String::from_utf8(it).ok()).collect());
@@ -25,7 +26,8 @@ pub fn mutate(bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
         // In a bundle, a change of length would spoil all that follows.
         Err(_) => {
             let byte = &mut bytes[random.usize(..size)];
-            *byte = [byte.wrapping_add(1), byte.wrapping_sub(1), random.u8(..32)][random.usize(..3)];
+            *byte =
+                [byte.wrapping_add(1), byte.wrapping_sub(1), random.u8(..32)][random.usize(..3)];
             return size;
         }
     };

@@ -33,7 +33,8 @@ fn play_cards_of(library: &Library) {
     let mut position = "scenario \"\" {\n".to_owned();
     for (at, name) in library.card_names().iter().take(10).enumerate() {
         let player = ["A", "B"][at % 2];
-        position += &format!("A hand {name:?}\n{player} library {name:?}\n{player} graveyard {name:?}\n");
+        position +=
+            &format!("A hand {name:?}\n{player} library {name:?}\n{player} graveyard {name:?}\n");
     }
     position += "A mana {W}{W}{U}{U}{B}{B}{R}{R}{G}{G}\nexpect A life 20\n}";
     for scenario in ScenarioFile::parse("position", position.as_bytes()).scenarios() {
@@ -148,7 +149,8 @@ pub(crate) fn editing(text: &str) -> Vec<Value> {
             "range": { "start": { "line": 0, "character": 0 }, "end": place() },
             "context": { "diagnostics": [] },
         });
-        messages.push(json!({ "id": 1, "method": format!("textDocument/{method}"), "params": params }));
+        messages
+            .push(json!({ "id": 1, "method": format!("textDocument/{method}"), "params": params }));
     }
     let change = json!({ "range": { "start": place(), "end": place() }, "text": "é" });
     let change = json!({ "textDocument": { "uri": uri }, "contentChanges": [change] });
@@ -171,7 +173,8 @@ pub fn lsp(bytes: &[u8]) {
     let text = text(bytes);
     if text.starts_with(['C', '{']) {
         let framed = |line: &str| format!("Content-Length: {}\r\n\r\n{line}", line.len());
-        let input = if text.starts_with('C') { text.clone() } else { text.lines().map(framed).collect() };
+        let input =
+            if text.starts_with('C') { text.clone() } else { text.lines().map(framed).collect() };
         if !text.to_lowercase().contains("file") && !text.contains("\\u") {
             cardscript::serve_lsp(Cursor::new(input), sink()).unwrap();
         }

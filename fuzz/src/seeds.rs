@@ -138,7 +138,10 @@ pub fn serve() -> Seeds {
         ];
         let request = |(method, params): (&str, Value)| {
             let method = format!("game.{method}");
-            format!("{}\n", json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }))
+            format!(
+                "{}\n",
+                json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
+            )
         };
         seeds.push(calls.map(request).concat());
     }

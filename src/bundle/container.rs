@@ -47,7 +47,7 @@ pub(crate) fn encode(Stored(document): &Stored, format: ExportFormat) -> Vec<u8>
 
 /// Whether a file that starts so is meant as a bundle or an IR file, and not as a script.
 pub(crate) fn is_compiled(path: &Path, start: &[u8]) -> bool {
-    let is = |wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+    let is = |wanted| crate::text::has_extension(path, wanted);
     is("bundle") || is("json") || start.starts_with(&MAGIC[..5]) || !is("card") && is_json(start)
 }
 

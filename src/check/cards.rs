@@ -9,7 +9,7 @@ use super::types::Ty;
 use crate::ir::*;
 use crate::lint::Compiled;
 use crate::syntax::ast::{Call, Expr, ExprKind, Item, ItemKind, Line, LineKind, Name};
-use crate::text::{Diagnostic, Span, suggest};
+use crate::text::{Diagnostic, Span};
 use smallvec::SmallVec;
 
 /// The word of a line that a face has at most one of.
@@ -262,7 +262,7 @@ impl<'a> Checker<'a> {
                 let owner = face.types.iter().last().map_or("creature", |kind| kind.word());
                 let message = format!("`{word}` is not a type or a subtype");
                 let declare = format!("declare a new subtype with `subtypes {owner} {{ {word} }}`");
-                let near = suggest(word, known);
+                let near = self.suggest(word, known);
                 let error = Diagnostic::error("unknown-subtype", span, message);
                 let error = match near {
                     Some(_) => error
@@ -347,7 +347,7 @@ impl<'a> Checker<'a> {
                         def.tier >= self.scope.tier && matches!(def.meaning, Meaning::Keyword(_))
                     });
                     let known = known.map(|def| def.name.text.as_str());
-                    let near = suggest(&name.text, known.chain(self.unread(Some("keyword"))));
+                    let near = self.suggest(&name.text, known.chain(self.unread(Some("keyword"))));
                     Diagnostic::error("undefined-reference", name.span, message)
                         .with_suggestion(near)
                 }

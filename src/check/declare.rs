@@ -382,7 +382,7 @@ impl<'a> Checker<'a> {
             }
         }
         let near =
-            suggest(&name.text, self.program.events.words().chain(self.unread(Some("event"))));
+            self.suggest(&name.text, self.program.events.words().chain(self.unread(Some("event"))));
         let error = Diagnostic::error(
             "unknown-type",
             name.span,

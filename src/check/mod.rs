@@ -32,7 +32,7 @@ pub(crate) use wordings::sort;
 use crate::Limits;
 use crate::ir::{Conduct, EventKind, Program};
 use crate::lint::{self, Compiled, Levels};
-use crate::text::{Diagnostic, FileId, Sources, Span};
+use crate::text::{Diagnostic, FileId, MOST_SUGGESTIONS, Sources, Span, suggest};
 use declare::{Def, DefId};
 use foldhash::HashMap;
 use index::{Index, Recorder};
@@ -156,6 +156,10 @@ impl Checker<'_> {
             .iter()
             .filter(move |it| kind.is_none_or(|kind| it.kind == kind))
             .map(|it| it.name)
+    }
+
+    fn suggest<'n>(&self, wrong: &str, known: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+        (self.diagnostics.len() < MOST_SUGGESTIONS).then(|| suggest(wrong, known))?
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -8,7 +8,7 @@ use super::types::Ty;
 use super::value::{Form, Value};
 use crate::ir::*;
 use crate::syntax::ast::{ExprKind, Name};
-use crate::text::{Diagnostic, Span, suggest};
+use crate::text::{Diagnostic, MOST_SUGGESTIONS, Span, suggest};
 
 impl<'a> Checker<'a> {
     pub(super) fn name(&mut self, name: &'a Name) -> Value<'a> {
@@ -205,6 +205,9 @@ impl<'a> Checker<'a> {
             return error("read-before-bind", &format!("`{text}` has no value yet"))
                 .with_related(bound, "it is named only here")
                 .with_help("move its `let` above this line");
+        }
+        if self.diagnostics.len() >= MOST_SUGGESTIONS {
+            return undefined;
         }
         let subtypes: Vec<_> =
             self.program.subtypes.words().map(|word| word.replace(' ', "_")).collect();

@@ -7,7 +7,7 @@ use super::types::Ty;
 use super::value::{Form, Value};
 use crate::ir::*;
 use crate::syntax::ast::{Expr, ExprKind, Infix, Name, Prefix};
-use crate::text::{Diagnostic, Span, suggest};
+use crate::text::{Diagnostic, Span};
 
 impl<'a> Checker<'a> {
     pub(super) fn infer(&mut self, expr: &'a Expr) -> Value<'a> {
@@ -88,7 +88,8 @@ impl<'a> Checker<'a> {
         self.note_counter(span, name);
         let counter = self.program.counters.find(name);
         if counter.is_none() {
-            let near = suggest(name, self.program.counters.words()).map(|near| format!("#{near}"));
+            let near =
+                self.suggest(name, self.program.counters.words()).map(|near| format!("#{near}"));
             self.report(
                 Diagnostic::error(
                     "undefined-reference",

@@ -1,10 +1,11 @@
 //! `cardscript build`
 
 use super::Finished;
-use super::output::{Stream, counted, printable};
-use cardscript::{ExportFormat, Library, find_files, write_file};
+use super::output::{Stream, counted, printable, show};
+use super::paths::{NO_SCRIPT, scripts};
+use cardscript::{ExportFormat, Library, has_extension, write_file};
 use clap::{Args, ValueEnum};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Compile scripts to one file that `--cards` and hosts can load
 ///
@@ -32,35 +33,28 @@ enum Format {
     Json,
 }
 
-fn ends_in(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}
-
 impl Build {
     pub fn run(self) -> Finished {
         let name = self.output.display().to_string();
-        if ends_in(&self.output, "card") || ends_in(&self.output, "scenario") {
+        if has_extension(&self.output, "card") || has_extension(&self.output, "scenario") {
             return Err(
                 format!("{name} is named like a source file, so nothing was written").into()
             );
         }
-        let mut files = Vec::new();
-        for path in &self.paths {
-            files.extend(find_files(path, "card")?);
-        }
+        let files = scripts(&self.paths)?;
         if files.is_empty() {
-            return Err("no script was found: a script's name ends in `.card`".into());
+            return Err(NO_SCRIPT.into());
         }
         let builder = Library::builder().allow_missing_functions().files_and_sets(&files)?;
         let (library, problems) = builder.build_lenient();
-        Stream::Err.write(&problems.render(Stream::Err.has_color()))?;
+        show(&problems)?;
         if problems.has_errors() {
             Stream::Err.write(&printable(&format!("{name} was not written\n")))?;
             return Ok(false);
         }
         let bytes = library.export(match self.format {
             Some(Format::Json) => ExportFormat::Json,
-            None if ends_in(&self.output, "json") => ExportFormat::Json,
+            None if has_extension(&self.output, "json") => ExportFormat::Json,
             Some(Format::Bundle) | None => ExportFormat::Bundle,
         });
         if name == "-" {

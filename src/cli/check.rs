@@ -3,6 +3,7 @@
 use super::cards::{Cards, own_and_others, refuse_bad_bundles};
 use super::import::DataFiles;
 use super::output::{STDIN, Stream, counted, read_stdin};
+use super::paths::{drop_repeats, is_scenario};
 use super::{Finished, findings, watch};
 use cardscript::{
     Diagnostics, Level, Levels, Library, Oracle, ScenarioFile, Severity, TextFile, find_files,
@@ -104,10 +105,6 @@ impl Checked {
     }
 }
 
-pub fn is_scenario(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scenario"))
-}
-
 impl Check {
     pub fn run(self) -> Finished {
         let mut levels = Levels::default();
@@ -200,8 +197,7 @@ impl Check {
         }
         // Resolving every path is slow, and one folder lists each of its files once.
         if self.files.len() > 1 {
-            let mut seen = BTreeSet::new();
-            files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+            drop_repeats(&mut files);
         }
         if files.is_empty() {
             return Err("no file was found: a name ends in `.card` or `.scenario`".into());

@@ -1,10 +1,10 @@
 //! `cardscript fmt`
 
 use super::Finished;
-use super::output::{STDIN, Stream, counted, printable, read_stdin};
-use cardscript::{TextFile, find_files, format_script};
+use super::output::{STDIN, Stream, counted, printable, read_stdin, report, show};
+use super::paths::{NO_SCRIPT, drop_repeats, is_scenario, scripts};
+use cardscript::{TextFile, format_script};
 use clap::Args;
-use std::collections::BTreeSet;
 use std::error::Error;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -42,7 +42,7 @@ impl Fmt {
             outcomes.push(match self.file(&script) {
                 Ok(outcome) => outcome,
                 Err(error) => {
-                    Stream::Err.write(&format!("error: {}\n", printable(&error.to_string())))?;
+                    report(&*error)?;
                     Outcome::Failed
                 }
             });
@@ -63,16 +63,12 @@ impl Fmt {
     }
 
     fn files(&self) -> Result<Vec<PathBuf>, Box<dyn Error>> {
-        let mut files = Vec::new();
-        for path in &self.scripts {
-            files.extend(find_files(path, "card")?);
-        }
+        let mut files = scripts(&self.scripts)?;
         // A shell's `*` takes in scenarios too, and they are written in another language.
-        files.retain(|file| file.extension().is_none_or(|e| !e.eq_ignore_ascii_case("scenario")));
-        let mut seen = BTreeSet::new();
-        files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+        files.retain(|file| !is_scenario(file));
+        drop_repeats(&mut files);
         if files.is_empty() {
-            return Err("no script was found: a script's name ends in `.card`".into());
+            return Err(NO_SCRIPT.into());
         }
         Ok(files)
     }
@@ -115,9 +111,7 @@ impl Fmt {
 fn formatted(name: &str, file: &TextFile) -> io::Result<Option<String>> {
     match format_script(name, file.text()) {
         Ok(text) => Ok(Some(text)),
-        Err(problems) => {
-            Stream::Err.write(&problems.render(Stream::Err.has_color())).map(|()| None)
-        }
+        Err(problems) => show(&problems).map(|()| None),
     }
 }
 

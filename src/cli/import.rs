@@ -2,9 +2,9 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Stream, counted, printable};
+use super::output::{Format, Stream, counted, printable};
 use cardscript::{ImportReport, Importer, Library, ReadError, set_files};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use std::error::Error;
@@ -33,12 +33,6 @@ pub struct Import {
     /// How many of the phrases that block the most cards to show to people
     #[arg(long, value_name = "N", default_value_t = 20)]
     top: usize,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 impl Import {

@@ -11,6 +11,7 @@ mod import;
 mod lsp;
 mod new;
 mod output;
+mod paths;
 mod play;
 mod serve;
 mod sim;
@@ -19,7 +20,6 @@ mod text;
 mod watch;
 
 use clap::{Parser, Subcommand};
-use output::Stream;
 use std::process::ExitCode;
 
 /// Checks and plays Magic: The Gathering cards that are written as scripts.
@@ -48,6 +48,9 @@ enum Command {
     Play(play::Play),
 }
 
+/// For threads that play. Scripts and trials nest deeply, and an overflow would end every game.
+const STACK_BYTES: usize = 64 << 20;
+
 /// Whether all was well, or why the command could not do its work.
 type Finished = Result<bool, Box<dyn std::error::Error>>;
 
@@ -72,8 +75,7 @@ pub fn run() -> ExitCode {
         Ok(false) => ExitCode::from(1),
         Err(error) => {
             // There is nowhere left to report a failure to write this.
-            let _ =
-                Stream::Err.write(&format!("error: {}\n", output::printable(&error.to_string())));
+            let _ = output::report(&*error);
             ExitCode::from(2)
         }
     }

@@ -1,10 +1,10 @@
 //! `cardscript new`
 
 use super::Finished;
-use super::output::{Stream, printable};
+use super::output::{Stream, as_argument, printable};
 use clap::Args;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const FILES: [(&str, &str); 4] = [
     ("set.card", include_str!("new_set/set.card")),
@@ -35,7 +35,7 @@ impl New {
             format!("cannot make the folder {}: {cause}", self.folder.display())
         })?;
         for (at, (path, (_, text))) in paths.iter().zip(FILES).enumerate() {
-            if let Err(cause) = cardscript::write_file(path, text.as_bytes()) {
+            if let Err(cause) = cardscript::create_file(path, text.as_bytes()) {
                 // Half a set would make the next attempt refuse.
                 paths[..at].iter().for_each(|path| _ = fs::remove_file(path));
                 return Err(format!("cannot write {}: {cause}", path.display()).into());
@@ -49,18 +49,5 @@ impl New {
             .extend(["check", "test", "fmt"].map(|verb| format!("  cardscript {verb} {folder}\n")));
         Stream::Out.write(&printable(&report))?;
         Ok(true)
-    }
-}
-
-/// The path as it must be typed in a shell.
-fn as_argument(path: &Path) -> String {
-    let text = path.display().to_string();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text };
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "-_.:/".contains(c) || std::path::is_separator(c);
-    match text.chars().all(is_plain) {
-        true => text,
-        false if cfg!(windows) => format!("\"{text}\""),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }

@@ -1,7 +1,9 @@
 //! Reads and writes the terminal, or whatever stands in for it.
 
-use cardscript::{Limits, ReadError, TextFile};
+pub use cardscript::printable;
+use cardscript::{Diagnostics, Limits, ReadError, TextFile};
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 
 pub const STDIN: &str = "<stdin>";
 
@@ -16,6 +18,12 @@ pub fn read_stdin() -> Result<TextFile, ReadError> {
         ))));
     }
     Ok(TextFile::from_bytes(bytes))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
 }
 
 #[derive(Clone, Copy)]
@@ -50,9 +58,30 @@ impl Stream {
     }
 }
 
-/// Blanks the control characters of users' text, which would steer the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', "?")
+/// Says why a command could not do some of its work.
+pub fn report(error: &dyn std::error::Error) -> io::Result<()> {
+    Stream::Err.write(&format!("error: {}\n", printable(&error.to_string())))
+}
+
+/// Shows problems beside a command's own output.
+pub fn show(problems: &Diagnostics) -> io::Result<()> {
+    Stream::Err.write(&problems.render(Stream::Err.has_color()))
+}
+
+/// A path as it must be typed in a shell.
+pub fn as_argument(path: &Path) -> String {
+    let text = path.display().to_string();
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
+}
+
+pub fn shell_word(word: &str) -> String {
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_.:=,+@".contains(c) || std::path::is_separator(c);
+    match word.chars().all(is_plain) {
+        true => word.to_owned(),
+        false if cfg!(windows) => format!("\"{word}\""),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

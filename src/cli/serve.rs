@@ -1,14 +1,11 @@
 //! `cardscript serve`
 
-use super::Finished;
 use super::cards::Cards;
-use super::output::Stream;
+use super::output::show;
+use super::{Finished, STACK_BYTES};
 use cardscript::{Library, Limits};
 use clap::Args;
 use std::io::{BufReader, ErrorKind, stdin, stdout};
-
-/// Scripts and trials nest deeply, and a stack overflow would end every game.
-const STACK_BYTES: usize = 64 << 20;
 
 /// Host games for another program, over standard input and output
 ///
@@ -28,7 +25,7 @@ impl Serve {
         let builder = Library::builder().limits(self.limits.unwrap_or_default());
         let (library, problems) = self.cards.gather(builder, &[])?.build_lenient();
         if problems.has_errors() {
-            Stream::Err.write(&problems.render(Stream::Err.has_color()))?;
+            show(&problems)?;
         }
         let serve = || cardscript::serve(library, BufReader::new(stdin()), stdout());
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve)?;

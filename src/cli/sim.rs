@@ -1,11 +1,11 @@
 //! `cardscript sim`
 
-use super::Finished;
 use super::cards::Cards;
-use super::output::{Stream, counted, printable};
+use super::output::{Format, Stream, as_argument, counted, printable, shell_word, show};
+use super::{Finished, STACK_BYTES};
 use cardscript::{AGENT_NAMES, Decklist, GameRecord, Library, Simulation, Summary};
 use cardscript::{SetupError, agent_by_name};
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
@@ -14,8 +14,6 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
-/// Scripts and trials nest deeply, and a stack overflow would end every game.
-const STACK_BYTES: usize = 64 << 20;
 const HISTOGRAM_ROWS: u32 = 16;
 const HISTOGRAM_WIDTH: u64 = 40;
 
@@ -54,12 +52,6 @@ pub struct Sim {
     format: Format,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Human,
-    Json,
-}
-
 struct Played {
     summary: Summary,
     seconds: f64,
@@ -79,7 +71,7 @@ impl Sim {
         }
         let loaded = self.cards.load(&[])?;
         if loaded.others.has_errors() {
-            Stream::Err.write(&loaded.others.render(Stream::Err.has_color()))?;
+            show(&loaded.others)?;
         }
         let mut simulation = Simulation::new(&loaded.library, self.seed);
         for (seat, deck) in self.read_decks(&loaded.library)?.into_iter().enumerate() {
@@ -121,7 +113,7 @@ impl Sim {
             match Decklist::parse(&name, &bytes).and_then(|d| library.check_deck(&d).map(|()| d)) {
                 Ok(deck) => decks.push((path, deck)),
                 Err(problems) => {
-                    Stream::Err.write(&problems.render(Stream::Err.has_color()))?;
+                    show(&problems)?;
                     unplayable.push(name);
                 }
             }
@@ -174,13 +166,9 @@ impl Sim {
 
     fn replay_command(&self, number: u64) -> String {
         let program = std::env::args_os().next().unwrap_or_else(|| "cardscript".into());
-        let mut words = vec![program.to_string_lossy().into_owned(), "sim".to_owned()];
-        let decks = self.decks.iter().map(|path| path.display().to_string());
-        words.extend(
-            decks.map(|deck| if deck.starts_with('-') { format!("./{deck}") } else { deck }),
-        );
-        words.extend(self.cards.arguments());
-        let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();
+        let mut words = vec![shell_word(&program.to_string_lossy()), "sim".to_owned()];
+        words.extend(self.decks.iter().map(|deck| as_argument(deck)));
+        words.extend(self.cards.arguments().iter().map(|word| shell_word(word)));
         let (agents, seed) = (self.agents.join(","), self.seed);
         format!("{} --agent {agents} --seed {seed} --game {number} --trace", words.join(" "))
     }
@@ -266,14 +254,4 @@ fn histogram(summary: &Summary) -> String {
         text.push('\n');
     }
     text
-}
-
-/// Quotes a word for a POSIX shell, if it needs that.
-fn shell_word(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "_-./=:,+@".contains(letter);
-    if word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
 }

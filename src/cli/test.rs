@@ -2,9 +2,9 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Stream, printable};
+use super::output::{Format, Stream, printable, show};
 use cardscript::{ReadError, Report, ScenarioFile, Verdict, find_files};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -33,12 +33,6 @@ pub struct Test {
     watch: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Human,
-    Json,
-}
-
 impl Test {
     pub fn run(self) -> Finished {
         if self.watch {
@@ -52,19 +46,18 @@ impl Test {
     fn once(&self) -> Finished {
         let (mut scripts, files) = self.find()?;
         let scenarios = files.iter().map(|(name, _)| PathBuf::from(name));
-        scripts.extend(scenarios.filter(|path| super::check::is_scenario(path)));
+        scripts.extend(scenarios.filter(|path| super::paths::is_scenario(path)));
         let loaded = self.cards.load(&scripts)?;
-        let color = Stream::Err.has_color();
-        Stream::Err.write(&loaded.own.render(color))?;
+        show(&loaded.own)?;
         if loaded.others.has_errors() {
-            Stream::Err.write(&loaded.others.render(color))?;
+            show(&loaded.others)?;
         }
         let mut files_are_sound = !loaded.own.has_errors();
         let (mut passed, mut failed) = (0, 0);
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         for (name, file) in &files {
             files_are_sound &= file.errors().is_empty();
-            Stream::Err.write(&file.errors().render(color))?;
+            show(&file.errors())?;
             for scenario in file.scenarios().filter(|s| s.name().to_lowercase().contains(&filter)) {
                 let report = scenario.run(&loaded.library);
                 *(if report.verdict() == Verdict::Passed { &mut passed } else { &mut failed }) += 1;
@@ -91,7 +84,7 @@ impl Test {
     fn find(&self) -> Result<(Vec<PathBuf>, Vec<(String, ScenarioFile)>), ReadError> {
         let (mut scripts, mut files, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
         for path in &self.files {
-            let is_script = path.extension().is_some_and(|e| e.eq_ignore_ascii_case("card"));
+            let is_script = cardscript::has_extension(path, "card");
             if path.is_dir() || is_script {
                 scripts.extend(find_files(path, "card")?);
             }

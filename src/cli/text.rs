@@ -2,9 +2,9 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Stream, printable};
-use cardscript::find_files;
+use super::output::{Stream, printable, show};
 use clap::Args;
+use std::collections::HashSet;
 use std::path::Path;
 
 /// Print the rules text of cards, from their scripts
@@ -24,16 +24,13 @@ impl Text {
     pub fn run(self) -> Finished {
         let (paths, names): (Vec<_>, Vec<_>) =
             self.wanted.iter().partition(|it| Path::new(it).exists());
-        let mut scripts = Vec::new();
-        for path in paths {
-            scripts.extend(find_files(Path::new(path), "card")?);
-        }
+        let scripts = super::paths::scripts(&paths)?;
         let loaded = self.cards.load(&scripts)?;
         for problems in [&loaded.own, &loaded.others].into_iter().filter(|it| it.has_errors()) {
-            Stream::Err.write(&problems.render(Stream::Err.has_color()))?;
+            show(problems)?;
         }
-        let is_own = |file: &str| scripts.iter().any(|script| script.display().to_string() == file);
-        let mut texts = loaded.library.rules_texts(is_own);
+        let own: HashSet<_> = scripts.iter().map(|script| script.display().to_string()).collect();
+        let mut texts = loaded.library.rules_texts(|file| own.contains(file));
         for name in names {
             let text = loaded.library.rules_text(name);
             texts.push(text.ok_or(format!("there is no card, script or folder named `{name}`"))?);

@@ -1,7 +1,7 @@
 //! `--watch`: runs a command again whenever one of its files changes.
 
 use super::Finished;
-use super::output::{Stream, printable};
+use super::output::{Stream, report};
 use cardscript::{ReadError, find_files, group_by_set, set_files};
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
@@ -19,7 +19,7 @@ pub fn watch(paths: &[PathBuf], run: impl Fn() -> Finished) -> Finished {
             Stream::Out.write("\x1b[2J\x1b[H")?;
         }
         if let Err(error) = run() {
-            Stream::Err.write(&format!("error: {}\n", printable(&error.to_string())))?;
+            report(&*error)?;
         }
         Stream::Err.write("Watching for changes. Press Ctrl-C to stop.\n")?;
         let (ran_on, mut pause) = (seen.clone(), PAUSE);

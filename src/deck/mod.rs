@@ -76,8 +76,12 @@ impl Decklist {
         // Lines are counted by line feeds, so a lone carriage return becomes one.
         let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         builder.file = builder.sources.add(file_name, text.as_str());
+        let most_lines = limits.deck_cards.max(Limits::DEFAULT.deck_cards).saturating_mul(10);
         if text.contains('\0') {
             builder.fail(builder.span(0, 0), "this is not a text file, so not a decklist");
+        } else if memchr::memchr2_iter(b'\n', b'<', text.as_bytes()).nth(most_lines).is_some() {
+            let message = format!("a decklist has at most {most_lines} lines and tags");
+            builder.fail(builder.span(0, 0), message);
         } else if text.trim_start().starts_with('<') {
             xml::read(&text, &mut builder);
         } else {

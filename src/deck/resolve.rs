@@ -1,7 +1,7 @@
 //! Matches a decklist's names to cards.
 
 use super::{DeckEntry, Decklist};
-use crate::text::{Diagnostic, Diagnostics, fold_name, suggest};
+use crate::text::{Diagnostic, Diagnostics, MOST_SUGGESTIONS, fold_name, suggest};
 use std::collections::BTreeSet;
 
 /// A deck with one item for each copy of a card, in the order written.
@@ -28,6 +28,7 @@ impl Decklist {
                 if let Some(card) = find(name).or_else(|| find_by_faces(name, &find)) {
                     cards.extend(std::iter::repeat_n(card, *count as usize));
                 } else if reported.insert(fold_name(name)) {
+                    let names = if errors.len() < MOST_SUGGESTIONS { names } else { &[] };
                     let nearest = |name: &str| suggest(name, names.iter().copied());
                     let faces = faces(name);
                     let meant = nearest(&faces.join(" // ")).or_else(|| nearest(faces.first()?));

@@ -3,7 +3,6 @@
 //! `grammar/english` holds the sentence structure, and `says` clauses the vocabulary.
 
 mod discourse;
-mod draft;
 mod grammar;
 mod lexicon;
 mod lift;

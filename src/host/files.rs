@@ -1,14 +1,13 @@
-//! Finds, reads and writes files.
+//! Finds and reads files.
 
 use crate::Limits;
-use crate::text::too_large;
+use crate::text::{has_extension, too_large};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
 use walkdir::{DirEntry, WalkDir};
 
 /// A file or folder that could not be read.
@@ -47,7 +46,7 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
     if !path.metadata().map_err(|cause| ReadError::new(path, cause))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let matches = |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension));
+    let matches = |path: &Path| has_extension(path, extension);
     let is_hidden =
         |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
     // The entries of one folder differ only in their names, which whole paths are quicker to compare by.
@@ -122,84 +121,6 @@ pub(super) fn start_of(path: &Path) -> Vec<u8> {
         let _ = File::open(path).and_then(|file| file.take(START).read_to_end(&mut bytes));
     }
     bytes
-}
-
-/// Makes or replaces a file, all at once or not at all. One that is replaced keeps its
-/// permissions, and a symbolic link to it stays a link. A device or a pipe is simply written to.
-///
-/// # Errors
-///
-/// The file is read-only or cannot be written, and is then as it was.
-pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    match path.metadata() {
-        Ok(found) if !found.is_file() => File::options().write(true).open(path)?.write_all(bytes),
-        _ => replace_if(path, bytes, |_| Ok(())),
-    }
-}
-
-/// `is_ready` has the last word, once the new file is safe on the disk.
-pub(super) fn replace_if(
-    path: &Path,
-    bytes: &[u8],
-    is_ready: impl FnOnce(&Path) -> io::Result<()>,
-) -> io::Result<()> {
-    let real = real_path(path);
-    let old = real.metadata().ok();
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let folder = real.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let fill = |file: &mut File| {
-        if let Some(old) = &old {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only some users may give a file away, and the others still get their edit.
-                let _ = fchown(&*file, Some(old.uid()), Some(old.gid()));
-            }
-            file.set_permissions(old.permissions())?;
-        }
-        file.write_all(bytes)?;
-        file.sync_all()
-    };
-    let draft = match nameless_draft(folder, fill)? {
-        Some(draft) => draft,
-        None => {
-            // A temporary file's own permissions would hide it from everyone else.
-            let mut new = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
-            fill(new.as_file_mut())?;
-            new.into_temp_path()
-        }
-    };
-    is_ready(&real)?;
-    draft.persist(&real).map_err(|failure| failure.error)
-}
-
-/// Names a draft only once it is whole, so that Ctrl-C leaves nothing behind. It gives `None` on a
-/// file system that cannot do so.
-#[cfg(target_os = "linux")]
-fn nameless_draft(
-    folder: &Path,
-    fill: impl Fn(&mut File) -> io::Result<()>,
-) -> io::Result<Option<TempPath>> {
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
-    use std::os::fd::AsRawFd;
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let Ok(mut file) = open(folder, flags, Mode::from_raw_mode(0o666)).map(File::from) else {
-        return Ok(None);
-    };
-    fill(&mut file)?;
-    let opened = format!("/proc/self/fd/{}", file.as_raw_fd());
-    let link = |at: &Path| Ok(linkat(CWD, &opened, CWD, at, AtFlags::SYMLINK_FOLLOW)?);
-    Ok(tempfile::Builder::new().make_in(folder, link).ok().map(|it| it.into_temp_path()))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn nameless_draft(
-    _: &Path,
-    _: impl Fn(&mut File) -> io::Result<()>,
-) -> io::Result<Option<TempPath>> {
-    Ok(None)
 }
 
 pub(super) fn real_path(path: &Path) -> PathBuf {

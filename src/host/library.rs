@@ -1,7 +1,6 @@
 //! The cards that games are played with.
 
 mod builder;
-mod built_in;
 mod compile;
 #[cfg(test)]
 mod generated;
@@ -10,9 +9,6 @@ mod needed;
 mod tests;
 
 pub use builder::LibraryBuilder;
-#[cfg(feature = "cli")]
-pub(crate) use built_in::built_in_scripts;
-pub(crate) use built_in::{path_within_stdlib, stdlib_scripts};
 
 use super::functions::Function;
 use crate::Limits;

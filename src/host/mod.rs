@@ -2,6 +2,7 @@
 
 mod ability_text;
 mod describe;
+mod draft;
 mod events;
 mod files;
 mod fork;
@@ -22,30 +23,27 @@ mod text_file;
 mod trail;
 mod value;
 mod view;
+mod write;
 
 pub(crate) use describe::is_ability;
 pub use events::Event;
-pub use files::{ReadError, find_files, read_file, write_file};
+pub use files::{ReadError, find_files, read_file};
 pub(crate) use fork::{AtPriority, Fork};
 pub use game::{Game, Outcome, PlayError};
-pub(crate) use library::stdlib_scripts;
 pub use library::{Library, LibraryBuilder};
 pub use observation::{Observation, SeenDecision, SeenObject, SeenOption, SeenPlayer, Viewer};
 pub use save::SaveError;
-pub(crate) use set::SET_FILE;
+#[cfg(feature = "cli")]
+pub(crate) use set::set_root;
 pub use set::{group_by_set, set_files};
 pub use setup::{Setup, SetupError};
 pub use text_file::TextFile;
 pub(crate) use trail::Move;
 pub use value::Value;
 pub use view::{ObjectView, PlayerView};
+pub use write::{create_file, write_file};
 
 #[cfg(test)]
 mod reference_tests;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
-pub(crate) use {
-    library::{built_in_scripts, path_within_stdlib},
-    set::set_root,
-};

@@ -3,14 +3,12 @@
 use super::files::real_path;
 use super::{ReadError, find_files};
 use crate::syntax::{
-    self,
+    self, SET_FILE,
     ast::{ItemKind, Name},
 };
-use crate::text::{FileId, decode};
+use crate::text::{FileId, decode, has_extension};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-
-pub(crate) const SET_FILE: &str = "set.card";
 
 /// The scripts of the set that a file or folder belongs to, and then those of each set that it
 /// uses, in order of precedence. The first list includes the file itself, if it has been saved.
@@ -54,7 +52,7 @@ fn grouped(files: &[PathBuf]) -> Vec<(Option<PathBuf>, Vec<PathBuf>)> {
 pub(super) fn tiers(files: &[PathBuf]) -> Result<Vec<Vec<PathBuf>>, ReadError> {
     let (mut seen, mut roots, mut given) = (BTreeSet::new(), Vec::new(), BTreeMap::new());
     for (root, mut files) in grouped(files).into_iter().rev() {
-        files.retain(|file| !file.extension().is_some_and(|e| e.eq_ignore_ascii_case("scenario")));
+        files.retain(|file| !has_extension(file, "scenario"));
         given.insert(root.as_deref().map(real_path), files);
         if let Some(root) = root {
             visit(root, &mut seen, &mut roots)?;

@@ -3,9 +3,8 @@
 use super::record::Origin;
 use super::{Game, Library, PlayError};
 use crate::deck::{Decklist, Resolved};
-use crate::engine::{Asks, Placement, PlayerId, Position, Seat};
+use crate::engine::{Asks, Catalog, MOST_PLAYERS, Placement, PlayerId, Position, Seat};
 use crate::ir::{CardId, Zone};
-use crate::scenario::read_position;
 use crate::text::Diagnostics;
 use std::fmt;
 
@@ -28,12 +27,15 @@ use std::fmt;
 #[must_use]
 pub struct Setup {
     seats: Vec<(String, Decklist)>,
-    position: Option<String>,
+    position: Option<(String, PositionReader)>,
     seed: Option<u64>,
     first: Option<usize>,
     ask_forced: bool,
     no_floating: bool,
 }
+
+/// Positions are written in the language of scenarios, which are played on games.
+type PositionReader = fn(&str, &Catalog) -> Result<Position, Diagnostics>;
 
 impl Setup {
     /// No players yet, and seed 0.
@@ -57,10 +59,8 @@ impl Setup {
         Setup { first: Some(seat), ..self }
     }
 
-    /// Starts from a position instead of seats and decks: the set-up lines of a scenario, such as
-    /// `A hand "Shock"` and `B life 3`. Its first player is the active one.
-    pub fn position(self, lines: impl Into<String>) -> Setup {
-        Setup { position: Some(lines.into()), ..self }
+    pub(crate) fn position_read_by(self, lines: String, read: PositionReader) -> Setup {
+        Setup { position: Some((lines, read)), ..self }
     }
 
     /// Whether the game also stops at decisions that have only one option. Unless this says so,
@@ -129,7 +129,7 @@ impl Library {
 
     pub(super) fn check_seats(&self, seats: usize) -> Result<(), SetupError> {
         match seats {
-            ..2 | 9.. => Err(SetupError::PlayerCount(seats)),
+            _ if !(2..=MOST_PLAYERS).contains(&seats) => Err(SetupError::PlayerCount(seats)),
             _ if seats > self.limits().players => {
                 Err(SetupError::PlayerLimit(self.limits().players))
             }
@@ -178,7 +178,7 @@ impl Setup {
             Some(_) if !self.seats.is_empty() || self.first.is_some() => {
                 Err(SetupError::PositionAndSeats)
             }
-            Some(lines) => read_position(lines, library.catalog()).map_err(SetupError::Position),
+            Some((lines, read)) => read(lines, library.catalog()).map_err(SetupError::Position),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Rewrites a file without risk to it.
 
-use super::files::replace_if;
+use super::write::replace_if;
 use super::{ReadError, read_file};
 use crate::text::{decode, encode_like};
 use std::fs;

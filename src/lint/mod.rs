@@ -22,8 +22,8 @@ pub(crate) use printed::printed_examples;
 pub(crate) use printed::with_levels;
 pub(crate) use subject::Compiled;
 
-use crate::host::SET_FILE;
 use crate::ir::Program;
+use crate::syntax::SET_FILE;
 use crate::syntax::ast::Item;
 use crate::text::{Diagnostic, FileId, Sources, Span};
 use catalog::Entry;

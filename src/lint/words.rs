@@ -1,6 +1,6 @@
 //! The words of the stdlib, with their signatures and documentation.
 
-use crate::host::stdlib_scripts;
+use crate::built_in;
 use crate::syntax::ast::{Body, Definition, ItemKind, Name, TypeName};
 use crate::text::{FileId, Sources};
 use crate::{ir::FunctionKind, syntax};
@@ -24,7 +24,8 @@ pub(super) struct Word {
 }
 
 pub(super) fn stdlib() -> Vec<Page> {
-    stdlib_scripts().into_iter().map(|(path, text)| page(path, &text)).collect()
+    let scripts = built_in::stdlib().into_iter();
+    scripts.map(|it| page(it.path.display().to_string().replace('\\', "/"), it.text)).collect()
 }
 
 fn page(path: String, text: &str) -> Page {

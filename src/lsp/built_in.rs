@@ -1,13 +1,15 @@
 //! Copies of the built-in scripts on disk, since an editor can open only a file.
 
-use crate::host::built_in_scripts;
+use crate::built_in::{samples, stdlib};
 use crate::text::BUILT_IN;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs, io};
 
-static SCRIPTS: LazyLock<Vec<(String, String)>> = LazyLock::new(built_in_scripts);
+static SCRIPTS: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
+    stdlib().into_iter().chain(samples()).map(|it| (it.name, it.text.into())).collect()
+});
 
 static CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());

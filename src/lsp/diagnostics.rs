@@ -37,8 +37,7 @@ fn to_json(workspace: &Workspace, sources: &Sources, lines: &Lines, problem: &Di
     message.extend(problem.help.iter().map(|help| format!("\nhelp: {help}")));
     let related = problem.related.iter().filter_map(|(span, label)| {
         let file = sources.file(span.file);
-        let (uri, range) =
-            (workspace.uri(&file.name).ok()?, Lines::new(&file.text).range(range(*span)));
+        let (uri, range) = (workspace.uri(&file.name).ok()?, Lines::of(file).range(range(*span)));
         Some(json!({ "location": { "uri": uri, "range": range }, "message": label }))
     });
     json!({

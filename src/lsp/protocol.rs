@@ -1,7 +1,9 @@
 //! The protocol's errors, URIs and positions.
 
+use crate::text::{self, SourceFile};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -70,26 +72,33 @@ pub(super) fn uri_of(path: &Path) -> String {
 /// Converts between byte offsets and positions, which count UTF-16 units along a line.
 pub(super) struct Lines<'t> {
     text: &'t str,
-    starts: Vec<usize>,
+    index: Cow<'t, text::Lines>,
 }
 
 impl<'t> Lines<'t> {
     pub fn new(text: &'t str) -> Self {
-        let breaks = text.match_indices(['\n', '\r']).map(|(at, _)| at);
-        let ends = breaks.filter(|at| !text[*at..].starts_with("\r\n"));
-        Lines { text, starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect() }
+        Lines { text, index: Cow::Owned(text::Lines::new(text)) }
+    }
+
+    /// A file is indexed only once.
+    pub fn of(file: &'t SourceFile) -> Self {
+        Lines { text: &file.text, index: Cow::Borrowed(file.lines()) }
     }
 
     /// The number of the line that holds an offset, and where that line starts.
     pub fn line(&self, offset: usize) -> (usize, usize) {
-        let line = self.starts.partition_point(|start| *start <= offset) - 1;
-        (line, self.starts[line])
+        self.index.line(offset)
+    }
+
+    /// The UTF-16 units of a part of the text.
+    pub fn width(&self, range: Range<usize>) -> usize {
+        self.index.width(self.text, range).utf16_units
     }
 
     fn position(&self, offset: usize) -> Value {
         let offset = self.text.floor_char_boundary(offset);
         let (line, start) = self.line(offset);
-        json!({ "line": line, "character": self.text[start..offset].encode_utf16().count() })
+        json!({ "line": line, "character": self.width(start..offset) })
     }
 
     pub fn range(&self, range: Range<usize>) -> Value {
@@ -108,8 +117,8 @@ impl<'t> Lines<'t> {
             })
         };
         let (line, mut units) = (number("line")?, number("character")?);
-        let Some(start) = self.starts.get(line) else { return Ok(self.text.len()) };
-        for (at, letter) in self.text[*start..].char_indices() {
+        let Some(start) = self.index.start(line) else { return Ok(self.text.len()) };
+        for (at, letter) in self.text[start..].char_indices() {
             match units.checked_sub(letter.len_utf16()) {
                 Some(left) if !matches!(letter, '\n' | '\r') => units = left,
                 _ => return Ok(start + at),

@@ -1,5 +1,7 @@
 //! The frames that carry messages: a `Content-Length` header, a blank line, and JSON.
 
+use crate::Limits;
+use crate::text::too_large;
 use serde_json::Value;
 use std::io::{self, BufRead, Read, Write};
 
@@ -28,6 +30,11 @@ pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Value, 
     let Some(length) = length else {
         return Ok(Some(Err("the message has no valid `Content-Length`".into())));
     };
+    let most = Limits::DEFAULT.file_bytes;
+    if length > most as u64 {
+        io::copy(&mut input.by_ref().take(length), &mut io::sink())?;
+        return Ok(Some(Err(format!("the message {}", too_large(most)))));
+    }
     // The buffer grows as bytes arrive, so a false length costs nothing.
     let mut body = Vec::new();
     if (input.by_ref().take(length).read_to_end(&mut body)? as u64) < length {

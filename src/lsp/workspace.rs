@@ -2,12 +2,11 @@
 
 use super::built_in::on_disk;
 use super::protocol::{Answer, Code, Lines, parameter, path_of, string, uri_of};
+use crate::built_in::path_within_stdlib;
 use crate::check::index::{Index, Mention};
-use crate::host::{
-    Library, ReadError, find_files, path_within_stdlib, read_file, set_files, set_root,
-};
+use crate::host::{Library, ReadError, find_files, read_file, set_files, set_root};
 use crate::syntax::cache::ParseCache;
-use crate::text::{Diagnostics, FileId, SourceFile, Span, decode};
+use crate::text::{Diagnostics, FileId, SourceFile, Span, decode, has_extension};
 use serde_json::{Value, json};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -63,10 +62,6 @@ pub(super) struct Workspace {
 fn real_name(path: &Path) -> String {
     let unsaved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(unsaved).as_deref().unwrap_or(path).display().to_string()
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// The folder whose files go with a file, and whether those in the folders below it do too.
@@ -165,7 +160,7 @@ impl Workspace {
 
     pub fn location(&self, analysis: &Analysis, span: Span) -> Answer {
         let file = analysis.file(span.file);
-        let range = Lines::new(&file.text).range(file.range(span));
+        let range = Lines::of(file).range(file.range(span));
         Ok(json!({ "uri": self.uri(&file.name)?, "range": range }))
     }
 

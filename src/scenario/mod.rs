@@ -17,5 +17,4 @@ pub(crate) use file::parse_file;
 pub(crate) use next::{Next, what_can_follow};
 pub(crate) use parse::parse_line;
 pub use report::{Report, Scenario, ScenarioFile, Verdict};
-pub(crate) use run::read_position;
 pub use run::{Offer, Playthrough};

@@ -76,8 +76,9 @@ impl Server {
         let mut setup = Setup::new()
             .ask_forced(start.ask_forced)
             .offer_mana_abilities(start.offer_mana_abilities.unwrap_or(true));
+        let limits = self.libraries.get(start.library)?.limits();
         for Seat { name, deck } in start.players {
-            let deck = Decklist::parse(&format!("{name}'s deck"), deck.as_bytes());
+            let deck = Decklist::parse_within(&format!("{name}'s deck"), deck.as_bytes(), limits);
             setup = setup.seat(name, deck.map_err(|it| Failure::of(Code::Setup, &it))?);
         }
         setup = start.position.into_iter().fold(setup, Setup::position);

@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use wire::Wire;
+use wire::{MOST_WAITING, Wire};
 
 const PROTOCOL: u32 = 1;
 
@@ -35,6 +35,10 @@ pub fn serve(
     server.libraries.add(library);
     while let Some(message) = server.wire.receive()? {
         let response = match message {
+            Ok(Json::Array(batch)) if batch.len() > MOST_WAITING => {
+                let message = format!("a batch has at most {MOST_WAITING} requests");
+                Some(response(Json::Null, Err(Failure::new(Code::Request, message))))
+            }
             Ok(Json::Array(batch)) if !batch.is_empty() => {
                 let all: Vec<_> = batch.into_iter().filter_map(|one| server.respond(one)).collect();
                 (!all.is_empty()).then_some(Json::Array(all))

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// How many messages may arrive while the client owes a result.
-const MOST_WAITING: usize = 10_000;
+/// How many messages may wait their turn: in a batch, or while the client owes a result.
+pub(super) const MOST_WAITING: usize = 10_000;
 
 /// A message, or why a line is not one.
 type Incoming = Result<Json, Failure>;

@@ -15,6 +15,9 @@ use ast::{Item, ItemKind, Name};
 use pest::Parser;
 use pest::iterators::Pair;
 
+/// The script that marks the root of a set.
+pub(crate) const SET_FILE: &str = "set.card";
+
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/cards.pest"]
 struct Grammar;

@@ -2,6 +2,7 @@
 
 mod decode;
 mod diagnostic;
+mod lines;
 mod names;
 mod render;
 mod source;
@@ -11,8 +12,11 @@ mod stable_hash;
 pub(crate) use decode::detect as detect_encoding;
 pub(crate) use decode::{decode, encode_like, line_ending};
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
-pub(crate) use names::{fold_name, suggest};
+pub(crate) use lines::Lines;
+pub(crate) use names::{MOST_SUGGESTIONS, fold_name, suggest};
+pub use render::printable;
 #[cfg(feature = "cli")]
 pub(crate) use source::SourceFile;
+pub use source::has_extension;
 pub(crate) use source::{BUILT_IN, FileId, Sources, Span, too_large};
 pub(crate) use stable_hash::StableHash;

@@ -23,16 +23,26 @@ pub(crate) fn fold_name(name: &str) -> String {
     folded.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// A suggestion reads every name, so only so many mistakes of one check get one.
+pub(crate) const MOST_SUGGESTIONS: usize = 300;
+/// Comparing two names takes the product of their lengths.
+const LONGEST_MISSPELLING: usize = 200;
+
 /// The candidate nearest to a misspelt name, if one is within a third of its length.
 pub(crate) fn suggest<'a>(
     wrong: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    if wrong.len() > LONGEST_MISSPELLING {
+        return None;
+    }
     let wrong = wrong.to_lowercase();
-    let reach = (wrong.chars().count() / 3).max(1);
+    let length = wrong.chars().count();
+    let reach = (length / 3).max(1);
     candidates
         .into_iter()
-        .filter(|name| name.len().abs_diff(wrong.len()) <= reach * 4)
+        .filter(|name| name.len() <= LONGEST_MISSPELLING * 2)
+        .filter(|name| name.chars().count().abs_diff(length) <= reach)
         .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
         .filter(|(distance, _)| *distance <= reach)
         .min()

@@ -1,9 +1,15 @@
 //! Source files and spans of bytes within them.
 
+use super::Lines;
 use std::sync::{Arc, OnceLock};
 
 /// What the name of a built-in script starts with.
 pub(crate) const BUILT_IN: &str = "<built in>/";
+
+/// Whether a file's name ends so, in either case.
+pub fn has_extension(path: &std::path::Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
 
 /// What to say of a file that is past a limit.
 pub(crate) fn too_large(most: usize) -> String {
@@ -49,7 +55,7 @@ pub(crate) struct SourceFile {
     pub name: String,
     pub text: String,
     has_text: bool,
-    line_starts: OnceLock<Vec<usize>>,
+    lines: OnceLock<Lines>,
 }
 
 impl SourceFile {
@@ -69,15 +75,13 @@ impl SourceFile {
         if !self.has_text {
             return (span.start as usize, span.end as usize);
         }
-        let starts = self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
-            let ends = ends.filter(|at| !bytes[*at..].starts_with(b"\r\n"));
-            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
-        });
         let offset = self.range(span).start;
-        let line = starts.partition_point(|start| *start <= offset);
-        (line, self.text[starts[line - 1]..offset].chars().count() + 1)
+        let (line, start) = self.lines().line(offset);
+        (line + 1, self.lines().width(&self.text, start..offset).characters + 1)
+    }
+
+    pub fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(&self.text))
     }
 }
 
@@ -96,7 +100,7 @@ impl Sources {
     }
 
     fn push(&mut self, name: String, text: String, has_text: bool) -> FileId {
-        self.0.push(Arc::new(SourceFile { name, text, has_text, line_starts: OnceLock::new() }));
+        self.0.push(Arc::new(SourceFile { name, text, has_text, lines: OnceLock::new() }));
         FileId(self.0.len() as u32 - 1)
     }
 

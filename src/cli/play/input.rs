@@ -10,6 +10,7 @@ use rustyline::{CompletionType, Config, Editor};
 use std::io::{self, BufRead, IsTerminal};
 
 const PROMPT: &str = "> ";
+const LONGEST_LINE: usize = 1 << 20;
 
 pub enum Input {
     Terminal(Box<Editor<Words, DefaultHistory>>),
@@ -43,7 +44,12 @@ impl Input {
                 }
             }
             Input::Pipe { decoder, unread } => {
-                while !unread.contains('\n') && decoder.is_some() {
+                let mut searched = 0;
+                while !unread[searched..].contains('\n') && decoder.is_some() {
+                    searched = unread.len();
+                    if searched > LONGEST_LINE {
+                        return Err(io::Error::other("a line is longer than the limit of 1 MiB"));
+                    }
                     read_more(decoder, unread)?;
                 }
                 if unread.is_empty() {

@@ -4,14 +4,13 @@ mod board;
 mod complete;
 mod input;
 mod prompt;
-mod save;
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Stream, printable};
+use super::output::{Stream, printable, show};
 use cardscript::{
-    AGENT_NAMES, Decklist, Diagnostics, Library, Playthrough, ReadError, ScenarioFile, SetupError,
-    agent_by_name,
+    AGENT_NAMES, Decklist, Diagnostics, Library, Playthrough, ScenarioFile, SetupError,
+    agent_by_name, read_file,
 };
 use clap::Args;
 use clap::builder::PossibleValuesParser;
@@ -70,7 +69,7 @@ impl Play {
     }
 
     fn on_scenario(&self, path: &Path, library: &Library) -> Started {
-        let file = ScenarioFile::parse(&path.display().to_string(), &read(path)?);
+        let file = ScenarioFile::parse(&path.display().to_string(), &read_file(path)?);
         if file.scenarios().next().is_none() {
             let path = path.display();
             return Err(format!(
@@ -109,9 +108,7 @@ impl Play {
     }
 
     fn with_decks(&self, library: &Library) -> Started {
-        let is_scenario =
-            |path: &PathBuf| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("scenario"));
-        if self.files.iter().any(is_scenario) {
+        if self.files.iter().any(|file| super::paths::is_scenario(file)) {
             return Err("give one scenario file alone, and its scripts with `--cards`".into());
         }
         if self.filter.is_some() || self.resume {
@@ -119,7 +116,7 @@ impl Play {
         }
         let mut decks = Vec::new();
         for path in &self.files {
-            let deck = Decklist::parse(&path.display().to_string(), &read(path)?);
+            let deck = Decklist::parse(&path.display().to_string(), &read_file(path)?);
             decks.push(deck.map_err(|problems| cannot_start(&problems))?);
         }
         // Short enough to type again.
@@ -139,14 +136,6 @@ impl Play {
             .collect();
         Ok((play, format!("{} against {} ({name}, seed {seed})", stems[0], stems[1..].join(", "))))
     }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, ReadError> {
-    cardscript::read_file(path)
-}
-
-fn show(problems: &Diagnostics) -> std::io::Result<()> {
-    Stream::Err.write(&problems.render(Stream::Err.has_color()))
 }
 
 fn cannot_start(problems: &Diagnostics) -> Box<dyn Error> {

@@ -2,10 +2,11 @@
 
 use super::complete::COMMANDS;
 use super::input::Input;
-use super::{board, save, styled};
+use super::{board, styled};
 use crate::cli::output::{Stream, counted, printable};
 use cardscript::{
-    Choice, Diagnostics, Game, Offer, Outcome, PlayError, Playthrough, Question, Thing,
+    Choice, Diagnostics, Game, Offer, Outcome, PlayError, Playthrough, Question, TextFile, Thing,
+    create_file,
 };
 use std::io;
 use std::path::PathBuf;
@@ -163,7 +164,13 @@ impl Prompt {
             path.set_extension("scenario");
         }
         let text = self.play.to_scenario(&self.title).map_err(refused)?;
-        match save::write(&path, &text, replaces) {
+        let written = match replaces && path.is_file() {
+            true => {
+                TextFile::read(&path).map_err(|it| it.cause).and_then(|it| it.replace(&path, &text))
+            }
+            false => create_file(&path, text.as_bytes()),
+        };
+        match written {
             Ok(()) => Ok(printable(&format!("Saved to {}.\n", path.display()))),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                 Err(refused(format!("{} exists; `save! {file}` replaces it", path.display())))

@@ -1,16 +1,18 @@
 //! Gathers the scripts and bundles of a library.
 
+use super::Library;
 use super::compile::{Compilation, Purpose};
-use super::{Library, path_within_stdlib};
 use crate::Limits;
+use crate::built_in::path_within_stdlib;
 use crate::bundle::is_compiled;
 use crate::check::index::Index;
 use crate::host::files::{RealPaths, read_at_most, real_path, start_of};
 use crate::host::functions::Functions;
-use crate::host::set::{self, SET_FILE};
+use crate::host::set;
 use crate::host::{ReadError, Value, find_files};
 use crate::lint::Levels;
-use crate::text::{Diagnostics, Span, decode};
+use crate::syntax::SET_FILE;
+use crate::text::{Diagnostics, Span, decode, has_extension};
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -132,7 +134,7 @@ impl LibraryBuilder {
     /// The first file or folder that cannot be read.
     #[doc(hidden)]
     pub fn files_and_sets(mut self, files: &[PathBuf]) -> Result<Self, ReadError> {
-        let is_script = |file: &Path| file.extension().is_some_and(|it| it == "card");
+        let is_script = |file: &Path| has_extension(file, "card");
         let (bundles, files): (Vec<_>, Vec<_>) =
             files.iter().cloned().partition(|it| !is_script(it) && is_compiled(it, &start_of(it)));
         self = bundles.iter().try_fold(self, Self::path)?;

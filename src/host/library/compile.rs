@@ -1,8 +1,9 @@
 //! Turns what a builder has gathered into one program.
 
 use super::builder::{Content, LibraryBuilder, Script};
-use super::{built_in, needed};
+use super::needed;
 use crate::Limits;
+use crate::built_in;
 use crate::bundle::{self, Linker, Stored};
 use crate::check::{self, Options, index::Index};
 use crate::ir::{CardRole, Program};

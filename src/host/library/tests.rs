@@ -1,6 +1,7 @@
 //! Loading scripts.
 
-use super::{Library, built_in, needed};
+use super::{Library, needed};
+use crate::built_in;
 use crate::syntax::ast::{Body, ItemKind, LineKind};
 use crate::syntax::{self, skim};
 use crate::text::FileId;

@@ -24,7 +24,6 @@ mod setup;
 mod vet;
 
 pub(crate) use failure::Kind;
-pub(crate) use position::read_position;
 pub use prompt::{Offer, Playthrough};
 pub(crate) use vet::vet;
 

@@ -2,11 +2,20 @@
 
 use super::setup::lay_out;
 use crate::engine::{Catalog, Position};
+use crate::host::Setup;
 use crate::scenario::ast::{Name, Scenario, Statement};
 use crate::scenario::{parse_file, parse_line};
 use crate::text::{Diagnostic, Diagnostics, FileId, Sources, Span};
 
-pub(crate) fn read_position(text: &str, catalog: &Catalog) -> Result<Position, Diagnostics> {
+impl Setup {
+    /// Starts from a position instead of seats and decks: the set-up lines of a scenario, such as
+    /// `A hand "Shock"` and `B life 3`. Its first player is the active one.
+    pub fn position(self, lines: impl Into<String>) -> Setup {
+        self.position_read_by(lines.into(), read_position)
+    }
+}
+
+fn read_position(text: &str, catalog: &Catalog) -> Result<Position, Diagnostics> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut sources = Sources::default();
     let file = sources.add("position", text.as_str());

@@ -1,7 +1,7 @@
 //! A grammar that is not built in, for `examples/wording.rs` to try without a rebuild.
 
-use super::{English, RulesText, WordingError};
-use crate::Library;
+use super::Library;
+use crate::english::{English, RulesText, WordingError};
 
 pub struct Draft<'l> {
     library: &'l Library,

@@ -7,18 +7,18 @@ use std::path::Path;
 static STDLIB: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cards");
 
-pub(super) struct BuiltIn {
+pub(crate) struct BuiltIn {
     /// Within its folder.
     pub path: &'static Path,
     pub name: String,
     pub text: &'static str,
 }
 
-pub(super) fn stdlib() -> Vec<BuiltIn> {
+pub(crate) fn stdlib() -> Vec<BuiltIn> {
     embedded(&STDLIB, "stdlib")
 }
 
-pub(super) fn samples() -> Vec<BuiltIn> {
+pub(crate) fn samples() -> Vec<BuiltIn> {
     embedded(&SAMPLES, "cards")
 }
 
@@ -38,18 +38,6 @@ fn embedded(root: &'static Dir, folder: &str) -> Vec<BuiltIn> {
     }
     scripts.sort_by_key(|script| script.path);
     scripts
-}
-
-/// The path within the stdlib, and the text, of each of its scripts.
-pub(crate) fn stdlib_scripts() -> Vec<(String, String)> {
-    let scripts = stdlib().into_iter();
-    scripts.map(|it| (it.path.display().to_string().replace('\\', "/"), it.text.into())).collect()
-}
-
-/// The name and text of each.
-#[cfg(feature = "cli")]
-pub(crate) fn built_in_scripts() -> Vec<(String, String)> {
-    stdlib().into_iter().chain(samples()).map(|it| (it.name, it.text.into())).collect()
 }
 
 pub(crate) fn path_within_stdlib(file: &Path) -> Option<&Path> {

@@ -1,0 +1,97 @@
+//! Writes a file whole, or not at all.
+
+use super::files::real_path;
+use std::fs::{File, Metadata};
+use std::io::{self, Write};
+use std::path::Path;
+use tempfile::TempPath;
+
+/// Makes or replaces a file, all at once or not at all. One that is replaced keeps its
+/// permissions, and a symbolic link to it stays a link. A device or a pipe is simply written to.
+///
+/// # Errors
+///
+/// The file is read-only or cannot be written, and is then as it was.
+pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match path.metadata() {
+        Ok(found) if !found.is_file() => File::options().write(true).open(path)?.write_all(bytes),
+        _ => replace_if(path, bytes, |_| Ok(())),
+    }
+}
+
+/// Makes a file, all at once or not at all.
+///
+/// # Errors
+///
+/// It cannot be written, or is `AlreadyExists`.
+pub fn create_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    draft(path, bytes, None)?.persist_noclobber(path).map_err(|failure| failure.error)
+}
+
+/// `is_ready` has the last word, once the new file is safe on the disk.
+pub(super) fn replace_if(
+    path: &Path,
+    bytes: &[u8],
+    is_ready: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<()> {
+    let real = real_path(path);
+    let old = real.metadata().ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let draft = draft(&real, bytes, old)?;
+    is_ready(&real)?;
+    draft.persist(&real).map_err(|failure| failure.error)
+}
+
+/// A whole file beside `path`, with the owner and permissions of the one that it is to replace.
+fn draft(path: &Path, bytes: &[u8], old: Option<Metadata>) -> io::Result<TempPath> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let fill = |file: &mut File| {
+        if let Some(old) = &old {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only some users may give a file away, and the others still get their edit.
+                let _ = fchown(&*file, Some(old.uid()), Some(old.gid()));
+            }
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.sync_all()
+    };
+    if let Some(draft) = nameless_draft(folder, fill)? {
+        return Ok(draft);
+    }
+    // A temporary file's own permissions would hide it from everyone else.
+    let mut new = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
+    fill(new.as_file_mut())?;
+    Ok(new.into_temp_path())
+}
+
+/// Names a draft only once it is whole, so that Ctrl-C leaves nothing behind. It gives `None` on a
+/// file system that cannot do so.
+#[cfg(target_os = "linux")]
+fn nameless_draft(
+    folder: &Path,
+    fill: impl Fn(&mut File) -> io::Result<()>,
+) -> io::Result<Option<TempPath>> {
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    use std::os::fd::AsRawFd;
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let Ok(mut file) = open(folder, flags, Mode::from_raw_mode(0o666)).map(File::from) else {
+        return Ok(None);
+    };
+    fill(&mut file)?;
+    let opened = format!("/proc/self/fd/{}", file.as_raw_fd());
+    let link = |at: &Path| Ok(linkat(CWD, &opened, CWD, at, AtFlags::SYMLINK_FOLLOW)?);
+    Ok(tempfile::Builder::new().make_in(folder, link).ok().map(|it| it.into_temp_path()))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn nameless_draft(
+    _: &Path,
+    _: impl Fn(&mut File) -> io::Result<()>,
+) -> io::Result<Option<TempPath>> {
+    Ok(None)
+}
