@@ -111,12 +111,13 @@ impl Checker<'_> {
             (Form::Keyword(def, _), Ty::Ability) => {
                 return error.with_help(format!("give it its arguments: {}", self.signature(*def)));
             }
-            _ if is_filter && wanted.item().is_thing() => {
+            _ if is_filter && needs.is_thing() && (has.fits(needs) || needs.fits(&has)) => {
                 "a filter does not say which: write `target(…)`, `choose(…)` or `all(…)`"
             }
-            (Form::Beside(_), Ty::Bool) => "to test a value, write `VALUE is FILTER`",
             (Form::Except(_), Ty::Bool) => "`!` negates a filter, and `not` a condition",
-            (_, Ty::Bool) if is_filter => "write `VALUE is FILTER`, or `count(FILTER) > 0`",
+            (form, Ty::Bool) if is_filter || matches!(form, Form::Beside(_)) => {
+                "write `VALUE is FILTER` to test one thing, or `exists(FILTER)` to look for any"
+            }
             (_, Ty::Bool) if value.ty.item().is_thing() => "to test for a value, write `exists(…)`",
             (_, Ty::Cost) => "a cost is mana, `{T}`, `{Q}` or an action; join costs with `+`",
             (_, Ty::Block | Ty::Effects) => "put it in `{ }`",

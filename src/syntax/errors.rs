@@ -29,6 +29,25 @@ const WANTED: &[(&[Rule], &str)] = &[
     (&[Rule::name, Rule::word, Rule::signature, Rule::parameter], "a name"),
 ];
 
+const LINE_WORDS: [&str; 16] = [
+    "cost",
+    "type",
+    "color",
+    "pt",
+    "link",
+    "loyalty",
+    "defense",
+    "spell",
+    "activated",
+    "static",
+    "when",
+    "replace",
+    "chapter",
+    "alternative",
+    "additional",
+    "optional",
+];
+
 pub(super) fn explain(error: &Error<Rule>, source: &str, reader: &Reader) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
@@ -54,24 +73,10 @@ pub(super) fn explain(error: &Error<Rule>, source: &str, reader: &Reader) -> Dia
     let previous = before.rsplit(['\n', ';', '{']).next().unwrap_or_default().trim();
     let is_one_word =
         !previous.is_empty() && previous.chars().all(|c| c.is_alphabetic() || c == '_');
-    let line_words = [
-        "cost",
-        "type",
-        "color",
-        "pt",
-        "link",
-        "loyalty",
-        "defense",
-        "spell",
-        "activated",
-        "static",
-        "when",
-        "replace",
-        "chapter",
-        "alternative",
-        "additional",
-        "optional",
-    ];
+    let line = source[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next();
+    if let Some(help) = line.and_then(|line| as_printed(line.trim())) {
+        return diagnostic.with_help(help);
+    }
     match found {
         "=" => diagnostic.with_help("`==` compares, and `name: value` names an argument"),
         "&" | "|" => {
@@ -87,19 +92,37 @@ pub(super) fn explain(error: &Error<Rule>, source: &str, reader: &Reader) -> Dia
             let text = if rest.starts_with(": ") { "" } else { " " };
             let diagnostic = (diagnostic.with_help(format!("write `{previous}` with no colon")))
                 .with_fix("Remove the colon", span, text);
-            if line_words.contains(&previous) { diagnostic.safely() } else { diagnostic }
+            if LINE_WORDS.contains(&previous) { diagnostic.safely() } else { diagnostic }
         }
+        _ if previous == "cost" => diagnostic.with_help("each symbol has braces: `cost {1}{G}`"),
         _ if is_one_word
-            && !line_words.contains(&previous)
+            && !LINE_WORDS.contains(&previous)
             && positives.contains(&Rule::separator) =>
         {
-            let start = before.len() - previous.len();
-            diagnostic
-                .with_help(format!(
-                    "keywords have commas between them, and arguments in parentheses: `{previous}(…)`"
-                ))
-                .with_suggestion_at(reader.range(start, before.len()), crate::text::suggest(previous, line_words))
+            let mut help = format!(
+                "keywords have commas between them, and arguments in parentheses: `{previous}(…)`"
+            );
+            if found.chars().all(char::is_lowercase) {
+                help += &format!("; one keyword of two words is `{previous}_{found}`");
+            }
+            let near = match previous {
+                "whenever" => Some("when"),
+                _ => crate::text::suggest(previous, LINE_WORDS),
+            };
+            let word = reader.range(before.len() - previous.len(), before.len());
+            diagnostic.with_help(help).with_suggestion_at(word, near)
         }
         _ => diagnostic,
     }
+}
+
+/// Help for a line that is written as a card prints it.
+fn as_printed(line: &str) -> Option<&'static str> {
+    if line.starts_with('{') && line.contains(':') && !line.contains('"') {
+        return Some("write `activated COST { … }`, as in `activated {T} { add({G}) }`");
+    }
+    (line.starts_with(char::is_uppercase) && line.ends_with('.')).then_some(
+        "this is a card's printed text; `cardscript import` writes a script from that, and \
+         `text \"…\"` keeps it beside one",
+    )
 }

@@ -1,6 +1,7 @@
 mod catalog;
 mod damage;
 mod design;
+mod help;
 mod rules;
 
 use crate::{Diagnostics, Library};
