@@ -30,8 +30,9 @@ pub struct Limits {
     /// The cards of a decklist, sideboard included.
     pub deck_cards: usize,
     /// The objects that a game has held. A card is a new object each time that it changes zones.
+    /// Tokens may bring the permanents up to a twentieth as many.
     pub objects: usize,
-    /// The interpreter's steps between one decision and the next.
+    /// The interpreter's work between one decision and the next, in units of about one call.
     pub work_per_decision: usize,
     /// The size of a request to `cardscript serve`, or of a saved game.
     pub request_bytes: usize,

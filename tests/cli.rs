@@ -139,6 +139,39 @@ fn a_closed_pipe_is_no_panic() {
     assert_eq!((output.status.code(), &*output.stderr), (Some(1), &b""[..]));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_leaves_each_file_as_it_was() {
+    let files = [("ox.card", "value   two = 2"), ("idle.card", IDLE), ("old.bundle", "old")];
+    let folder = folder(&files);
+    for arguments in ["fmt ox.card", "check --fix idle.card", "build . -o old.bundle", "new ."] {
+        let line = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_cardscript")]).current_dir(&folder);
+        let output = shell.output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(2) && error.contains("error: cannot "), "{error}");
+        for (name, text) in files {
+            assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap(), text);
+        }
+        assert_eq!(folder.path().read_dir().unwrap().count(), files.len());
+    }
+}
+
+#[test]
+fn a_name_cannot_steer_the_terminal() {
+    let name = "O\x1b[2J\u{9b}\u{202e}\u{2028}x";
+    let (script, scenario) = (OX.replace("Moss Ox", name), PASSES.replace("Moss Ox", name));
+    let broken = BROKEN.replace("Broken", &format!("{name}2"));
+    let folder = folder(&[("a.card", &script), ("b.card", &broken), ("a.scenario", &scenario)]);
+    for arguments in ["check b.card", "test a.card a.scenario --trace", "text a.card"] {
+        let (_, out, err) = run(&folder, arguments);
+        assert!(out.contains("O?[2J?") && !(out + &err).contains(['\x1b', '\u{9b}', '\u{202e}']));
+    }
+    let json = run(&folder, "test a.card a.scenario --trace --format json").1;
+    assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["status"], "passed");
+}
+
 #[test]
 fn sim_gives_one_digest_for_one_seed() {
     let folder = folder(&[("ox.card", OX), ("deck.txt", "12 Wastes\n12 Moss Ox")]);

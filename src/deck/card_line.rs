@@ -47,9 +47,20 @@ fn is_number(word: &str) -> bool {
         && digits.chars().all(|c| c.is_ascii_digit() || c == '.')
 }
 
-/// `4 Name`, `4x Name` or `4 x Name`.
+/// `4 Name`, `4x Name`, `4 x Name` or `4xName`, also after a bullet, or a spreadsheet's `4,Name`.
 fn leading_count(text: &str) -> (Option<&str>, &str) {
     const TIMES: [char; 3] = ['x', 'X', '×'];
+    let listed =
+        text.strip_prefix(['-', '*', '•']).filter(|it| it.starts_with(char::is_whitespace));
+    let text = listed.map_or(text, str::trim_start);
+    let after = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let count = Some(&text[..text.len() - after.len()]).filter(|digits| !digits.is_empty());
+    let joined = after.strip_prefix(['x', '×']).filter(|name| name.starts_with(char::is_uppercase));
+    let cell = after.strip_prefix([',', ';']).filter(|it| !it.starts_with(char::is_numeric));
+    let cell = cell.map(|it| it.trim().trim_end_matches([',', ';']).trim_matches('"'));
+    if let Some(name) = joined.or(cell).filter(|_| count.is_some()) {
+        return (count, name);
+    }
     let (first, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
     let digits = first.strip_suffix(TIMES).unwrap_or(first);
     if !is_number(digits) {

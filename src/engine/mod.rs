@@ -117,6 +117,8 @@ pub(crate) type Answerer<'a> =
 const MAX_DEPTH: u32 = 48;
 /// How deeply scripts may call scripts. Only code that is kept in a link can call itself.
 const MAX_CALLS: u32 = 200;
+/// The stack that scripts may take at the default `nesting`, of a thread's usual 2 MiB.
+const STACK_BYTES: usize = 5 << 18;
 /// Of the objects that a game may hold, one in this many may be a permanent at one time.
 const OBJECTS_FOR_A_PERMANENT: usize = 20;
 
@@ -148,6 +150,7 @@ pub(crate) struct Engine<'a> {
     keeps_sources: bool,
     /// The work that is left until the next decision.
     fuel: usize,
+    stack_start: usize,
 }
 
 /// What the rules hold in mind in the middle of a step. A trial forks it along with the state.
@@ -197,6 +200,12 @@ struct Scratch {
     calls: u32,
 }
 
+#[inline]
+fn stack_position() -> usize {
+    let mark = 0u8;
+    (&raw const mark).addr()
+}
+
 impl<'a> Engine<'a> {
     pub fn new(catalog: &'a Catalog, state: State, asks: Asks, replies: Vec<Reply>) -> Self {
         Engine {
@@ -218,6 +227,7 @@ impl<'a> Engine<'a> {
             producible: None,
             settled_producible: None,
             fuel: catalog.program.limits.work_per_decision,
+            stack_start: stack_position(),
         }
     }
 
@@ -256,7 +266,7 @@ impl<'a> Engine<'a> {
 
     /// Runs the body of a definition or a closure.
     fn calling<T>(&mut self, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
-        if self.scratch.calls >= MAX_CALLS {
+        if self.scratch.calls >= MAX_CALLS || self.is_short_of_stack() {
             return self.fault("scripts called each other more deeply than the budget allows");
         }
         self.spend_fuel(1)?;
@@ -264,6 +274,15 @@ impl<'a> Engine<'a> {
         let result = work(self);
         self.scratch.calls -= 1;
         result
+    }
+
+    /// Calls, events and nodes are each bounded, but their product is not small.
+    #[inline]
+    fn is_short_of_stack(&self) -> bool {
+        let used = self.stack_start.abs_diff(stack_position());
+        used > STACK_BYTES
+            && used / self.program.limits.nesting.max(1)
+                > STACK_BYTES / crate::Limits::DEFAULT.nesting
     }
 
     /// Notes the code for a fault to name, unless it is only something that a card has called.

@@ -3,7 +3,7 @@
 mod builder;
 mod compile;
 #[cfg(test)]
-mod generated;
+mod generated_tests;
 mod needed;
 #[cfg(test)]
 mod tests;

@@ -14,6 +14,7 @@ use crate::text::{Diagnostic, FileId, Span};
 use ast::{Item, ItemKind, Name};
 use pest::Parser;
 use pest::iterators::Pair;
+use unicode_normalization::UnicodeNormalization;
 
 /// The script that marks the root of a set.
 pub(crate) const SET_FILE: &str = "set.card";
@@ -136,7 +137,7 @@ impl Reader {
                 _ => text.push(letter),
             }
         }
-        Name { text, span: self.span(&pair) }
+        Name { text: text.nfc().collect(), span: self.span(&pair) }
     }
 
     fn number(&self, pair: &Pair<Rule>) -> Read<i64> {

@@ -16,6 +16,7 @@ pub(crate) fn fold_name(name: &str) -> String {
             '‘' | '’' | '`' | 'ʼ' => folded.push('\''),
             '“' | '”' => folded.push('"'),
             '‐'..='―' | '−' => folded.push('-'),
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
             'æ' => folded.push_str("ae"),
             _ => folded.push(letter),
         }
@@ -24,7 +25,7 @@ pub(crate) fn fold_name(name: &str) -> String {
 }
 
 /// A suggestion reads every name, so only so many mistakes of one check get one.
-pub(crate) const MOST_SUGGESTIONS: usize = 300;
+pub(crate) const MOST_SUGGESTIONS: usize = 100;
 /// Comparing two names takes the product of their lengths.
 const LONGEST_MISSPELLING: usize = 200;
 
@@ -55,7 +56,7 @@ mod tests {
 
     #[test]
     fn folding_ignores_how_a_name_was_typed() {
-        assert_eq!(fold_name("  Æther\u{a0}Lo\u{301}rien’s  GATE"), "aether lorien's gate");
+        assert_eq!(fold_name("  Æther\u{a0}Lo\u{301}rien’s  GATE\u{200b}"), "aether lorien's gate");
     }
 
     #[test]

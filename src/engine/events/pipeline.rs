@@ -63,7 +63,7 @@ impl Engine<'_> {
         if self.state.objects.len() > self.program.limits.objects {
             return self.fault("the game has held more objects than the budget allows");
         }
-        if self.scratch.depth >= MAX_DEPTH {
+        if self.scratch.depth >= MAX_DEPTH || self.is_short_of_stack() {
             return self.fault("events caused events more deeply than the budget allows");
         }
         let outer = (std::mem::take(&mut self.scratch.strict), self.scratch.deferred.take());

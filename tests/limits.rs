@@ -1,0 +1,85 @@
+//! Scripts and files that are made to exhaust their host.
+
+use cardscript::{Decklist, Game, Library, Limits, PlayError, Setup, Viewer};
+
+const OX: &str = "card \"Ox\" { cost {1}; type Creature - Ox; pt 1/1 }";
+
+fn library(lines: &str) -> Library {
+    let mut limits = Limits::default();
+    (limits.work_per_decision, limits.objects) = (200_000, 4_000);
+    let script = format!("{OX}\naction twice(work: Block) {{ work; work }}\n{lines}");
+    Library::builder().samples(false).limits(limits).script("a.card", script).build().unwrap()
+}
+
+fn spell(name: usize, body: &str) -> String {
+    format!("card \"{name}\" {{ cost {{0}}; type Sorcery; link f: Filter; spell {{ {body} }} }}\n")
+}
+
+/// Casts a card, and passes until it has resolved or the game fails.
+fn cast(library: &Library, name: usize) -> Result<Game, PlayError> {
+    let position = format!("A battlefield \"Ox\"\nA hand \"{name}\"");
+    let mut game = Game::new(library, &Setup::new().position(position).ask_forced(true)).unwrap();
+    for option in [1, 0, 0] {
+        let before = (game.observe(Viewer::All), game.event_count());
+        if let Err(fault) = game.answer(option) {
+            assert_eq!((game.observe(Viewer::All), game.event_count()), before);
+            assert_eq!(game.answer(option), Err(fault.clone()));
+            return Err(fault);
+        }
+    }
+    Ok(game)
+}
+
+#[test]
+fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
+    let hundred = |step: &str| format!("var i = 0; while i < 100 {{ i += 1; {step} }}");
+    let deep = format!("{}it is f{}", "not (".repeat(20), ")".repeat(20));
+    let cases = [
+        ("while true { }".to_owned(), "more work"),
+        ("while true { next end_step { draw(1) } }".into(), "more work"),
+        ("while true { pump(creature, +1/+1) until end_of_turn }".into(), "more work"),
+        ("while true { for it in all(creature) { create(copy_of(it)) } }".into(), "permanents"),
+        ("while true { create(Treasure); sacrifice(Treasure) }".into(), "budget"),
+        ("var l = list(1); while true { l = list(l, l) }".into(), "more work"),
+        ("var d: Description = 1/1 creature; while true { d = d d }".into(), "more work"),
+        (format!("var g: Filter = red; {}; tap(all(g))", hundred("g = g or g")), "more work"),
+        (format!("var c: Cost = pay_life(0); {}; you.pays(c)", hundred("c = c + c")), "more work"),
+        (format!("{}let _a = 1{}", "twice({ ".repeat(25), " })".repeat(25)), "more work"),
+        ("var g: Filter = red; while true { g = !g }".into(), "blocks inside each other"),
+        ("f = creature [it is f]; tap(all(f))".into(), "more deeply"),
+        (format!("f = creature [{deep}]; tap(all(f))"), "more deeply"),
+    ];
+    let library =
+        library(&cases.iter().enumerate().map(|(at, it)| spell(at, &it.0)).collect::<String>());
+    for (at, (body, cause)) in cases.iter().enumerate() {
+        let fault = cast(&library, at).err().map(|fault| fault.to_string()).unwrap_or_default();
+        assert!(fault.contains(cause), "{body}\n{fault}");
+    }
+}
+
+#[test]
+fn a_power_that_is_doubled_a_hundred_times_stops_at_the_largest_number() {
+    let double = "for it in all(creature) { pump(it, it.power/0) until end_of_turn }";
+    let body = format!("var i = 0; while i < 100 {{ i += 1; {double} }}");
+    let game = cast(&library(&spell(0, &body)), 0).unwrap();
+    assert_eq!(game.observe(Viewer::All).battlefield[0].power, Some(i64::MAX));
+}
+
+#[test]
+fn a_report_stays_short_however_many_mistakes_there_are_on_one_line() {
+    let script: String = (0..1500).map(|at| format!("value v{at} = flyng;")).collect();
+    let problems = Library::builder().script("a.card", &script).check();
+    let (last, at) = problems.iter().last().unwrap();
+    assert_eq!((problems.len(), at.column, last.help()), (1500, script.len() - 5, None));
+    let report = problems.to_string();
+    assert!(report.contains("at a.card:1:12\n    Help: did you mean `flying`?"), "{report:.500}");
+    assert!(report.len() < 200_000 && report.ends_with("and 500 more\n"));
+}
+
+#[test]
+fn a_decklist_of_countless_lines_is_refused_at_once() {
+    for list in ["4\n".repeat(100_001), format!("<Deck>{}", "<a>".repeat(100_000))] {
+        let refusal = Decklist::parse("deck", list.as_bytes()).unwrap_err();
+        assert!(refusal.len() == 1 && refusal.to_string().contains("at most 100000 lines"));
+    }
+}
