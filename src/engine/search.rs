@@ -22,6 +22,8 @@ struct Branch {
     count: usize,
     /// No other branch would make an unaffordable cost affordable.
     cannot_help_pay: bool,
+    /// The options, if they are types of mana.
+    mana: Vec<Choice>,
 }
 
 /// A point in the ordering of replacement effects, which several orders may lead to.
@@ -196,8 +198,12 @@ impl<'a> Engine<'a> {
                 if depth == probe.trail.len() {
                     let is_order =
                         matches!(asking.question, Question::OrderCards | Question::OrderTriggers);
+                    let is_mana = matches!(options[0], Choice::Color(_) | Choice::Mana(_));
+                    // Mana "in any combination" need not be tried in every order.
+                    let same = probe.trail.last().filter(|it| is_mana && it.mana == options);
                     probe.trail.push(Branch {
-                        index: 0,
+                        index: same.map_or(0, |it| it.index),
+                        mana: if is_mana { options.clone() } else { Vec::new() },
                         count: if is_order { 1 } else { options.len() },
                         cannot_help_pay: !asking.matters || asking.question == Question::X,
                     });

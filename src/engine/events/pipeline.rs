@@ -120,7 +120,7 @@ impl Engine<'_> {
     }
 
     /// Whether an event has anything left to do.
-    pub(super) fn is_possible(&mut self, event: &Event) -> Run<bool> {
+    pub(in crate::engine) fn is_possible(&mut self, event: &Event) -> Run<bool> {
         let object = event.what().map(|id| (id, self.state.object(id)));
         Ok(match (event.kind, object) {
             (Kind::DAMAGE, _) => {

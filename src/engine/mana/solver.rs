@@ -232,6 +232,7 @@ impl Search<'_, '_> {
         }
         for (source, outcome) in self.usable(partial, 0, |outcome| {
             outcome.output.iter().any(|units| problem.fits(units, need))
+                && !self.is_detour(partial, need, outcome)
         }) {
             let mut activated = partial.clone();
             activated.activate(source, outcome, &problem.sources[source].outcomes[outcome]);
@@ -260,6 +261,18 @@ impl Search<'_, '_> {
             _ => return Ok(None),
         }
         self.run(next)
+    }
+
+    /// Whether the mana that would feed an outcome could as well go straight to a step that waits
+    /// for it. A filter that can be used again and again would otherwise feed itself without end.
+    fn is_detour(&self, partial: &Partial, need: Need, outcome: &Outcome) -> bool {
+        let Some(fed) = need.of_step.filter(|_| outcome.gain() <= 0) else { return false };
+        let takes_the_same = |(at, step): (usize, &Activation)| {
+            self.problem.sources[step.source].outcomes[step.outcome].input == outcome.input
+                && partial.depends_on(at, fed)
+        };
+        need.symbol == Symbol::Generic && outcome.amount() == 1
+            || partial.plan.steps.iter().enumerate().any(takes_the_same)
     }
 
     /// Any mana will do, so it is enough to activate sources until there is enough.

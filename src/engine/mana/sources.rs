@@ -102,6 +102,8 @@ impl Source {
 
 /// An ability that can be used this often is taken to be usable as often as a payment needs.
 const REPEATS_TRIED: u32 = 12;
+/// An ability that can add more different lots of mana than this must be activated by hand for them.
+const MOST_OUTCOMES: usize = 256;
 
 impl Engine<'_> {
     /// A player's mana sources, those that are cheapest to give up first.
@@ -250,7 +252,7 @@ impl Engine<'_> {
             if !outcome.output.is_empty() && !outcomes.iter().any(repeats) {
                 outcomes.push(outcome);
             }
-            false
+            outcomes.len() >= MOST_OUTCOMES
         };
         // An ability that cannot be activated simply has no outcomes.
         let _ = self.explore(Vec::new(), false, &activate, note)?;

@@ -26,6 +26,10 @@ impl Engine<'_> {
                 if self.is_forbidden(event)? {
                     return unaffordable("an effect forbids it");
                 }
+                let turns_over = [Kind::TRANSFORMS, Kind::TURNS_FACE_UP].contains(&event.kind);
+                if turns_over && self.scratch.paying && !self.is_possible(event)? {
+                    return unaffordable("it cannot be turned over"); // 118.3
+                }
             }
         }
         if let Some(deferred) = &mut self.scratch.deferred {
@@ -164,7 +168,11 @@ impl Engine<'_> {
                     .collect()
             }
             Batch::Detach => {
-                permanents(0).into_iter().filter_map(|id| self.detachment(id)).collect()
+                let events: Vec<_> =
+                    permanents(0).into_iter().filter_map(|id| self.detachment(id)).collect();
+                let needed = if self.scratch.paying { values[0].items().len() } else { 0 };
+                self.require_enough(events.len(), needed)?;
+                events
             }
             Batch::Transform => {
                 let mut objects = self.present_objects(&values[0], context);
