@@ -12,7 +12,7 @@ pub(super) fn compare(script: &Term, prose: &Prose, program: &Program) -> Vec<Mi
     cues::ALL.iter().for_each(|cue| clues.cue(cue));
     clues.endless_effect();
     clues.costs();
-    clues.written_words();
+    clues.written_words(program);
     clues.amounts();
     clues.printed_words(program);
     clues.found
@@ -93,6 +93,8 @@ impl Clues<'_> {
                     && self.script.holds(|it| it.is_form("cost") && Price::written(it) == wanted)
                 {
                     // One ability stands for several.
+                } else if self.script.holds(|it| heads(it, paragraph)) {
+                    // The keyword's definition holds the ability.
                 } else if !wanted.is_unclear {
                     let difference = "no activated ability of the script has the card's cost";
                     let span = left.iter().filter(is_written).map(|it| it.origin.span).next();
@@ -104,10 +106,10 @@ impl Clues<'_> {
     }
 
     /// What the script names, the text must name too.
-    fn written_words(&mut self) {
+    fn written_words(&mut self, program: &Program) {
         let bounds = self.script.all().filter(|it| it.word == "or more" || it.word == "or less");
         let bounds: Vec<_> = bounds.map(|it| it.parts[1].origin.mention).collect();
-        let all = &self.prose.all;
+        let (all, unhyphenated) = (&self.prose.all, self.prose.all.replace('-', " "));
         for term in self.script.all().filter(|it| it.origin.is_written) {
             let word = term.word.to_lowercase().replace('_', " ");
             let stem = word.strip_prefix("non").unwrap_or(&word);
@@ -130,7 +132,12 @@ impl Clues<'_> {
                             || self.has_mana(&term.word),
                     )
                 }
-                Sort::Type if !word.starts_with("non") && count(all, "any|targets") > 0 => continue,
+                Sort::Type
+                    if !word.starts_with("non") && count(all, "any|targets|historic") > 0 =>
+                {
+                    continue;
+                }
+                Sort::Keyword if !is_printed_by_name(&term.word, program) => continue,
                 Sort::Word if word == "permanent" => (
                     "filter-kind-mismatch",
                     count(all, "permanent*|source*|battlefield|any|token*") > 0,
@@ -143,6 +150,7 @@ impl Clues<'_> {
                     let ending = stem.get(stem.len().saturating_sub(4)..).unwrap_or(stem);
                     let start = stem.get(..stem.len().saturating_sub(2).max(2)).unwrap_or(stem);
                     let is_given = all.contains(start)
+                        || unhyphenated.contains(start)
                         || term.sort == Sort::Keyword && self.prose.whole.contains(ending);
                     ("text-mismatch", is_given || is_implied(term, self.prose))
                 }
@@ -251,6 +259,23 @@ impl Clues<'_> {
             }
         }
     }
+}
+
+/// Whether a term is the keyword before a paragraph's dash, and has no ability to show.
+fn heads(term: &Term, paragraph: &str) -> bool {
+    term.sort == Sort::Keyword
+        && paragraph.starts_with(&format!(" {} — ", term.word))
+        && !term.holds(|it| it.sort == Sort::Ability)
+}
+
+/// Some keywords only give a name to what a card says in a sentence.
+fn is_printed_by_name(keyword: &str, program: &Program) -> bool {
+    let start: String = keyword.chars().take(4).collect();
+    let mut definitions = program.keywords.iter().filter(|it| it.about.name == keyword);
+    definitions.any(|it| match &it.about.says[..] {
+        [] => !it.abilities.is_empty(),
+        forms => forms.iter().any(|form| form.to_lowercase().replace(' ', "_").contains(&start)),
+    })
 }
 
 /// Words that a script needs and a card leaves unsaid.

@@ -67,7 +67,7 @@ pub(super) const ALL: &[Cue] = &[
     Cue {
         code: "missing-up-to",
         name: "\"up to\"",
-        demands: "up to|any number of",
+        demands: "up to|any number of|!can have any number|!block any number",
         permits: "up to|any number|may|or more|or both",
         is: |it| it.is_marker("up to"),
         serves: |it| is_any(it, &["choose_number", "between"]),
@@ -76,7 +76,7 @@ pub(super) const ALL: &[Cue] = &[
     Cue {
         code: "may-mismatch",
         name: "\"may\"",
-        demands: "may|!may choose the same|!may activate|!may look at .. any time|!may spend|!may be",
+        demands: "may|!may choose the same|!may activate|!may look at .. any time|!may spend|!may choose both|!may be",
         permits: "may|unless|choice|chooses|discards .. or|owner ... or|can",
         is: |it| it.is_marker("may"),
         serves: |it| {
@@ -87,7 +87,7 @@ pub(super) const ALL: &[Cue] = &[
     Cue {
         code: "missing-another",
         name: "\"another\" or \"other\"",
-        demands: "another|other|!other than|!the other|!each other .|!each other ,|!its other|!their other|!or another|!and other|!all other abilities|!one another|!other card types|!other type*|!with another .|!other spell ... this turn",
+        demands: "another|other|!other than|!the other|!each other .|!each other ,|!its other|!their other|!or another|!and other|!all other abilities|!one another|!other card types|!other type*|!with another .|!other spell ... this turn|!other player*|!another player",
         permits: "another|other*",
         is: |it| it.is_marker("another"),
         serves: |it| it.word == "not" && it.parts[0].word != "you",
@@ -224,7 +224,7 @@ pub(super) const ALL: &[Cue] = &[
     Cue {
         code: "duration-mismatch",
         name: "\"until end of turn\"",
-        demands: "until end of turn|can't .. this turn .|prevent ... this turn .",
+        demands: "until end of turn|can't .. this turn .|!can't .. as long as .. this turn .|!can't .. unless .. this turn .|!can't .. if .. this turn .|prevent ... this turn .",
         permits: "end of turn|this turn",
         is: |it| it.is_marker("until end of turn"),
         serves: |it| {
@@ -269,7 +269,7 @@ pub(super) const ALL: &[Cue] = &[
         code: "batch-trigger-mismatch",
         name: "\"one or more\"",
         demands: "whenever one or more|whenever you attack ,|!whenever one or more .. counters are",
-        permits: "or more|attack|dealt|deals|exactly|or blocked|at least",
+        permits: "or more|attack|dealt|deals|exactly|or blocked|at least|a crime",
         is: |it| it.is_marker("one or more"),
         ..CUE
     },
@@ -328,8 +328,8 @@ pub(super) const ALL: &[Cue] = &[
         name: "a triggered ability",
         demands: "^ when|^ whenever|^ at the beginning",
         permits: "when*|at|as|until",
-        is: |it| it.is(Sort::Ability, "when"),
-        serves: |it| it.is(Sort::Ability, "reflexive"),
+        is: |it| it.is(Sort::Ability, "when") && it.part("immediately").is_none(),
+        serves: |it| it.sort == Sort::Ability && is_any(it, &["reflexive", "when"]),
         ..CUE
     },
     Cue {

@@ -4,15 +4,18 @@
 //! the same, so only a word that one face has more of than the other counts as a difference.
 
 use super::Mismatch;
+use super::prose::{count, spaced};
 use super::simplify::{form, is_collection};
 use super::term::{Sort, Term, Tree};
-use crate::ir::{Closed, Zone};
+use crate::ir::{Closed, Color, Zone};
 use std::collections::BTreeSet;
 
 type Atom<'a> = (Sort, &'a str);
 
-pub(super) fn compare(script: &Tree, printed: &Tree) -> Vec<Mismatch> {
-    let mut comparison = Comparison { script, printed, path: Vec::new(), found: Vec::new() };
+pub(super) fn compare(script: &Tree, printed: &Tree, text: &str) -> Vec<Mismatch> {
+    let says_may = count(&spaced(text), "may|unless|choice|choose*|can") > 0;
+    let (path, found) = (Vec::new(), Vec::new());
+    let mut comparison = Comparison { script, printed, says_may, path, found };
     comparison.terms(script, printed);
     comparison.found
 }
@@ -34,6 +37,8 @@ pub(super) fn share(script: &Tree, printed: &Tree) -> [Tree; 2] {
 struct Comparison<'a> {
     script: &'a Term,
     printed: &'a Term,
+    /// Otherwise a "may" in `printed` is the importer's, as for a payment that can be left unmade.
+    says_may: bool,
     /// The pairs of terms above the present one: the script's, and the card's.
     path: Vec<(&'a Term, &'a Term)>,
     found: Vec<Mismatch>,
@@ -41,7 +46,7 @@ struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     fn terms(&mut self, ours: &'a Term, theirs: &'a Term) {
-        if ours.digest == theirs.digest {
+        if ours.digest == theirs.digest || is_same_color(ours, theirs) {
             return;
         }
         let is_same_head = theirs.is(ours.sort, &ours.word);
@@ -98,13 +103,17 @@ impl<'a> Comparison<'a> {
         // Inside a "may" and outside it are not the same place.
         let is_optional = self.path.iter().rev().nth(1).is_some_and(|it| it.0.is_marker("may"));
         let surplus = |these: &[&'a Term], those: &[&'a Term], more: &Term, fewer: &Term| {
-            let present = atoms(those);
             let is_surplus = |term: &&Term| {
-                let is_like = |it: &Term| it.is(term.sort, &term.word);
+                let is_like = |it: &Term| it.is(term.sort, &term.word) || is_same_color(it, term);
                 is_telling(term)
-                    && !present.contains(&(term.sort, &term.word))
+                    && !those.iter().any(|it| it.holds(is_like))
                     && match term.sort {
                         Sort::Action if is_optional && those.is_empty() => true,
+                        Sort::Number if these.iter().any(|it| is_plurality(it, term)) => false,
+                        // A count of events may be asked for in several ways.
+                        Sort::Event if !these.iter().any(|it| it.sort == Sort::Event) => {
+                            !fewer.holds(is_like)
+                        }
                         Sort::Number => !fewer.holds(is_like),
                         // A script may name a zone again, or a name may stand for it.
                         Sort::Word if Zone::from_word(&term.word).is_some() => {
@@ -119,7 +128,8 @@ impl<'a> Comparison<'a> {
             these.iter().flat_map(|it| it.all()).filter(is_surplus).collect::<Vec<_>>()
         };
         let extra = surplus(ours, theirs, self.script, self.printed);
-        let lacking = surplus(theirs, ours, self.printed, self.script);
+        let mut lacking = surplus(theirs, ours, self.printed, self.script);
+        lacking.retain(|it| self.says_may || !it.is_marker("may"));
         if !extra.is_empty() || !lacking.is_empty() {
             self.report(&extra, &lacking, ours, theirs);
         }
@@ -243,6 +253,26 @@ fn is_substitute(ours: &Term, theirs: &Term) -> bool {
         (Sort::Form, _) | (_, Sort::Form) => false,
         _ => same_parts,
     }
+}
+
+/// A colour is also one mana.
+fn is_same_color(one: &Term, other: &Term) -> bool {
+    let is_mana_of = |mana: &Term, color: &Term| {
+        (mana.sort, color.sort) == (Sort::Mana, Sort::Quality)
+            && Color::from_word(&color.word)
+                .is_some_and(|it| mana.word == format!("{{{}}}", it.letter()))
+    };
+    is_mana_of(one, other) || is_mana_of(other, one)
+}
+
+/// Whether a number is the bound of a term's "the event is not the first".
+fn is_plurality(term: &Term, number: &Term) -> bool {
+    number.number() == Some(2)
+        && term.holds(|it| {
+            it.word == "or more"
+                && it.parts[0].word.ends_with("nth")
+                && std::ptr::eq(&*it.parts[1], number)
+        })
 }
 
 /// Whether a word says something by being there, and is no accident of spelling.

@@ -89,6 +89,8 @@ pub(super) fn reading(word: &str, mut parts: Vec<Tree>, origin: Origin) -> Tree 
             Term::new(Sort::Marker, "up to", vec![high.clone()], origin)
         }
         ("owner" | "controller" | "token", _) => Term::new(Sort::Marker, word, parts, origin),
+        // Any object is a source.
+        ("damage_source", _) => form("all of", Vec::new(), origin),
         ("as_sorcery", _) => marker("as a sorcery", origin),
         ("times_used_this_turn", _) => marker("once each turn", origin),
         (_, []) => leaf(Sort::Word, word, origin),
@@ -126,12 +128,30 @@ pub(super) fn binary(operator: Operator, left: Tree, right: Tree, origin: Origin
         (Operator::LessOrEqual, ..) => plain("or less", left, right),
         (Operator::Greater, ..) => plain("less than", right, left),
         (Operator::Less, ..) => plain("less than", left, right),
+        (Operator::Equal, ..) if is_target(&left) && is_target(&right) => {
+            leaf(Sort::Reading, (left.word == right.word).to_string(), origin)
+        }
         (Operator::Equal, ..) => plain("equal to", left, right),
         (Operator::NotEqual, ..) => negation(plain("equal to", left, right), origin),
         (Operator::Size, ..) => plain("size", left, right),
         (Operator::Add, ..) => plain("plus", left, right),
         (Operator::Subtract, ..) => plain("minus", left, right),
     }
+}
+
+fn is_target(term: &Term) -> bool {
+    term.sort == Sort::Reference && term.word.starts_with("target ")
+}
+
+/// "Do it to that if it is a land" is "do it to whichever of that is a land".
+pub(super) fn narrowed(step: &Tree, condition: &Term) -> Option<Tree> {
+    let [value, filter] = &condition.parts[..] else { return None };
+    let at = step.parts.iter().position(|it| it.digest == value.digest)?;
+    (condition.is(Sort::Reading, "is") && step.sort == Sort::Action).then(|| {
+        let mut parts = step.parts.clone();
+        parts[at] = set("all of", vec![value.clone(), filter.clone()], value.origin);
+        Term::new(step.sort, &step.word, parts, step.origin)
+    })
 }
 
 /// What paying a cost does, if it is nothing but one action.
@@ -143,8 +163,16 @@ pub(super) fn actions_of_cost(cost: &Term) -> Option<Vec<Tree>> {
     }
 }
 
-/// A static ability that only gives its own object a keyword is as good as that keyword.
-pub(super) fn as_keyword(ability: Tree) -> Tree {
+/// A static ability is as good as the keyword that it gives its own object, or the replacement
+/// effect that it holds, if it does nothing else.
+pub(super) fn unwrapped(ability: Tree) -> Tree {
+    if let [steps] = &ability.parts[..]
+        && let [effect] = &steps.parts[..]
+        && ability.word == "static"
+        && effect.sort == Sort::Ability
+    {
+        return effect.clone();
+    }
     if let [steps] = &ability.parts[..]
         && let [effect] = &steps.parts[..]
         && let [what, gained] = &effect.parts[..]

@@ -94,6 +94,36 @@ fn other_spellings_of_one_meaning_are_no_difference() {
 }
 
 #[test]
+fn other_roads_to_one_effect_are_no_difference() {
+    let scripts = [
+        (
+            "If a source would deal damage to an Ox, prevent 4 of that damage.",
+            "replace damage(to: Ox) { prevent_damage(4) }",
+        ),
+        (
+            "If damage would be dealt to an Ox, prevent 4 of that damage.",
+            "static { replace damage(to: Ox) { prevent_damage(4) } }",
+        ),
+        ("{9}: Add {W} or {B}.", "activated {9} { add(any_of(list(white, black))) }"),
+        (
+            "Each player can't draw more than one card each turn.",
+            "static { forbid(draws(player) [nth > 1]) }",
+        ),
+        (
+            "{9}: Pay {4}. If you don't, you lose 4 life.",
+            "activated {9} { lose_life(4) unless pay({4}) }",
+        ),
+        (
+            "{9}: Tap target Ox. Tap target Goat.",
+            "activated {9} { let ox = target(Ox); let goat = target(Goat); for each in list(ox, goat) { tap(each) } }",
+        ),
+    ];
+    let scripts = scripts
+        .map(|(text, line)| format!("card \"Idol\" {{ type Artifact; text \"{text}\"; {line} }}"));
+    compare(&scripts, "").iter().for_each(|found| assert!(found.is_empty(), "{found}"));
+}
+
+#[test]
 fn what_follows_if_you_do_must_depend_on_the_choice() {
     let text = "You may discard a card. If you do, you gain 4 life.";
     let bodies = [

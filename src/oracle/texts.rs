@@ -37,7 +37,7 @@ pub(super) fn compare(
         let mismatches = match imported.map(|it| outline::outline(it, program)) {
             Some(printed) if unreadable.text.is_empty() => {
                 comparison.by_meaning += 1;
-                meaning::compare(&script, &printed)
+                meaning::compare(&script, &printed, &claim.printed.text)
             }
             printed => {
                 comparison.by_words += 1;
@@ -45,7 +45,7 @@ pub(super) fn compare(
                 if let Some(printed) = printed {
                     let paired;
                     [paired, rest] = meaning::share(&script, &printed);
-                    mismatches = meaning::compare(&paired, &printed);
+                    mismatches = meaning::compare(&paired, &printed, &claim.printed.text);
                 }
                 mismatches.extend(clues::compare(
                     &rest,

@@ -2,7 +2,7 @@
 
 use super::Outliner;
 use crate::ir::*;
-use crate::oracle::simplify::{as_keyword, form, leaf, marker, set};
+use crate::oracle::simplify::{form, leaf, marker, set, unwrapped};
 use crate::oracle::term::{Origin, Sort, Term, Tree};
 
 impl Outliner<'_> {
@@ -11,7 +11,7 @@ impl Outliner<'_> {
         for line in lines {
             match line {
                 AbilityUse::Ability(id) => {
-                    terms.extend(self.split_ability(*id).into_iter().map(as_keyword))
+                    terms.extend(self.split_ability(*id).into_iter().map(unwrapped))
                 }
                 AbilityUse::Keyword(id, arguments) => {
                     let arguments = arguments.iter().map(|it| self.block(*it)).collect();

@@ -170,6 +170,16 @@ impl Outliner<'_> {
                     origin,
                 ));
             }
+            Node::For { item, list, body, .. }
+                if self.scope.call.is_none()
+                    && let Node::List(members) = &self.program[*list] =>
+            {
+                for member in self.values(members) {
+                    self.scope.values.insert(item.0, member);
+                    self.value(*body);
+                }
+                return form("result", Vec::new(), origin);
+            }
             Node::For { item, list, body, .. } | Node::Map { item, list, body } => {
                 // Doing something to each is doing it to all.
                 let (list, before) = (self.value(*list), self.steps.len());
@@ -234,6 +244,9 @@ impl Outliner<'_> {
 
     fn conditional(&mut self, condition: NodeId, branches: [NodeId; 2], origin: Origin) -> Tree {
         let mut condition = self.value(condition);
+        if let Some(at) = ["true", "false"].iter().position(|it| condition.is(Sort::Reading, it)) {
+            return self.value(branches[at]);
+        }
         let mut branches = branches.map(|it| self.block(it));
         if condition.is(Sort::Reading, "not") {
             condition = condition.parts[0].clone();
@@ -255,7 +268,8 @@ impl Outliner<'_> {
         for (word, branch) in ["provided", "unless"].into_iter().zip(branches) {
             for step in branch.parts.iter().filter(|_| branch.is_form("steps")) {
                 let parts = vec![condition.clone(), step.clone()];
-                self.steps.push(Term::new(Sort::Reading, word, parts, origin));
+                let narrowed = simplify::narrowed(step, &condition).filter(|_| word == "provided");
+                self.steps.push(narrowed.unwrap_or(Term::new(Sort::Reading, word, parts, origin)));
             }
         }
         form("result", Vec::new(), origin)
