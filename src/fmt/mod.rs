@@ -5,6 +5,8 @@ mod print;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use print::{INDENT, WIDTH};
+
 use crate::syntax::{self, tokens::tokenize};
 use crate::text::{Diagnostic, Diagnostics, Sources, Span};
 use pieces::Script;

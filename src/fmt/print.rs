@@ -4,8 +4,8 @@
 use super::pieces::{Comment, Entry, Gap, Inside, Piece, Script, columns, width};
 use crate::syntax::tokens::{Holds, Joint, runs_on};
 
-const WIDTH: usize = 100;
-const INDENT: usize = 2;
+pub(crate) const WIDTH: usize = 100;
+pub(crate) const INDENT: usize = 2;
 
 pub(super) fn script(script: &Script, ending: &str) -> String {
     let mut printer = Printer { text: String::new(), ending, column: 0, indent: 0 };

@@ -1,5 +1,6 @@
 //! Makes formatted scripts that pass `check`, many at a time.
 
+use super::indent::indented;
 use super::printed::PrintedCard;
 use super::report::Stop;
 use super::script;
@@ -38,8 +39,11 @@ impl Translator {
     }
 
     fn formatted(&self, card: &PrintedCard) -> Result<String, Stop> {
-        format_script("", &script::write(card, &self.words)?)
-            .map_err(|problems| refusal(&problems.list[0], &problems))
+        let script = script::write(card, &self.words)?;
+        match indented(&script) {
+            Some(script) => Ok(script),
+            None => format_script("", &script).map_err(|it| refusal(&it.list[0], &it)),
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod batch;
 mod folder;
+mod indent;
 mod printed;
 mod read;
 mod report;

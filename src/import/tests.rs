@@ -111,6 +111,7 @@ fn two_faces_come_together_in_every_format() {
     for data in [
         json!({ "name": name, "layout": "transform", "card_faces": [front, back] }).to_string(),
         json!([half(&back), half(&back), half(&front), half(&front)]).to_string(),
+        json!([half(&front), half(&back)]).to_string().replacen("k P", "k\u{a0}P", 1),
         "Dusk Pup {R}\nCreature - Werewolf\nDaybound\n1/1\n//\nNight Hound\nColor Indicator: Red\n\
          Creature - Werewolf\nNightbound\n3/3"
             .to_owned(),
@@ -119,6 +120,21 @@ fn two_faces_come_together_in_every_format() {
     }
     let (_, left_out) = import(half(&front).to_string());
     assert_eq!(left_out, [format!("{name}: one of its faces is not in the file")]);
+}
+
+#[test]
+fn scripts_are_as_the_formatter_lays_them_out() {
+    let (scripts, left_out) = import(
+        "Fork {R}\nInstant\nChoose one —\n* Draw a card, then discard a card.\n* Tap target Ox.\n\n\
+         Yoke {1}\nArtifact\nOxen you control have \"{T}: Draw a card, then discard a card.\"\n\n\
+         Idol {1}\nArtifact\nWhenever a nontoken Ox or Goat an opponent controls with power 4 or \
+         greater deals combat damage to you, create two tapped 1/1 green and white Goat Druid \
+         creature tokens with vigilance, reach, and trample.",
+    );
+    assert_eq!((scripts.len(), left_out), (3, vec![]));
+    for script in scripts {
+        assert_eq!(crate::format_script("", &script).unwrap(), script);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 pub(super) fn face(face: PrintedFace) -> PrintedFace {
     let number = |text: String| letters(&text).replace(['—', ' '], "").replace('★', "*");
     PrintedFace {
-        name: spaced(&letters(&face.name)),
+        name: name(&face.name),
         mana_cost: letters(&face.mana_cost).replace(' ', "").to_uppercase(),
         type_line: type_line(&face.type_line),
         text: rules(&face.text),
@@ -15,6 +15,10 @@ pub(super) fn face(face: PrintedFace) -> PrintedFace {
         defense: face.defense.map(number),
         ..face
     }
+}
+
+pub(super) fn name(name: &str) -> String {
+    spaced(&letters(name))
 }
 
 /// Straight quotes, plain spaces, composed accents, and only two dashes: `-` and `—`.

@@ -210,7 +210,8 @@ pub(super) struct Halves(BTreeMap<String, Vec<Record>>);
 impl Halves {
     /// All the faces in order, if this was the last.
     fn join(&mut self, face_name: String, mut record: Record) -> Option<Vec<Record>> {
-        let whole = std::mem::replace(&mut record.face.name, face_name);
+        let whole = std::mem::replace(&mut record.face.name, tidy::name(&face_name));
+        let whole = tidy::name(&whole);
         let mut met = self.0.remove(&whole).unwrap_or_default();
         if met.iter().all(|it| it.face.name != record.face.name) {
             met.push(record);
