@@ -23,6 +23,9 @@ struct Arguments {
     /// Try only every Nth card
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     every: u32,
+    /// With `--every`, start after this many cards
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    skip: usize,
     /// Try only the cards with this in their name, and print the log of a game that fails
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
@@ -92,7 +95,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         println!("{} of {} cards import", report.imported, report.cards());
     }
     let mut cards = Vec::new();
-    for file in find_files(folder, "card")?.iter().step_by(arguments.every as usize) {
+    let files = find_files(folder, "card")?;
+    for file in files.iter().skip(arguments.skip).step_by(arguments.every as usize) {
         cards.push(Card::read(fs::read_to_string(file)?));
     }
     cards.retain(|card| card.name().contains(arguments.name.as_deref().unwrap_or_default()));

@@ -5,7 +5,7 @@ use cardscript::{Agent, Choice, Game, Library, Question, RandomAgent, Setup};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-const MOST_GAMES: u64 = 8;
+const MOST_GAMES: u64 = 16;
 const MOST_DECISIONS: usize = 300;
 /// A game lasts at least until this turn, so that attacks and a turn's triggers have their chance.
 const LAST_TURN: u32 = 3;
@@ -83,11 +83,21 @@ fn position(card: &Card, round: u64) -> String {
         lines.push(format!("A battlefield {name}"));
     }
     for player in ["A", "B"] {
-        lines.push(format!("{player} library {CARDS}, {CARDS}, {CARDS}\n{player} life 40"));
+        let life = if round == MOST_GAMES - 1 { 6 } else { 40 };
+        lines.push(format!("{player} library {CARDS}, {CARDS}, {CARDS}\n{player} life {life}"));
         if round > 0 {
             let props = r#""Prop Wall" tapped, "Prop Shrine", "Prop Sage", "Prop Charm" on ox"#;
             lines.push(format!("{player} battlefield {props}, 2 \"Prop Ox\""));
             lines.push(format!("{player} graveyard {CARDS}, \"Prop Blade\", \"Prop Shrine\""));
+        }
+    }
+    if round > 3 {
+        let props = r#""Prop Shade", "Prop Idol", 2 "Prop Shifter""#;
+        lines.push(format!("A battlefield {props}\nB battlefield {props}, 4 \"Prop Mine\""));
+        lines.push("A hand \"Prop Wall\"\nB hand 2 \"Prop Shade\", \"Prop Whim\"".to_owned());
+        lines.push("A exile \"Prop Whim\"\nB exile \"Prop Ox\"".to_owned());
+        if card.script.contains("suspend(") {
+            lines.push(format!("A exile {name} with 1 \"time\""));
         }
     }
     if round > 2 {
@@ -110,12 +120,17 @@ fn play(
         if is_quiet && game.turn() >= LAST_TURN + 2 * u32::from(!uses.is_complete()) {
             break;
         }
+        // Another ability may cast it, as suspend does.
+        if game.stack().any(|it| !it.is_ability() && it.name() == Some(&card.faces[0].0)) {
+            uses.taken.insert("cast".to_owned());
+        }
         let labels: Vec<_> = decision.options.iter().map(|it| label(game, card, it)).collect();
         uses.offered.extend(labels.iter().flatten().cloned());
         let is_new = |it: &Option<String>| it.as_ref().is_some_and(|it| !uses.taken.contains(it));
         let option = labels.iter().position(is_new).unwrap_or_else(|| {
             let random = agent.choose(game);
-            let is_activation = matches!(decision.options[random], Choice::Activate { .. });
+            let is_activation = matches!(decision.options[random], Choice::Activate { source, .. }
+                if game.object(source).is_none_or(|it| it.name() != Some("Prop Idol")));
             // Mana that is made for nothing is missing when the card needs it.
             let is_waste = is_activation && labels[random].is_none();
             if is_waste && decision.question == Question::Priority {
