@@ -3,7 +3,7 @@
 
 use super::grammar::{Item, Mention, Number, Register, Rule};
 use super::lexicon::{Lexicon, Value, describes, subject};
-use super::term::{Head, Term, atom, form, leaf, text};
+use super::term::{Head, NIL, Term, atom, form, leaf, text};
 use crate::ir::{Denotes, Sort, Subject};
 use std::sync::Arc;
 
@@ -28,6 +28,18 @@ struct Referent {
     tags: Arc<[String]>,
     /// Where its nouns are found.
     noun: Term,
+    /// It was mentioned under a condition, so a sentence that goes on about it is under that too.
+    is_provisional: bool,
+}
+
+impl Referent {
+    fn new(term: Option<Term>, class: Class, tags: Arc<[String]>, noun: Term) -> Self {
+        Referent { term, class, tags, noun, is_provisional: false }
+    }
+
+    fn has(&self, tag: &str) -> bool {
+        self.tags.iter().any(|it| it == tag)
+    }
 }
 
 /// What a rule fixes for the words inside it.
@@ -41,6 +53,8 @@ pub(super) struct Scope {
     floor: usize,
     /// The referents before this belong to an outer event.
     outer: usize,
+    /// The referents before this can be used though they are provisional.
+    settled: usize,
 }
 
 #[derive(Clone)]
@@ -73,6 +87,7 @@ impl<'a> Discourse<'a> {
             flags,
             floor: 0,
             outer: 0,
+            settled: 0,
         };
         Discourse {
             lexicon,
@@ -90,8 +105,16 @@ impl<'a> Discourse<'a> {
         (self.scope.floor, self.x) = (self.ability_start, None);
     }
 
-    pub fn referent_count(&self) -> usize {
-        self.referents.len()
+    /// Enough of the referents to tell two ways of starting a sentence apart.
+    pub fn outline(&self) -> (usize, Option<Term>) {
+        (self.referents.len(), self.referents.last().and_then(|it| it.term.clone()))
+    }
+
+    /// The latest referent still takes its pronouns, but none of them can be used.
+    pub fn unname(&mut self, term: &Term) {
+        if let Some(latest) = self.referents.last_mut() {
+            latest.term.take_if(|it| it == term);
+        }
     }
 
     pub fn mark(&self) -> Mark {
@@ -137,6 +160,9 @@ impl<'a> Discourse<'a> {
                 }
             }
         }
+        if rule.items.iter().any(|it| matches!(it, Item::Provisional)) {
+            self.referents[mark.referents..].iter_mut().for_each(|it| it.is_provisional = true);
+        }
         self.scope = Scope { number: number.unwrap_or(mark.scope.number), ..mark.scope };
     }
 
@@ -175,8 +201,9 @@ impl<'a> Discourse<'a> {
                 self.x = None;
             }
             Item::Later => self.scope.outer = self.referents.len(),
+            Item::Afresh => self.scope.settled = self.referents.len(),
             Item::Yours => return self.scope.actor.is("you"),
-            Item::Word(..) | Item::Slot { .. } | Item::Mention(_) => {}
+            Item::Word(..) | Item::Slot { .. } | Item::Mention(_) | Item::Provisional => {}
         }
         true
     }
@@ -210,7 +237,16 @@ impl<'a> Discourse<'a> {
     ) {
         match mention.tags.first().map(String::as_str) {
             Some(tag @ ("event" | "events")) => return self.watch(&term, tag == "events"),
+            Some("single") => return,
             _ if term.is("you") || term.is("nil") => return,
+            // "Each creature" is "it" only one at a time, which takes a loop.
+            Some(tag)
+                if term.is("nothing")
+                    || tag == "near" && !matches!(self.sort(&term), Sort::One(_)) =>
+            {
+                let unnamed = Referent::new(None, Class::Object, mention.tags.clone(), term);
+                return self.referents.push(unnamed);
+            }
             _ => {}
         }
         let known = self.referents.iter().rfind(|it| it.term.as_ref() == Some(&term));
@@ -220,7 +256,7 @@ impl<'a> Discourse<'a> {
             None => self.class(sort, noun.as_ref(), number.map(|it| it != Number::One)),
         };
         let noun = noun.or(known.map(|it| it.noun.clone())).unwrap_or_else(|| term.clone());
-        self.referents.push(Referent { term: Some(term), class, tags: mention.tags.clone(), noun });
+        self.referents.push(Referent::new(Some(term), class, mention.tags.clone(), noun));
     }
 
     fn class(&self, sort: Sort, noun: Option<&Term>, is_many: Option<bool>) -> Class {
@@ -288,7 +324,10 @@ impl<'a> Discourse<'a> {
     /// Introduces what a trigger or a replacement can refer to. The first listed is the nearest.
     fn watch(&mut self, pattern: &Term, is_batch: bool) {
         let lexicon = self.lexicon;
-        for (name, sort, filter, tags) in self.fields(pattern).into_iter().rev() {
+        let mut fields = self.fields(pattern);
+        // "That creature" is "a creature" before it is "equipped creature", which has its own name.
+        fields.sort_by_key(|it| matches!(lexicon.name(&it.2), "enchanted" | "equipped"));
+        for (name, sort, filter, tags) in fields.into_iter().rev() {
             let field = |owner: Term| form("field", [owner, text(name)]);
             let tags: Arc<[String]> = tags.into();
             let is_player =
@@ -335,14 +374,9 @@ impl<'a> Discourse<'a> {
                     _ => continue,
                 };
                 let term = term.clone().and_then(|it| lexicon.call(relation, vec![it]));
-                self.referents.push(Referent {
-                    term,
-                    class: Class::Player,
-                    tags: ["it".into()].into(),
-                    noun: atom("nil"),
-                });
+                self.referents.push(Referent::new(term, Class::Player, ["it".into()].into(), NIL));
             }
-            self.referents.push(Referent { term, class, tags, noun: filter });
+            self.referents.push(Referent::new(term, class, tags, filter));
         }
     }
 
@@ -374,13 +408,23 @@ impl<'a> Discourse<'a> {
     }
 
     fn takes(&self, referent: &Referent, tag: &str) -> bool {
-        let has = |tag: &str| referent.tags.iter().any(|it| it == tag);
+        let has = |tag: &str| referent.has(tag);
         let is_this = referent.term.as_ref().is_some_and(|it| it.is("this"));
         let is_one = matches!(referent.class, Class::Object | Class::Thing);
         match tag {
+            // What is done to "it" is not done to the clause's own subject, which is "itself".
+            "it_besides" | "that_besides" => {
+                referent.term.as_ref() != Some(&self.scope.subject)
+                    && (self.takes(referent, "that")
+                        || tag == "it_besides" && self.takes(referent, "it"))
+            }
+            "foreign" => {
+                let is_opposing = |it: &Term| self.lexicon.name(it) == "opposing";
+                self.takes(referent, "that") && self.value(&referent.noun).any(&is_opposing)
+            }
             "it" => {
                 is_one
-                    && (has("it") || has("near"))
+                    && (has("it") || has("near") || has("faint"))
                     && !(is_this && self.is_spell && self.scope.floor == self.ability_start)
             }
             "that" | "them" | "player" | "thing" | "much" if !has("it") && !has("that") => false,
@@ -403,7 +447,11 @@ impl<'a> Discourse<'a> {
             if is_earlier { 0..self.ability_start } else { self.scope.floor..self.referents.len() };
         let mut fitting = reach.rev().filter(|it| self.takes(&self.referents[*it], tag.spelling()));
         let at = match noun.is("nil") {
-            true => fitting.next()?,
+            true if tag.spelling() == "tested" => self.just_tested()?,
+            true => {
+                let clear = fitting.clone().find(|it| !self.referents[*it].has("faint"));
+                clear.or_else(|| fitting.next())?
+            }
             false => {
                 let is_elsewhere = |it: &Term| {
                     let mut nouns = ["card", "spell"]
@@ -445,6 +493,15 @@ impl<'a> Discourse<'a> {
             return (is_alone && is_kept && self.scope.floor == self.ability_start)
                 .then_some((at, term));
         }
+        let is_plain = ["it", "that", "them", "player", "it_besides", "that_besides"];
+        if referent.is_provisional && at >= self.scope.settled && is_plain.contains(&tag.spelling())
+        {
+            return None;
+        }
+        // By a later event, a description would match other objects than it did.
+        if at < self.scope.outer && referent.class == Class::Objects && term.is("&") {
+            return None;
+        }
         let is_outer = at < self.scope.outer
             && !term.is("outer")
             && term.any(&|it| it.is("event") || it.is("events"));
@@ -456,19 +513,21 @@ impl<'a> Discourse<'a> {
         (!referent.noun.is("ended")).then_some((at, term))
     }
 
+    /// What the last sentence asked about, if all that it did was under that condition.
+    fn just_tested(&self) -> Option<usize> {
+        let reach = &self.referents[self.scope.floor..];
+        let at = reach.iter().rposition(|it| !it.is_provisional)?;
+        (reach[at].has("tested") && self.takes(&reach[at], "it")).then_some(self.scope.floor + at)
+    }
+
     /// Resolves a pronoun. What "that creature" points to can be "it" from then on.
     pub fn refer(&mut self, pronoun: &Term) -> Option<Term> {
         let (at, term) = self.find(pronoun)?;
         let referent = &self.referents[at];
-        if referent.class != Class::Other
-            && (at + 1 < self.referents.len() || referent.tags[0] != "it")
-            && referent.tags[0] != "near"
-        {
-            let again = Referent {
-                term: Some(term.clone()),
-                tags: ["it".into()].into(),
-                ..referent.clone()
-            };
+        if referent.class != Class::Other && referent.tags[0] != "near" {
+            let tags = ["it".into()].into();
+            let again =
+                Referent::new(Some(term.clone()), referent.class, tags, referent.noun.clone());
             self.referents.push(again);
         }
         Some(term)

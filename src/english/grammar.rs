@@ -62,6 +62,10 @@ pub(super) enum Item {
     Apart,
     /// The words are about a later event, which hides the one that the ability watches.
     Later,
+    /// What the rule mentions is there only if its condition held.
+    Provisional,
+    /// What follows can refer to what is provisional.
+    Afresh,
     /// Only "you" can do it.
     Yours,
 }

@@ -83,7 +83,9 @@ impl Lexicon {
                 body.filter(|body| body.size() <= LARGEST_EXPANSION && is_linear(body));
             let is_word = inputs == 0 && signature.kind() == Some(FunctionKind::Filter);
             let long = lexicon.words[id].shorthand.clone();
-            let long = long.filter(|it| is_word && it.word().is_some() && !it.parts().is_empty());
+            let is_call = |it: &Term| it.word().is_some() && !it.parts().is_empty();
+            let long =
+                long.filter(|it| is_word && (is_call(it) || *it == form("!", [atom("this")])));
             lexicon.contractions.extend(long.map(|it| (it, Term::new(Head::Word(id), Vec::new()))));
         }
         lexicon
@@ -216,7 +218,7 @@ impl Lexicon {
             "who" | "defender" | "under" => Subject::Player,
             "what" | "now" | "attacker" | "from" | "by" => Subject::Object,
             "to" => Subject::Thing,
-            "amount" if !owner.is("events") => return Sort::Int,
+            "amount" | "total" if !owner.is("events") => return Sort::Int,
             _ => {
                 let is_mark = |it: &&Signature| matches!(it.denotes, Denotes::Mark(_));
                 let mut namesakes = self.named(field).iter().map(|it| &self.words[*it].signature);

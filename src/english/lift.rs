@@ -75,7 +75,9 @@ impl<'a> Lifter<'a> {
     fn ability(&mut self, ability: &AbilityDef) -> Lifted {
         let actor = std::mem::replace(&mut self.actor, atom("you"));
         let outer = (self.events, self.modes.take(), actor, self.statements.take());
+        let locals = self.locals.clone();
         let lifted = self.ability_here(ability);
+        self.locals = locals;
         (self.events, self.modes, self.actor, self.statements) = outer;
         lifted
     }
@@ -266,8 +268,11 @@ impl<'a> Lifter<'a> {
         let is_alias = value.variable().is_some()
             || value.any(&|it| it.is("event") || it.is("events"))
                 && !self.lexicon.acts(&value)
-                && !value.is("count")
-                && self.lexicon.sort(&value, &self.values) != Sort::Int;
+                && match self.lexicon.sort(&value, &self.values) {
+                    Sort::Int => false,
+                    Sort::Many(_) | Sort::Filter(_) => value.is("field"),
+                    _ => true,
+                };
         // An action that was an argument is already a statement.
         self.statements.get_or_insert_default().pop_if(|it| *it == value);
         let name = if is_alias { value } else { self.name(value) };
@@ -476,9 +481,10 @@ impl<'a> Lifter<'a> {
             let payer = parts.first().filter(|_| matches!(&*signature.name, "pays" | "pay"));
             let mut part =
                 self.acting(payer.unwrap_or(&self.actor).clone(), |this| this.node(*node))?;
+            let is_choice = |name: &str| name.starts_with("choose") || name == "shuffled";
             let is_step = lexicon
                 .entry(&part)
-                .is_some_and(|it| it.is_action() && !it.signature.name.starts_with("choose"));
+                .is_some_and(|it| it.is_action() && !is_choice(&it.signature.name));
             if is_step
                 && matches!(input.sort, Sort::One(_) | Sort::Many(_))
                 && self.statements.is_some()

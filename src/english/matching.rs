@@ -36,7 +36,8 @@ impl Matcher<'_, '_> {
             }
             ("subject", _) => {
                 so_far.uses[1] = true;
-                term == self.subject
+                let (own, given) = (self.subject.operands("&"), term.operands("&"));
+                own.len() == given.len() && given.iter().all(|it| own.contains(it))
             }
             ("X", _) => term == self.discourse.x.as_ref().unwrap_or(shape),
             ("ref" | "earlier", _) => {
@@ -48,7 +49,17 @@ impl Matcher<'_, '_> {
                 return self.each(shape.parts(), &[leaf(Head::Int(1)), term.clone()], so_far);
             }
             ("&", shapes) if !term.is("anything") && !term.is_ability() => {
-                return self.unordered(shapes, term.operands("&"), so_far);
+                let (terms, is_hole) =
+                    (term.operands("&"), |it: &Term| matches!(it.head, Head::Hole(_)));
+                if shapes.len() > 3
+                    && shapes.iter().all(is_hole)
+                    && terms.iter().any(|it| it.is("/"))
+                {
+                    let mut words = terms.to_vec();
+                    words.sort_by_key(|it| self.place_in_description(it));
+                    return self.runs(shapes, &words, so_far);
+                }
+                return self.unordered(shapes, terms, so_far);
             }
             _ if shape.head != term.head => {
                 let mut contractions = self.discourse.lexicon.contractions.iter();
@@ -66,6 +77,8 @@ impl Matcher<'_, '_> {
     fn each(&self, shapes: &[Term], terms: &[Term], so_far: Match) -> Vec<Match> {
         let start = if shapes.len() == terms.len() { vec![so_far] } else { Vec::new() };
         shapes.iter().zip(terms).fold(start, |found, (shape, term)| {
+            // A verb can have a target of its own, as "support 2" does.
+            let term = if shape.is("target") { self.discourse.value(term) } else { term };
             found.into_iter().flat_map(|it| self.matches(shape, term, it)).collect()
         })
     }
@@ -90,7 +103,31 @@ impl Matcher<'_, '_> {
         found
     }
 
-    /// The same in any order, the written one first. At last a hole may take nothing, which is
+    /// The words of a description have one order in English, which saves trying the others.
+    fn place_in_description(&self, word: &Term) -> u8 {
+        match self.discourse.sort(word) {
+            _ if word.spelling().starts_with('"') => 6,
+            Sort::Supertype if self.discourse.lexicon.name(word) == "legendary" => 0,
+            Sort::Size => 1,
+            Sort::Color => 2,
+            Sort::Subtype => 3,
+            Sort::Supertype | Sort::CardType => 4,
+            _ => 5,
+        }
+    }
+
+    /// Each hole takes a run of the words, which may be empty.
+    fn runs(&self, holes: &[Term], words: &[Term], so_far: Match) -> Vec<Match> {
+        let [hole, later @ ..] = holes else { return self.each(&[], words, so_far) };
+        let lengths = (1..=words.len()).chain([0]);
+        let taken = lengths.flat_map(|length| {
+            let found = self.matches(hole, &form("&", &words[..length]), so_far.clone());
+            found.into_iter().map(move |it| (length, it))
+        });
+        taken.flat_map(|(length, it)| self.runs(later, &words[length..], it)).collect()
+    }
+
+    /// Like `ordered`, in any order, the written one first. At last a hole may take nothing, which is
     /// `anything`.
     fn unordered(&self, shapes: &[Term], terms: &[Term], so_far: Match) -> Vec<Match> {
         let [shape, later @ ..] = shapes else { return Vec::new() };
@@ -100,7 +137,7 @@ impl Matcher<'_, '_> {
         if terms.len() > MOST_UNORDERED {
             return self.ordered("&", shapes, terms, so_far);
         }
-        let is_hole = matches!(shape.head, Head::Hole(_));
+        let is_hole = matches!(shape.head, Head::Hole(_)) || shape.is("subject");
         let mut masks: Vec<u32> = (0..1 << terms.len()).collect();
         masks.retain(|it| it.count_ones() == 1 || is_hole);
         masks.sort_by_key(|it| {

@@ -14,6 +14,7 @@ mod read;
 mod rules;
 mod say;
 mod script;
+mod sense;
 mod shape;
 mod speak;
 mod spelling;

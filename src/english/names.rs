@@ -137,6 +137,7 @@ impl<'a> Names<'a> {
             // The order of subtypes and abilities shows in a token's name and text.
             (rank, (rank != 5 && rank != 13 && it.variable().is_none()).then(|| it.clone()))
         });
+        parts.dedup_by(|a, b| a == b && self.rank(a) != 13);
         form("&", parts)
     }
 

@@ -5,6 +5,7 @@ use super::discourse::{Discourse, Mark};
 use super::grammar::{Grammar, Item, Number, Rule};
 use super::lexicon::{describes, subject};
 use super::parse::Forest;
+use super::sense;
 use super::term::{Head, NIL, Term, atom};
 use crate::ir::{Sort, Subject};
 use smallvec::{SmallVec, smallvec};
@@ -88,6 +89,9 @@ impl Reader<'_, '_> {
                             result.insert(term).clone()
                         }
                     };
+                    if mention.tags[0] == "single" {
+                        self.fits(&term, Sort::One(Subject::Thing)).then_some(())?;
+                    }
                     self.discourse.introduce(term, mention, noun, number);
                 }
                 _ => {
@@ -122,6 +126,7 @@ impl Reader<'_, '_> {
                 let mut inputs =
                     entry.into_iter().flat_map(|it| &it.signature.inputs).zip(term.parts());
                 inputs.all(|(input, part)| self.fits(part, input.sort)).then_some(())?;
+                sense::is_sound(self.discourse, shape, &term).then_some(())?;
                 let short = self.discourse.lexicon.contractions.iter().find(|it| it.0 == term);
                 Some(short.map_or(term, |it| it.1.clone()))
             }

@@ -281,6 +281,8 @@ impl Builder<'_> {
             ("", "bare") => Item::SetNumber(Number::Bare),
             ("", "apart") => Item::Apart,
             ("", "later") => Item::Later,
+            ("", "provisional") => Item::Provisional,
+            ("", "afresh") => Item::Afresh,
             ("", "yours") => Item::Yours,
             ("", _) if note.contains(" as ") => {
                 Item::Mention(self.mention(&Referent::parse(note)?, holes)?)

@@ -5,7 +5,7 @@ use super::grammar::{
     CARD_NAME, Category, DIGITS, Grammar, Item, LITERALS, Number, Register, Rule, SYMBOLS,
     X_SYMBOLS,
 };
-use super::lexicon::subject;
+use super::lexicon::{describes, subject};
 use super::matching::{Match, Matcher};
 use super::term::{Head, NIL, Term, atom};
 use crate::ir::{Sort, Subject};
@@ -15,6 +15,9 @@ use std::sync::Arc;
 /// Bounds the work on one ability.
 const MOST_TRIES: usize = 200_000;
 const MOST_DEPTH: usize = 120;
+
+/// What is to be said, and what that can depend on: the referents, the variables said, and X.
+type Attempt = (Category, Term, Scope, (usize, Option<Term>), usize, Option<Term>);
 
 pub(super) struct Speaker<'a> {
     grammar: &'a Grammar,
@@ -29,7 +32,7 @@ pub(super) struct Speaker<'a> {
     /// The calls that some rule has said, and those that were tried.
     pub spoken: HashSet<Term>,
     pub tried: HashSet<Term>,
-    failed: HashSet<(Category, Term, Scope, [usize; 2], Option<Term>)>,
+    failed: HashSet<Attempt>,
     /// How often the actor and the subject have been used.
     uses: [usize; 2],
     tries: usize,
@@ -70,7 +73,8 @@ impl<'a> Speaker<'a> {
             category,
             term.clone(),
             discourse.scope.clone(),
-            [discourse.referent_count(), self.said.len()],
+            discourse.outline(),
+            self.said.len(),
             discourse.x.clone(),
         );
         if self.depth == MOST_DEPTH || !self.failed.insert(key.clone()) {
@@ -156,6 +160,16 @@ impl<'a> Speaker<'a> {
                 });
                 found.retain(|it| it != term);
                 found.truncate(6);
+                // A verb can hold a part of its subject: "leaves your graveyard" has the owner.
+                let unowned =
+                    found.iter().filter(|it| it.is("&") && it.parts().len() > 2).map(|it| {
+                        it.map(|part| match self.discourse.lexicon.name(part) {
+                            "owned_by" => NIL,
+                            _ => part.clone(),
+                        })
+                    });
+                let unowned: Vec<_> = unowned.filter(|it| !found.contains(it)).collect();
+                found.extend(unowned);
                 found
             }
         }
@@ -240,7 +254,13 @@ impl<'a> Speaker<'a> {
                             term.clone()
                         }
                     };
-                    self.discourse.introduce(what, mention, noun, number);
+                    let is_several = describes(self.discourse.sort(&what));
+                    (mention.tags[0] != "single" || !is_several).then_some(())?;
+                    self.discourse.introduce(what.clone(), mention, noun, number);
+                    // A pronoun would be read as these very objects, and not as a fresh match.
+                    if what.variable().is_none() && mention.tags.iter().any(|it| it == "fixed") {
+                        self.discourse.unname(&what);
+                    }
                 }
                 _ => {
                     if let Item::SetNumber(own) = item {
@@ -270,10 +290,14 @@ impl<'a> Speaker<'a> {
     }
 
     fn check(&mut self, pronouns: Vec<(Term, Term)>, holes: &[Term]) -> Option<()> {
-        let mut pronouns = pronouns.into_iter();
-        pronouns
-            .all(|(pronoun, meant)| self.discourse.refer(&pronoun.fill(holes)) == Some(meant))
-            .then_some(())
+        let lexicon = self.discourse.lexicon;
+        for (pronoun, meant) in pronouns {
+            let found = self.discourse.refer(&pronoun.fill(holes))?;
+            let is_reordered =
+                || found.head == meant.head && lexicon.meaning(&found) == lexicon.meaning(&meant);
+            (found == meant || is_reordered()).then_some(())?;
+        }
+        Some(())
     }
 }
 

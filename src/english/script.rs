@@ -6,7 +6,13 @@ use super::term::{ABILITIES, Head, NIL, Term, atom, leaf};
 use crate::ir::{FunctionKind, Input, Sort, Subject};
 
 /// The name of what each action gives.
-const RESULTS: [(&str, &str); 13] = [
+const RESULTS: [(&str, &str); 19] = [
+    ("flip_coin", "won"),
+    ("clash", "won"),
+    ("bounce", "returned"),
+    ("lose_life", "drained"),
+    ("manifest", "made"),
+    ("amass", "army"),
     ("create", "made"),
     ("search", "found"),
     ("reveal", "shown"),
@@ -134,7 +140,7 @@ impl<'a> Writer<'a> {
             Sort::One(Subject::Player) if is_link => "chosen_player",
             Sort::One(Subject::Player) => "that_player",
             _ if let Some(usual) = usual => usual,
-            Sort::Int => "n",
+            Sort::Int | Sort::Wordless => "n",
             Sort::One(_) if !self.has_test && !self.taken.iter().any(|it| it == "it") => "it",
             Sort::One(_) => "that",
             _ => "them",

@@ -11,7 +11,7 @@ use crate::ir::{AbilityUse, CardDef, Face, Program, Supertype};
 use crate::text::Sources;
 
 /// How many rules are tried without, one at a time, when words read back wrongly.
-const MOST_RETRIES: usize = 24;
+const MOST_RETRIES: usize = 48;
 
 /// A face's text so far.
 struct Speech<'a> {
@@ -101,7 +101,11 @@ impl English {
             }
             let words: Vec<&str> = speaker.words.iter().map(|it| &**it).collect();
             let (text, mut reading) = (speech.voice.spell(&words, true), speech.reading.clone());
-            let read = self.lines(speech.card, &text, &mut reading);
+            let read = self.lines(speech.card, &text, &mut reading).or_else(|_| {
+                // The card may be named for a word that its text uses.
+                reading = speech.reading.clone();
+                self.lines(Printed { name: "", ..speech.card }, &text, &mut reading)
+            });
             if read.is_ok_and(|it| matches!(&it[..], [read] if names::meaning(&self.lexicon, &reading.values, read) == meant)) {
                 if let ["Enchant", noun @ ("creature" | "land" | "artifact")] | ["Enchant", noun @ "creature", "you", "control"] = words[..] {
                     speech.voice.bearer = Some(noun.to_owned());

@@ -111,13 +111,13 @@ impl Voice {
 
 /// A keyword's dash touches its cost. The dash of a chapter, a mode or a heading has spaces.
 fn is_spaced_dash(words: &[&str], at: usize) -> bool {
-    let is_cost = |it: &&str| it.parse::<u32>().is_ok();
+    let is_cost = |it: &&str| it.parse::<u32>().is_ok() || *it == "X";
     let has_ability =
         words[at..].contains(&":") || words[at..].iter().filter(|it| **it == ".").count() != 1;
     let is_keyword =
         at <= 3 && !words[..at].iter().any(|it| it.chars().all(|letter| "IV+".contains(letter)));
-    !(is_cost(&words[at - 1])
-        || is_keyword && !has_ability && !["solve", "speed", "Solved"].contains(&words[at - 1]))
+    let is_heading = has_ability || ["solve", "speed", "Solved"].contains(&words[at - 1]);
+    !is_cost(&words[at - 1]) && (is_heading || !is_keyword)
 }
 
 fn starts_with_vowel(word: &str) -> bool {

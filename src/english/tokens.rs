@@ -141,8 +141,13 @@ pub(super) fn hear<'t>(
             names.iter().find(|it| (is_named || !is_quoted) && rest.starts_with(it)).map(Vec::len);
         let is_this = word.eq_ignore_ascii_case("this")
             && after.first().is_some_and(|noun| SELF_NOUNS.split(' ').any(|it| it == *noun));
-        let length = if is_named && word.starts_with(char::is_uppercase) {
-            let length = name_length(rest).max(own.unwrap_or_default());
+        let is_partner = matches!(&tokens[..], [a, b] if a.text == "Partner" && b.text == "with");
+        let length = if is_partner || is_named && word.starts_with(char::is_uppercase) {
+            let length = if is_partner {
+                rest.len()
+            } else {
+                name_length(rest).max(own.unwrap_or_default())
+            };
             let text = super::spelling::join(&rest[..length]).into();
             tokens.push(Token { text, symbol: UNKNOWN, literal: CARD_NAME as Symbol });
             length

@@ -470,9 +470,21 @@ impl Engine<'_> {
         found
     }
 
-    /// The same for counters and continuous effects, which do not follow what the triggering event moved.
+    /// The same for counters and continuous effects, which follow what the triggering event moved
+    /// only once this ability has moved it on.
     pub(super) fn present_to_change(&self, things: &Value, context: &Context) -> Value {
-        self.present(things, &Context { batch: 0, ..*context }).into_iter().collect()
+        let own = Context { batch: 0, ..*context };
+        let moved_on = |thing: Thing| {
+            let Thing::Object(id) = thing else { return thing };
+            let departure = self.state.object(id).departure.as_ref();
+            let next = departure.filter(|it| it.batch == context.batch).and_then(|it| it.successor);
+            let has_left = |it: &ObjectId| self.state.object(*it).departure.is_some();
+            Thing::Object(next.filter(has_left).unwrap_or(id))
+        };
+        if things.things().all(|thing| moved_on(thing) == thing) {
+            return self.present(things, &own).into_iter().collect();
+        }
+        self.present(&things.things().map(moved_on).collect(), &own).into_iter().collect()
     }
 
     pub(in crate::engine) fn present_objects(

@@ -1,0 +1,32 @@
+//! Readings that the grammar and the types allow, but that no card could mean.
+
+use super::discourse::Discourse;
+use super::term::Term;
+use crate::ir::{Sort, Subject};
+
+/// `term` is `shape` with its slots filled.
+pub(super) fn is_sound(discourse: &Discourse, shape: &Term, term: &Term) -> bool {
+    match term.view() {
+        ("&", filters) => !is_in_two_zones(discourse, filters),
+        ("<" | "<=" | ">" | ">=" | "==", [left, right]) => left != right,
+        _ => term.word().is_none() || !has_one_in_two_roles(discourse, shape, term),
+    }
+}
+
+/// A permanent, a spell or a token is never in a graveyard, so the zone was another noun's.
+fn is_in_two_zones(discourse: &Discourse, filters: &[Term]) -> bool {
+    let lexicon = discourse.lexicon;
+    let is_no_card = |it: &Term| matches!(lexicon.name(it), "permanent" | "spell" | "token");
+    let nouns = filters.iter().flat_map(|it| it.operands("|")).flat_map(|it| it.operands("&"));
+    filters.iter().any(|it| lexicon.is_place(it)) && nouns.clone().any(is_no_card)
+}
+
+/// Two phrases of one clause never name the same object: the second would be "itself".
+fn has_one_in_two_roles(discourse: &Discourse, shape: &Term, term: &Term) -> bool {
+    let roles = shape.parts().iter().zip(term.parts());
+    roles.clone().enumerate().any(|(at, (role, part))| {
+        roles.clone().take(at).any(|(other, same)| same == part && other != role)
+            && (discourse.sort(part) == Sort::One(Subject::Object)
+                || part.variable().is_some() && discourse.sort(part) == Sort::Many(Subject::Object))
+    })
+}
