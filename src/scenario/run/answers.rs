@@ -17,11 +17,11 @@ impl Driver<'_> {
         if matches!(decision.question, Question::Attack(_) | Question::Block(_)) {
             return self.declare_nothing(decision);
         }
-        if let Some((answer, game)) = self.first_fit(decision)? {
-            if self.needs_answer(&self.game)? || !self.holds_back() {
-                self.used.push((Some(answer), std::mem::replace(&mut self.game, game)));
-                return Ok(());
-            }
+        if let Some((answer, game)) = self.first_fit(decision)?
+            && (self.needs_answer(&self.game)? || !self.holds_back())
+        {
+            self.used.push((Some(answer), std::mem::replace(&mut self.game, game)));
+            return Ok(());
         }
         if let Some(option) = self.cost_for_next_answer(decision)? {
             return self.take(option);
