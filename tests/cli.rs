@@ -161,7 +161,8 @@ fn a_full_disk_leaves_each_file_as_it_was() {
 #[test]
 fn a_name_cannot_steer_the_terminal() {
     let name = "O\x1b[2J\u{9b}\u{202e}\u{2028}x";
-    let (script, scenario) = (OX.replace("Moss Ox", name), PASSES.replace("Moss Ox", name));
+    let attack = PASSES.replace("expect", "A attacks B with \"Moss Ox\"\nexpect");
+    let (script, scenario) = (OX.replace("Moss Ox", name), attack.replace("Moss Ox", name));
     let broken = BROKEN.replace("Broken", &format!("{name}2"));
     let folder = folder(&[("a.card", &script), ("b.card", &broken), ("a.scenario", &scenario)]);
     for arguments in ["check b.card", "test a.card a.scenario --trace", "text a.card"] {

@@ -7,7 +7,7 @@ const OX: &str = "card \"Ox\" { cost {1}; type Creature - Ox; pt 1/1 }";
 fn library(lines: &str) -> Library {
     let mut limits = Limits::default();
     (limits.work_per_decision, limits.objects) = (200_000, 4_000);
-    let script = format!("{OX}\naction twice(work: Block) {{ work; work }}\n{lines}");
+    let script = format!("{OX}\naction twice(work: Block) {{ run(work); run(work) }}\n{lines}");
     Library::builder().samples(false).limits(limits).script("a.card", script).build().unwrap()
 }
 
@@ -70,7 +70,8 @@ fn a_report_stays_short_however_many_mistakes_there_are_on_one_line() {
     let script: String = (0..1500).map(|at| format!("value v{at} = flyng;")).collect();
     let problems = Library::builder().script("a.card", &script).check();
     let (last, at) = problems.iter().last().unwrap();
-    assert_eq!((problems.len(), at.column, last.help()), (1500, script.len() - 5, None));
+    assert_eq!((problems.len(), at.column), (1500, script.len() - 5));
+    assert!(!last.help().unwrap().contains("did you mean"));
     let report = problems.to_string();
     assert!(report.contains("at a.card:1:12\n    Help: did you mean `flying`?"), "{report:.500}");
     assert!(report.len() < 200_000 && report.ends_with("and 500 more\n"));

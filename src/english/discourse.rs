@@ -203,6 +203,10 @@ impl<'a> Discourse<'a> {
             Item::Later => self.scope.outer = self.referents.len(),
             Item::Afresh => self.scope.settled = self.referents.len(),
             Item::Yours => return self.scope.actor.is("you"),
+            Item::Addressed(Register::Actor) => return !is_saying || self.scope.actor.is("you"),
+            Item::Addressed(Register::Subject) => {
+                return !is_saying || self.scope.subject.is("you");
+            }
             Item::Word(..) | Item::Slot { .. } | Item::Mention(_) | Item::Provisional => {}
         }
         true

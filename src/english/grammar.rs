@@ -68,6 +68,8 @@ pub(super) enum Item {
     Afresh,
     /// Only "you" can do it.
     Yours,
+    /// Is said only where this register is "you", and is always read.
+    Addressed(Register),
 }
 
 pub(super) struct Rule {

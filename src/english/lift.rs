@@ -412,7 +412,14 @@ impl<'a> Lifter<'a> {
                 name
             }
             Node::If { condition, then, otherwise } => {
-                form("if", [self.node(*condition)?, self.block(*then)?, self.block(*otherwise)?])
+                let parts = [self.node(*condition)?, self.block(*then)?, self.block(*otherwise)?];
+                match parts[0].view() {
+                    // "You may A. If you do, B" is read as "you may A and B".
+                    ("may", [who, deed]) if parts[2].is("nil") => {
+                        form("may", [who.clone(), form(";", [deed.clone(), parts[1].clone()])])
+                    }
+                    _ => form("if", parts),
+                }
             }
             Node::For { item, list, body, together } => {
                 let list = self.node(*list)?;
@@ -426,7 +433,14 @@ impl<'a> Lifter<'a> {
                 form("may", [who.clone(), self.acting(who, |this| this.block(*body))?])
             }
             Node::Reflexive { action, ability } => {
-                form("reflexive", [self.node(*action)?, self.ability(&self.program[*ability])?])
+                let (action, reflex) =
+                    (self.node(*action)?, self.ability(&self.program[*ability])?);
+                match action.view() {
+                    ("may", [who, deed]) => {
+                        form("may", [who.clone(), form("reflexive", [deed.clone(), reflex])])
+                    }
+                    _ => form("reflexive", [action, reflex]),
+                }
             }
             Node::Lasting { duration, body } => {
                 let effects = self.block(*body)?;

@@ -284,6 +284,8 @@ impl Builder<'_> {
             ("", "provisional") => Item::Provisional,
             ("", "afresh") => Item::Afresh,
             ("", "yours") => Item::Yours,
+            ("~", "actor") => Item::Addressed(Register::Actor),
+            ("~", "subject") => Item::Addressed(Register::Subject),
             ("", _) if note.contains(" as ") => {
                 Item::Mention(self.mention(&Referent::parse(note)?, holes)?)
             }

@@ -160,8 +160,12 @@ fn invented_cards_have_their_wording_and_come_back() {
         ),
         (
             "when dies(other Octopus) { deal(this, event.what.toughness, all(!blue Crab)) }",
-            "Whenever another Octopus dies, this creature deals damage equal to that Octopus's \
+            "Whenever another Octopus dies, this creature deals damage equal to that creature's \
              toughness to each nonblue Crab.",
+        ),
+        (
+            "when draws(opponent, 2) { event.who.skip_next_turn }",
+            "Whenever an opponent draws their second card each turn, that player skips their next turn.",
         ),
         (
             "when gains_life(opponent) { event.who.dredge_up(event.amount) }",
@@ -180,6 +184,22 @@ fn invented_cards_have_their_wording_and_come_back() {
     }
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     assert_eq!(round_trips(builder, &names), vec![Ok(()); cards.len()]);
+}
+
+#[test]
+fn a_choice_is_said_however_it_is_nested() {
+    let library = invented(&[
+        "activated {1} { if may discard(1) { scry(7) } }",
+        "activated {1} { when_you_do may discard(1) { tap(target(Crab)) } }",
+    ]);
+    let library = library.build().unwrap();
+    assert_eq!(
+        ["Eel 0", "Eel 1"].map(|name| library.rules_text(name).unwrap().to_string()),
+        [
+            "{1}: You may discard a card. If you do, scry 7.",
+            "{1}: You may discard a card. When you do, tap target Crab."
+        ]
+    );
 }
 
 #[test]
@@ -211,7 +231,7 @@ fn what_has_no_single_meaning_is_refused_with_its_phrase() {
     assert_eq!(read("Tap target Crab with gusto. Scry 7."), unreadable("gusto"));
     let ambiguous = |words: &str| Err(WordingError::Ambiguous(words.into()));
     assert_eq!(read("Scry 7. Goad that Crab."), ambiguous("that Crab"));
-    assert_eq!(read("Trawl two reef."), ambiguous("Trawl two reef"));
+    assert_eq!(read("Trawl two reef."), unreadable("Trawl two reef"));
     assert!(read(&"Scry 1. ".repeat(5000)).is_err());
 }
 

@@ -204,7 +204,17 @@ impl Outliner<'_> {
             }
             Node::Reflexive { action, ability } => {
                 self.value(*action);
-                self.ability(*ability)
+                let is_optional = matches!(self.program[*action], Node::May { .. });
+                match self.steps.pop_if(|it| is_optional && it.is_marker("may")) {
+                    // The trigger is a part of what is optional, however the two are nested.
+                    Some(may) => {
+                        let reflex = self.ability(*ability);
+                        let steps = may.parts[1].parts.iter().cloned().chain([reflex]).collect();
+                        let parts = vec![may.parts[0].clone(), form("steps", steps, may.origin)];
+                        Term::new(Sort::Marker, "may", parts, may.origin)
+                    }
+                    None => self.ability(*ability),
+                }
             }
             Node::Listen(ability) => self.ability(*ability),
             Node::Lasting { duration, body } => {
