@@ -51,6 +51,8 @@ pub(super) struct Scope {
     pub flags: u64,
     /// The referents before this are out of reach.
     floor: usize,
+    /// The words are those of an ability in quotes.
+    is_quoted: bool,
     /// The referents before this belong to an outer event.
     outer: usize,
     /// The referents before this can be used though they are provisional.
@@ -86,6 +88,7 @@ impl<'a> Discourse<'a> {
             number: Number::One,
             flags,
             floor: 0,
+            is_quoted: false,
             outer: 0,
             settled: 0,
         };
@@ -196,6 +199,7 @@ impl<'a> Discourse<'a> {
                     actor: atom("you"),
                     flags: 0,
                     floor: self.referents.len(),
+                    is_quoted: true,
                     ..self.scope.clone()
                 };
                 self.x = None;
@@ -429,7 +433,7 @@ impl<'a> Discourse<'a> {
             "it" => {
                 is_one
                     && (has("it") || has("near") || has("faint"))
-                    && !(is_this && self.is_spell && self.scope.floor == self.ability_start)
+                    && !(is_this && self.is_spell && !self.scope.is_quoted)
             }
             "that" | "them" | "player" | "thing" | "much" if !has("it") && !has("that") => false,
             "that" => is_one && !is_this,
@@ -494,7 +498,7 @@ impl<'a> Discourse<'a> {
             let is_alone = fitting.all(|it| self.referents[it].term == referent.term);
             let is_kept = term.variable().is_some()
                 && self.lexicon.entry(self.value(&term)).is_some_and(|it| it.is_action());
-            return (is_alone && is_kept && self.scope.floor == self.ability_start)
+            return (is_alone && is_kept && !self.scope.is_quoted)
                 .then_some((at, term));
         }
         let is_plain = ["it", "that", "them", "player", "it_besides", "that_besides"];
