@@ -4,7 +4,7 @@ use super::Checker;
 use super::types::Ty;
 use super::value::{Form, Value};
 use crate::ir::*;
-use crate::syntax::ast::{self, Expr, ExprKind, Name};
+use crate::syntax::ast::{self, Expr, ExprKind, Infix, Name};
 use crate::text::{Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +79,15 @@ impl<'a> Checker<'a> {
                 ),
             ),
             ExprKind::Modes { count, flags, modes } => self.modes(expr, count, flags, modes),
+            ExprKind::Infix(Infix::Beside, ..)
+                if want == Want::Effect
+                    && let Some(verb) = self.leading_verb(expr) =>
+            {
+                let message = format!("`{verb}` takes its arguments in parentheses");
+                self.refuse(Diagnostic::error("missing-argument", span, message).with_help(format!(
+                    "write `{verb}(…)`, as in `destroy(target(creature))`; see `cardscript explain {verb}`"
+                )))
+            }
             _ => self.infer(expr),
         };
         self.want_of_statement(span, want);
@@ -90,6 +99,19 @@ impl<'a> Checker<'a> {
             Want::Value => self.settle(value),
             Want::Effect => self.done_for_effect(expr, value),
         }
+    }
+
+    /// The action that starts words side by side, as in a sentence of rules text.
+    fn leading_verb(&self, mut expr: &'a Expr) -> Option<&'a str> {
+        while let ExprKind::Infix(Infix::Beside, left, _) = &expr.kind {
+            expr = left;
+        }
+        let word = &expr.as_name()?.text;
+        let is_verb = |id: &usize| {
+            let kind = self.defs[*id].kind();
+            matches!(kind, Some(FunctionKind::Action | FunctionKind::Effect))
+        };
+        (self.variable(word).is_none() && self.lookup(word).iter().any(is_verb)).then_some(word)
     }
 
     fn done_for_effect(&mut self, expr: &Expr, value: Value<'a>) -> (NodeId, Ty) {

@@ -498,8 +498,7 @@ impl<'a> Discourse<'a> {
             let is_alone = fitting.all(|it| self.referents[it].term == referent.term);
             let is_kept = term.variable().is_some()
                 && self.lexicon.entry(self.value(&term)).is_some_and(|it| it.is_action());
-            return (is_alone && is_kept && !self.scope.is_quoted)
-                .then_some((at, term));
+            return (is_alone && is_kept && !self.scope.is_quoted).then_some((at, term));
         }
         let is_plain = ["it", "that", "them", "player", "it_besides", "that_besides"];
         if referent.is_provisional && at >= self.scope.settled && is_plain.contains(&tag.spelling())

@@ -310,7 +310,7 @@ fn spoken(term: &Term) -> String {
         (Sort::Ability, "activated") => "an activated ability".to_owned(),
         (Sort::Ability, "static") => "a static ability".to_owned(),
         (Sort::Marker, "if") => "an intervening \"if\"".to_owned(),
-        (Sort::Marker, "forever") => "no end to the effect".to_owned(),
+        (Sort::Marker, "forever") => "an effect with no set end".to_owned(),
         (Sort::Reading, "provided" | "unless") => "a condition".to_owned(),
         (Sort::Action | Sort::Event | Sort::Reading | Sort::Reference | Sort::Form, word) => {
             format!("`{word}`")

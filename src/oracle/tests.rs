@@ -43,6 +43,19 @@ fn each_example_is_judged_rightly_by_meaning_and_by_words() {
 }
 
 #[test]
+fn each_bad_example_has_its_message() {
+    // A frame is compared only with a printed card, so it has no example of its own.
+    let ox = "card \"Calf\" { cost {G}; type Creature - Ox; pt 1/2 }";
+    let examples = printed_examples().filter(|it| !it.1.is_empty()).map(|it| (it.0, it.1));
+    let examples = examples.chain([("frame-mismatch", ox)]);
+    let (codes, scripts): (Vec<_>, Vec<_>) = examples.map(|it| (it.0, it.1.to_owned())).unzip();
+    let found = compare(&scripts, "Calf {G}\nCreature - Ox\n1/1");
+    for ((code, script), found) in codes.iter().zip(&scripts).zip(found) {
+        insta::assert_snapshot!(*code, format!("{script}\n\n{found}"), code);
+    }
+}
+
+#[test]
 fn a_message_shows_both_phrases() {
     let script = r#"card "Moss Ox" { cost {G}; type Creature - Ox; pt 2/3
         reach

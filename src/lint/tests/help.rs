@@ -7,6 +7,8 @@ fn a_first_guess_is_told_what_to_write() {
     for (line, help) in [
         ("{T}: add({B})", "`activated {T} { add({G}) }`"),
         ("When this creature enters, draw a card.", "`cardscript import`"),
+        ("when enters(this) { destroy target creature }", "write `destroy(…)`"),
+        ("when enters(this) { draw 2 }", "write `draw(…)`"),
         ("first strike", "`first_strike`"),
         ("cost 1G", "`cost {1}{G}`"),
         ("whenever attacks(this) { draw(1) }", "did you mean `when`?"),
