@@ -19,7 +19,8 @@ fn spell(name: usize, body: &str) -> String {
 fn cast(library: &Library, name: usize) -> Result<Game, PlayError> {
     let position = format!("A battlefield \"Ox\"\nA hand \"{name}\"");
     let mut game = Game::new(library, &Setup::new().position(position).ask_forced(true)).unwrap();
-    for option in [1, 0, 0] {
+    // The spell, its one way of being cast, and a pass by each player.
+    for option in [1, 0, 0, 0] {
         let before = (game.observe(Viewer::All), game.event_count());
         if let Err(fault) = game.answer(option) {
             assert_eq!((game.observe(Viewer::All), game.event_count()), before);
