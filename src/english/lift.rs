@@ -367,7 +367,8 @@ impl<'a> Lifter<'a> {
             Node::Matches(value, filter) => form("is", [self.node(*value)?, self.node(*filter)?]),
             Node::OneOf(options) | Node::AnyOf(options) => form("|", self.nodes(options)?),
             Node::AllOf(parts) | Node::Describe { words: parts, .. } => {
-                form("&", self.nodes(parts)?)
+                let parts = self.nodes(parts)?;
+                self.with_noun(form("&", parts))
             }
             Node::NoneOf(inner) => form("!", [self.node(*inner)?]),
             Node::Where { subject, condition } => {
@@ -455,6 +456,19 @@ impl<'a> Lifter<'a> {
             Node::Modes => self.modes.clone().ok_or(span)?,
             _ => return Err(span),
         })
+    }
+
+    /// English calls what is in a hand, a library or a graveyard a card, where a script need not.
+    fn with_noun(&self, filter: Term) -> Term {
+        let lexicon = self.lexicon;
+        let is_pile = |it: &Term| matches!(lexicon.name(it), "hand" | "library" | "graveyard");
+        let is_noun = |it: &Term| lexicon.name(it).ends_with("card");
+        match lexicon.call("card", Vec::new()) {
+            Some(card) if filter.operands("&").iter().any(is_pile) && !filter.any(&is_noun) => {
+                form("&", [filter, card])
+            }
+            _ => filter,
+        }
     }
 
     fn word(&self, word: Word) -> Option<Term> {

@@ -9,11 +9,11 @@ use super::lexicon::{describes, subject};
 use super::matching::{Match, Matcher};
 use super::term::{Head, NIL, Term, atom};
 use crate::ir::{Sort, Subject};
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt};
 use std::sync::Arc;
 
-/// Bounds the work on one ability.
-const MOST_TRIES: usize = 200_000;
+/// Bounds the work on one way of saying an ability.
+const MOST_TRIES: usize = 100_000;
 const MOST_DEPTH: usize = 120;
 
 /// What is to be said, and what that can depend on: the referents, the variables said, and X.
@@ -36,6 +36,8 @@ pub(super) struct Speaker<'a> {
     /// How often the actor and the subject have been used.
     uses: [usize; 2],
     tries: usize,
+    /// The tries of all the ways together.
+    pub work: usize,
     depth: usize,
 }
 
@@ -59,6 +61,7 @@ impl<'a> Speaker<'a> {
             failed: HashSet::new(),
             uses: [0; 2],
             tries: 0,
+            work: 0,
             depth: 0,
         }
     }
@@ -101,7 +104,7 @@ impl<'a> Speaker<'a> {
         let unsaid = term.variable().filter(|it| !self.said.contains(it));
         let value = if unsaid.is_some() { self.discourse.value(term) } else { term }.clone();
         for rule in grammar.rules_to_say(category, &value).iter().map(|it| &grammar.rules[*it]) {
-            self.tries += 1;
+            (self.tries, self.work) = (self.tries + 1, self.work + 1);
             if self.tries > MOST_TRIES {
                 return false;
             }

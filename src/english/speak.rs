@@ -12,6 +12,8 @@ use crate::text::Sources;
 
 /// How many rules are tried without, one at a time, when words read back wrongly.
 const MOST_RETRIES: usize = 48;
+/// Bounds the rules tried for one ability, as a game waits for its label.
+const MOST_WORK: usize = 400_000;
 
 /// A face's text so far.
 struct Speech<'a> {
@@ -89,11 +91,13 @@ impl English {
         };
         speech.saying.start_ability();
         let meant = names::meaning(&self.lexicon, &speech.saying.values, line);
-        let (mut banned, mut misread) = (vec![0], None);
-        while let Some(ban) = banned.pop() {
+        let (mut banned, mut misread, mut work) = (vec![0], None, 0);
+        while let Some(ban) = banned.pop().filter(|_| work < MOST_WORK) {
             let mut speaker =
                 Speaker::new(&self.grammar, speech.saying.clone(), speech.said.clone(), ban);
-            if !speaker.say(goal, term) && !speaker.say_longhand(goal, term) {
+            let is_said = speaker.say(goal, term) || speaker.say_longhand(goal, term);
+            work += speaker.work;
+            if !is_said {
                 match ban {
                     0 => return Err(self.smallest_call(&speaker)),
                     _ => continue,

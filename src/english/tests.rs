@@ -187,17 +187,19 @@ fn invented_cards_have_their_wording_and_come_back() {
 }
 
 #[test]
-fn a_choice_is_said_however_it_is_nested() {
+fn other_spellings_of_a_script_are_said_too() {
     let library = invented(&[
         "activated {1} { if may discard(1) { scry(7) } }",
         "activated {1} { when_you_do may discard(1) { tap(target(Crab)) } }",
+        "activated {1} { may exile(choose(Crab in you.hand)) }",
     ]);
     let library = library.build().unwrap();
     assert_eq!(
-        ["Eel 0", "Eel 1"].map(|name| library.rules_text(name).unwrap().to_string()),
+        ["Eel 0", "Eel 1", "Eel 2"].map(|name| library.rules_text(name).unwrap().to_string()),
         [
             "{1}: You may discard a card. If you do, scry 7.",
-            "{1}: You may discard a card. When you do, tap target Crab."
+            "{1}: You may discard a card. When you do, tap target Crab.",
+            "{1}: You may exile a Crab card from your hand.",
         ]
     );
 }
