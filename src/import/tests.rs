@@ -126,12 +126,13 @@ fn two_faces_come_together_in_every_format() {
 fn scripts_are_as_the_formatter_lays_them_out() {
     let (scripts, left_out) = import(
         "Fork {R}\nInstant\nChoose one —\n* Draw a card, then discard a card.\n* Tap target Ox.\n\n\
+         Goad {R}\nInstant\nScry 1. If you control an Ox, instead scry 7, then draw a card.\n\n\
          Yoke {1}\nArtifact\nOxen you control have \"{T}: Draw a card, then discard a card.\"\n\n\
          Idol {1}\nArtifact\nWhenever a nontoken Ox or Goat an opponent controls with power 4 or \
          greater deals combat damage to you, create two tapped 1/1 green and white Goat Druid \
          creature tokens with vigilance, reach, and trample.",
     );
-    assert_eq!((scripts.len(), left_out), (3, vec![]));
+    assert_eq!((scripts.len(), left_out), (4, vec![]));
     for script in scripts {
         assert_eq!(crate::format_script("", &script).unwrap(), script);
     }
