@@ -41,6 +41,8 @@ pub use text_file::TextFile;
 pub(crate) use trail::Move;
 pub use value::Value;
 pub use view::{ObjectView, PlayerView};
+#[cfg(feature = "cli")]
+pub(crate) use write::create_file_unsynced;
 pub use write::{create_file, write_file};
 
 #[cfg(test)]

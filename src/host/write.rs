@@ -28,6 +28,21 @@ pub fn create_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft(path, bytes, None)?.persist_noclobber(path).map_err(|failure| failure.error)
 }
 
+/// Like `create_file`, for thousands of files that can be made again: it does not wait for the disk.
+#[cfg(feature = "cli")]
+pub(crate) fn create_file_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    if let Some(mut file) = nameless(folder) {
+        file.write_all(bytes)?;
+        if give_name(&file, path).is_ok() {
+            return Ok(());
+        }
+    }
+    let mut new = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
+    new.write_all(bytes)?;
+    new.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
+
 /// `is_ready` has the last word, once the new file is safe on the disk.
 pub(super) fn replace_if(
     path: &Path,
@@ -60,8 +75,11 @@ fn draft(path: &Path, bytes: &[u8], old: Option<Metadata>) -> io::Result<TempPat
         file.write_all(bytes)?;
         file.sync_all()
     };
-    if let Some(draft) = nameless_draft(folder, fill)? {
-        return Ok(draft);
+    if let Some(mut file) = nameless(folder) {
+        fill(&mut file)?;
+        if let Ok(named) = tempfile::Builder::new().make_in(folder, |at| give_name(&file, at)) {
+            return Ok(named.into_temp_path());
+        }
     }
     // A temporary file's own permissions would hide it from everyone else.
     let mut new = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
@@ -69,29 +87,28 @@ fn draft(path: &Path, bytes: &[u8], old: Option<Metadata>) -> io::Result<TempPat
     Ok(new.into_temp_path())
 }
 
-/// Names a draft only once it is whole, so that Ctrl-C leaves nothing behind. It gives `None` on a
-/// file system that cannot do so.
+/// A file that gets a name only once it is whole, so that Ctrl-C leaves nothing behind. There is
+/// none on a file system that cannot do so.
 #[cfg(target_os = "linux")]
-fn nameless_draft(
-    folder: &Path,
-    fill: impl Fn(&mut File) -> io::Result<()>,
-) -> io::Result<Option<TempPath>> {
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
-    use std::os::fd::AsRawFd;
+fn nameless(folder: &Path) -> Option<File> {
+    use rustix::fs::{Mode, OFlags, open};
     let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let Ok(mut file) = open(folder, flags, Mode::from_raw_mode(0o666)).map(File::from) else {
-        return Ok(None);
-    };
-    fill(&mut file)?;
-    let opened = format!("/proc/self/fd/{}", file.as_raw_fd());
-    let link = |at: &Path| Ok(linkat(CWD, &opened, CWD, at, AtFlags::SYMLINK_FOLLOW)?);
-    Ok(tempfile::Builder::new().make_in(folder, link).ok().map(|it| it.into_temp_path()))
+    open(folder, flags, Mode::from_raw_mode(0o666)).ok().map(File::from)
+}
+
+#[cfg(target_os = "linux")]
+fn give_name(file: &File, path: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    let opened = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+    Ok(linkat(CWD, &opened, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 #[cfg(not(target_os = "linux"))]
-fn nameless_draft(
-    _: &Path,
-    _: impl Fn(&mut File) -> io::Result<()>,
-) -> io::Result<Option<TempPath>> {
-    Ok(None)
+fn nameless(_: &Path) -> Option<File> {
+    None
+}
+
+#[cfg(not(target_os = "linux"))]
+fn give_name(_: &File, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

@@ -1,12 +1,11 @@
 //! The folder of imported scripts: one file to a card, and a ledger of what was written.
 
 use super::report::ImportError;
-use crate::host::find_files;
+use crate::host::{create_file_unsynced, find_files, write_file};
 use crate::text::{decode, fold_name};
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, iter};
+use std::{fs, io, iter};
 
 /// Holds a fingerprint of each script as it was written. A script that has another was edited.
 const LEDGER: &str = ".imported";
@@ -78,7 +77,7 @@ impl Folder {
         if self.ledger.get(&file) != Some(&present) || path.is_symlink() {
             return Ok(Saved::Edited(path));
         }
-        self.replace(&path, script)?;
+        replace(&path, script)?;
         self.note(file, script);
         Ok(Saved::Written)
     }
@@ -91,17 +90,15 @@ impl Folder {
             self.is_made = true;
         }
         let numbered = (0..).map(|n| format!("{stem}-{:08x}.card", (fingerprint(name) >> 32) + n));
-        let mut draft =
-            self.draft(script).map_err(|it| ImportError::Write(self.root.clone(), it))?;
         for file in iter::once(format!("{stem}.card")).chain(numbered) {
             let path = self.root.join(&file);
-            draft = match draft.persist_noclobber(&path) {
-                Ok(_) => {
+            match create_file_unsynced(&path, script.as_bytes()) {
+                Ok(()) => {
                     self.note(file, script);
                     break;
                 }
-                Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
-                    return Err(ImportError::Write(path, failure.error));
+                Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => {
+                    return Err(ImportError::Write(path, cause));
                 }
                 // Its owner has emptied it, or commented the card out.
                 Err(_)
@@ -110,8 +107,8 @@ impl Folder {
                 {
                     return Ok(Saved::Edited(path));
                 }
-                Err(failure) => failure.file,
-            };
+                Err(_) => {}
+            }
         }
         Ok(Saved::Written)
     }
@@ -121,29 +118,18 @@ impl Folder {
         self.has_changed |= self.ledger.insert(file, print) != Some(print);
     }
 
-    /// A hidden file, which takes its name only once it is whole.
-    fn draft(&self, text: &str) -> io::Result<tempfile::NamedTempFile> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut draft = builder.tempfile_in(&self.root)?;
-        draft.write_all(text.as_bytes())?;
-        Ok(draft)
-    }
-
-    fn replace(&self, path: &Path, text: &str) -> Result<(), ImportError> {
-        let replaced = self.draft(text).and_then(|it| it.persist(path).map_err(|it| it.error));
-        replaced.map(drop).map_err(|cause| ImportError::Write(path.to_owned(), cause))
-    }
-
     pub fn close(&self) -> Result<(), ImportError> {
         if !self.has_changed {
             return Ok(());
         }
         let entries = self.ledger.iter().map(|(file, print)| format!("{print:016x} {file}\n"));
         let ledger = format!("{LEDGER_HEADING}\n{}", entries.collect::<String>());
-        self.replace(&self.root.join(LEDGER), &ledger)
+        replace(&self.root.join(LEDGER), &ledger)
     }
+}
+
+fn replace(path: &Path, text: &str) -> Result<(), ImportError> {
+    write_file(path, text.as_bytes()).map_err(|cause| ImportError::Write(path.to_owned(), cause))
 }
 
 fn read(path: &Path) -> Result<String, ImportError> {
