@@ -426,6 +426,16 @@ impl<'a> Discourse<'a> {
                     && (self.takes(referent, "that")
                         || tag == "it_besides" && self.takes(referent, "it"))
             }
+            // What an event happened to, where that is just "a creature" and has no name of its own.
+            "occasion" => {
+                let is_named = |it: &Term| {
+                    it.is("this")
+                        || matches!(self.lexicon.name(it), "other" | "enchanted" | "equipped")
+                };
+                is_one
+                    && referent.term.as_ref().is_some_and(|it| it.is("field"))
+                    && !referent.noun.any(&is_named)
+            }
             "foreign" => {
                 let is_opposing = |it: &Term| self.lexicon.name(it) == "opposing";
                 self.takes(referent, "that") && self.value(&referent.noun).any(&is_opposing)
@@ -459,6 +469,13 @@ impl<'a> Discourse<'a> {
             true => {
                 let clear = fitting.clone().find(|it| !self.referents[*it].has("faint"));
                 clear.or_else(|| fitting.next())?
+            }
+            false if tag.spelling() == "occasion" => {
+                let is_type = |it: &&Term| matches!(self.sort(it), Sort::CardType | Sort::Subtype);
+                let types = noun.operands("&").iter().filter(is_type);
+                fitting.find(|at| {
+                    types.clone().any(|it| self.is_called(&self.referents[*at].noun, it))
+                })?
             }
             false => {
                 let is_elsewhere = |it: &Term| {
