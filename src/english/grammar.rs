@@ -262,6 +262,32 @@ impl Grammar {
         category.by_head.get(&term.head).unwrap_or(&category.general)
     }
 
+    /// Whether a category, or one that it passes a term on to, has a rule for the term's head.
+    pub fn reaches(&self, category: Category, term: &Term) -> bool {
+        let (mut seen, mut next) = (vec![category], 0);
+        while let Some(&category) = seen.get(next) {
+            next += 1;
+            if category < LITERALS.len() {
+                return true;
+            }
+            for rule in self.rules_to_say(category, term).iter().map(|it| &self.rules[*it]) {
+                let whole = match rule.shape.view() {
+                    ("define", [_, body]) => body,
+                    _ => &rule.shape,
+                };
+                let passed_to = rule.items.iter().find_map(|item| match item {
+                    Item::Slot { category, hole, .. } if whole.head == Head::Hole(*hole) => {
+                        Some(*category)
+                    }
+                    _ => None,
+                });
+                let Some(inner) = passed_to else { return true };
+                seen.extend((!seen.contains(&inner)).then_some(inner));
+            }
+        }
+        false
+    }
+
     /// The categories that a rule uses and no rule supplies.
     pub fn empty_categories(&self) -> impl Iterator<Item = &str> {
         let is_empty = |it: &&CategoryInfo| {

@@ -9,7 +9,7 @@ use super::lexicon::{describes, subject};
 use super::matching::{Match, Matcher};
 use super::term::{Head, NIL, Term, atom};
 use crate::ir::{Sort, Subject};
-use foldhash::{HashSet, HashSetExt};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use std::sync::Arc;
 
 /// Bounds the work on one way of saying an ability.
@@ -33,6 +33,7 @@ pub(super) struct Speaker<'a> {
     pub spoken: HashSet<Term>,
     pub tried: HashSet<Term>,
     failed: HashSet<Attempt>,
+    reaches: HashMap<(Category, Head), bool>,
     /// How often the actor and the subject have been used.
     uses: [usize; 2],
     tries: usize,
@@ -59,6 +60,7 @@ impl<'a> Speaker<'a> {
             spoken: HashSet::new(),
             tried: HashSet::new(),
             failed: HashSet::new(),
+            reaches: HashMap::new(),
             uses: [0; 2],
             tries: 0,
             work: 0,
@@ -124,6 +126,17 @@ impl<'a> Speaker<'a> {
         longhand.is_some_and(|it| self.is_longhand && self.say(category, &it))
     }
 
+    /// A quick test that spares saying a subject whose verb then has no words.
+    fn could_say(&mut self, category: Category, term: &Term) -> bool {
+        if term.variable().is_some() || self.is_longhand && term.word().is_some() {
+            return true;
+        }
+        let reaches = self.reaches.entry((category, term.head.clone()));
+        let could = *reaches.or_insert_with(|| self.grammar.reaches(category, term));
+        self.tried.extend(term.word().filter(|_| !could).map(|_| term.clone()));
+        could
+    }
+
     /// A target and an action are named by the rule that says them.
     fn is_named_below(&self, value: &Term) -> bool {
         value.is("target") || self.discourse.lexicon.entry(value).is_some_and(|it| it.is_action())
@@ -161,7 +174,8 @@ impl<'a> Speaker<'a> {
                             || it.is("&")
                     }
                 });
-                found.retain(|it| it != term);
+                // Words with a size describe a token, and name nothing.
+                found.retain(|it| it != term && !it.operands("&").iter().any(|it| it.is("/")));
                 found.truncate(6);
                 // A verb can hold a part of its subject: "leaves your graveyard" has the owner.
                 let unowned =
@@ -219,6 +233,11 @@ impl<'a> Speaker<'a> {
     ) -> Option<Option<Number>> {
         let mut holes: Vec<_> = found.holes.into_iter().map(|it| it.unwrap_or(NIL)).collect();
         let (mut number, mut pronouns) = (None, found.pronouns);
+        for item in &rule.items {
+            if let Item::Slot { category, hole, binds: None } = item {
+                self.could_say(*category, &holes[*hole]).then_some(())?;
+            }
+        }
         let mut binders = Vec::new();
         let defined = found.x.as_ref().map(|it| self.discourse.value(it).clone());
         self.discourse.x = found.x.clone().or(self.discourse.x.take());
