@@ -462,7 +462,7 @@ impl<'a> Lifter<'a> {
     fn with_noun(&self, filter: Term) -> Term {
         let lexicon = self.lexicon;
         let is_pile = |it: &Term| matches!(lexicon.name(it), "hand" | "library" | "graveyard");
-        let is_noun = |it: &Term| lexicon.name(it).ends_with("card");
+        let is_noun = |it: &Term| lexicon.name(it).ends_with("card") || it.is("field");
         match lexicon.call("card", Vec::new()) {
             Some(card) if filter.operands("&").iter().any(is_pile) && !filter.any(&is_noun) => {
                 form("&", [filter, card])

@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use std::sync::Arc;
 
 /// Bounds the work on one way of saying an ability.
-const MOST_TRIES: usize = 100_000;
+const MOST_TRIES: usize = 200_000;
 const MOST_DEPTH: usize = 120;
 
 /// What is to be said, and what that can depend on: the referents, the variables said, and X.

@@ -13,7 +13,7 @@ use crate::text::Sources;
 /// How many rules are tried without, one at a time, when words read back wrongly.
 const MOST_RETRIES: usize = 48;
 /// Bounds the rules tried for one ability, as a game waits for its label.
-const MOST_WORK: usize = 400_000;
+const MOST_WORK: usize = 1_000_000;
 
 /// A face's text so far.
 struct Speech<'a> {
