@@ -9,8 +9,32 @@ pub(super) fn is_sound(discourse: &Discourse, shape: &Term, term: &Term) -> bool
     match term.view() {
         ("&", filters) => !is_in_two_zones(discourse, filters),
         ("<" | "<=" | ">" | ">=" | "==", [left, right]) => left != right,
+        ("if", [_, then, _]) => {
+            !then.operands(";").iter().any(|it| has_loose_otherwise(term, it, true))
+        }
+        (";", steps) => !steps.windows(2).any(|it| has_loose_otherwise(&it[0], &it[1], false)),
+        _ if discourse.lexicon.name(term) == "sacrifice" && has_any_target(discourse, term) => {
+            false
+        }
         _ => term.word().is_none() || !has_one_in_two_roles(discourse, shape, term),
     }
+}
+
+/// After two tests of one object, "otherwise" could answer the last or both, however they nest.
+fn has_loose_otherwise(first: &Term, second: &Term, is_nested: bool) -> bool {
+    let (("if", [one, _, earlier]), ("if", [other, _, later])) = (first.view(), second.view())
+    else {
+        return false;
+    };
+    let is_same_object = one.is("is") && other.is("is") && one.parts()[0] == other.parts()[0];
+    is_same_object
+        && if later.is("nil") { is_nested && !earlier.is("nil") } else { earlier.is("nil") }
+}
+
+/// "Any target" may be a player or anyone's, so a pronoun for it is not what is sacrificed.
+fn has_any_target(discourse: &Discourse, call: &Term) -> bool {
+    let is_any = |it: &Term| discourse.lexicon.name(it) == "any";
+    call.parts().iter().map(|it| discourse.value(it)).any(|it| it.is("target") && it.any(&is_any))
 }
 
 /// A permanent, a spell or a token is never in a graveyard, so the zone was another noun's.

@@ -5,6 +5,7 @@ mod print;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "cli")]
 pub(crate) use print::{INDENT, WIDTH};
 
 use crate::syntax::{self, tokens::tokenize};
