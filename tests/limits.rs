@@ -40,7 +40,7 @@ fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
         ("while true { next end_step { draw(1) } }".into(), "more work"),
         ("while true { pump(creature, +1/+1) until end_of_turn }".into(), "more work"),
         ("while true { for it in all(creature) { create(copy_of(it)) } }".into(), "permanents"),
-        ("while true { create(Treasure); sacrifice(Treasure) }".into(), "budget"),
+        ("while true { sacrifice(create(Treasure)) }".into(), "budget"),
         ("var l = list(1); while true { l = list(l, l) }".into(), "more work"),
         ("var d: Description = 1/1 creature; while true { d = d d }".into(), "more work"),
         (format!("var g: Filter = red; {}; tap(all(g))", hundred("g = g or g")), "more work"),
