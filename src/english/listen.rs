@@ -149,6 +149,9 @@ impl English {
             };
             return Err((at, WordingError::Unreadable(sentence(start))));
         };
+        if let Some(at) = super::sense::loose_otherwise(tokens) {
+            return Err((at, WordingError::Ambiguous(sentence(at))));
+        }
         discourse.start_ability();
         let mut reader = Reader {
             grammar: &self.grammar,

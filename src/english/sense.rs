@@ -2,6 +2,7 @@
 
 use super::discourse::Discourse;
 use super::term::Term;
+use super::tokens::Token;
 use crate::ir::{Sort, Subject};
 
 /// `term` is `shape` with its slots filled.
@@ -9,10 +10,6 @@ pub(super) fn is_sound(discourse: &Discourse, shape: &Term, term: &Term) -> bool
     match term.view() {
         ("&", filters) => !is_in_two_zones(discourse, filters),
         ("<" | "<=" | ">" | ">=" | "==", [left, right]) => left != right,
-        ("if", [_, then, _]) => {
-            !then.operands(";").iter().any(|it| has_loose_otherwise(term, it, true))
-        }
-        (";", steps) => !steps.windows(2).any(|it| has_loose_otherwise(&it[0], &it[1], false)),
         _ if discourse.lexicon.name(term) == "sacrifice" && has_any_target(discourse, term) => {
             false
         }
@@ -20,15 +17,15 @@ pub(super) fn is_sound(discourse: &Discourse, shape: &Term, term: &Term) -> bool
     }
 }
 
-/// After two tests of one object, "otherwise" could answer the last or both, however they nest.
-fn has_loose_otherwise(first: &Term, second: &Term, is_nested: bool) -> bool {
-    let (("if", [one, _, earlier]), ("if", [other, _, later])) = (first.view(), second.view())
-    else {
-        return false;
-    };
-    let is_same_object = one.is("is") && other.is("is") && one.parts()[0] == other.parts()[0];
-    is_same_object
-        && if later.is("nil") { is_nested && !earlier.is("nil") } else { earlier.is("nil") }
+/// Where an "otherwise" follows two sentences that start "if it". It could answer the last or both.
+pub(super) fn loose_otherwise(tokens: &[Token]) -> Option<usize> {
+    let starts: Vec<_> = (1..tokens.len()).filter(|at| tokens[at - 1].text == ".").collect();
+    let has =
+        |at: usize, word: &str| tokens.get(at).is_some_and(|it| it.text.eq_ignore_ascii_case(word));
+    let is_test = |at: usize| has(at, "if") && (has(at + 1, "it") || has(at + 1, "it's"));
+    let found =
+        starts.windows(3).find(|it| is_test(it[0]) && is_test(it[1]) && has(it[2], "otherwise"));
+    found.map(|it| it[2])
 }
 
 /// "Any target" may be a player or anyone's, so a pronoun for it is not what is sacrificed.
