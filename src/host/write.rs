@@ -4,7 +4,7 @@ use super::files::real_path;
 use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
 /// Makes or replaces a file, all at once or not at all. One that is replaced keeps its
 /// permissions, and a symbolic link to it stays a link. A device or a pipe is simply written to.
@@ -38,7 +38,7 @@ pub(crate) fn create_file_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> 
             return Ok(());
         }
     }
-    let mut new = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
+    let mut new = named(folder)?;
     new.write_all(bytes)?;
     new.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
 }
@@ -77,14 +77,18 @@ fn draft(path: &Path, bytes: &[u8], old: Option<Metadata>) -> io::Result<TempPat
     };
     if let Some(mut file) = nameless(folder) {
         fill(&mut file)?;
-        if let Ok(named) = tempfile::Builder::new().make_in(folder, |at| give_name(&file, at)) {
-            return Ok(named.into_temp_path());
+        if let Ok(linked) = tempfile::Builder::new().make_in(folder, |at| give_name(&file, at)) {
+            return Ok(linked.into_temp_path());
         }
     }
-    // A temporary file's own permissions would hide it from everyone else.
-    let mut new = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
+    let mut new = named(folder)?;
     fill(new.as_file_mut())?;
     Ok(new.into_temp_path())
+}
+
+/// A hidden file with the usual permissions. A temporary file's own would keep everyone else out.
+fn named(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().make_in(folder, |at| File::create_new(at))
 }
 
 /// A file that gets a name only once it is whole, so that Ctrl-C leaves nothing behind. There is

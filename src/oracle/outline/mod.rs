@@ -207,12 +207,7 @@ impl Outliner<'_> {
                 let is_optional = matches!(self.program[*action], Node::May { .. });
                 match self.steps.pop_if(|it| is_optional && it.is_marker("may")) {
                     // The trigger is a part of what is optional, however the two are nested.
-                    Some(may) => {
-                        let reflex = self.ability(*ability);
-                        let steps = may.parts[1].parts.iter().cloned().chain([reflex]).collect();
-                        let parts = vec![may.parts[0].clone(), form("steps", steps, may.origin)];
-                        Term::new(Sort::Marker, "may", parts, may.origin)
-                    }
+                    Some(may) => with_more_steps(&may, &[self.ability(*ability)]),
                     None => self.ability(*ability),
                 }
             }
@@ -270,9 +265,7 @@ impl Outliner<'_> {
             && branches[0].is_form("steps")
             && let Some(may) = self.steps.pop_if(|it| it.is_marker("may"))
         {
-            let steps = may.parts[1].parts.iter().chain(&branches[0].parts).cloned().collect();
-            let parts = vec![may.parts[0].clone(), form("steps", steps, may.origin)];
-            self.steps.push(Term::new(Sort::Marker, "may", parts, may.origin));
+            self.steps.push(with_more_steps(&may, &branches[0].parts));
             branches[0] = form("nothing", Vec::new(), origin);
         }
         for (word, branch) in ["provided", "unless"].into_iter().zip(branches) {
@@ -395,4 +388,11 @@ impl Outliner<'_> {
         };
         leaf(sort, word, origin)
     }
+}
+
+/// A "may" that also covers the steps that depend on it.
+fn with_more_steps(may: &Term, more: &[Tree]) -> Tree {
+    let steps = may.parts[1].parts.iter().chain(more).cloned().collect();
+    let parts = vec![may.parts[0].clone(), form("steps", steps, may.origin)];
+    Term::new(Sort::Marker, "may", parts, may.origin)
 }
