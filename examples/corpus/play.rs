@@ -5,13 +5,16 @@ use cardscript::{Agent, Choice, Game, Library, Question, RandomAgent, Setup};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-const MOST_GAMES: u64 = 16;
+const MOST_GAMES: u64 = 32;
 const MOST_DECISIONS: usize = 300;
 /// A game lasts at least until this turn, so that attacks and a turn's triggers have their chance.
 const LAST_TURN: u32 = 3;
 
 const PERMANENTS: &str = r#""Prop Imp", "Prop Mimic" with 1 "+1/+1", "Prop Blade""#;
 const CARDS: &str = r#""Prop Ox", "Prop Study", "Prop Spark", "Prop Forest", "Prop Mimic""#;
+
+/// The props whose abilities are worth activating.
+const TOOLS: [&str; 3] = ["Prop Idol", "Prop Loom", "Prop Key"];
 
 #[derive(Default)]
 struct Uses {
@@ -83,7 +86,7 @@ fn position(card: &Card, round: u64) -> String {
         lines.push(format!("A battlefield {name}"));
     }
     for player in ["A", "B"] {
-        let life = if round == MOST_GAMES - 1 { 6 } else { 40 };
+        let life = if round % 16 == 15 { 6 } else { 40 };
         lines.push(format!("{player} library {CARDS}, {CARDS}, {CARDS}\n{player} life {life}"));
         if round > 0 {
             let props = r#""Prop Wall" tapped, "Prop Shrine", "Prop Sage", "Prop Charm" on ox"#;
@@ -99,6 +102,10 @@ fn position(card: &Card, round: u64) -> String {
         if card.script.contains("suspend(") {
             lines.push(format!("A exile {name} with 1 \"time\""));
         }
+    }
+    if round > 15 {
+        lines.push(r#"A battlefield "Prop Loom", "Prop Key", 3 "Prop Monk""#.to_owned());
+        lines.push(format!("A hand 3 {name}"));
     }
     if round > 2 {
         lines.push("A hand \"Prop Mimic\", \"Prop Study\"\nB battlefield \"Prop Mine\"".to_owned());
@@ -130,7 +137,7 @@ fn play(
         let option = labels.iter().position(is_new).unwrap_or_else(|| {
             let random = agent.choose(game);
             let is_activation = matches!(decision.options[random], Choice::Activate { source, .. }
-                if game.object(source).is_none_or(|it| it.name() != Some("Prop Idol")));
+                if game.object(source).is_none_or(|it| it.name().is_none_or(|it| !TOOLS.contains(&it))));
             // Mana that is made for nothing is missing when the card needs it.
             let is_waste = is_activation && labels[random].is_none();
             if is_waste && decision.question == Question::Priority {

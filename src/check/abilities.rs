@@ -20,7 +20,8 @@ struct Shape {
     needs_block: bool,
 }
 
-fn shape(word: &str) -> Shape {
+fn shape(ability: &Ability) -> Shape {
+    let word = ability.word.text.as_str();
     const MANY: usize = usize::MAX;
     const PLAIN: &[&str] = &["from", "only"];
     const ALL: &[&str] = &["if", "from", "only"];
@@ -47,12 +48,8 @@ fn shape(word: &str) -> Shape {
             ("when PATTERN if CONDITION { … }", 1..=1, &["once", "immediately", "one_or_more"], ALL)
         }
     };
-    let needs_block = !is_cast_option(word) && word != "attaches_to";
+    let needs_block = !ability.is_cast_option() && word != "attaches_to";
     Shape { usage, head, flags, clauses, needs_block }
-}
-
-pub(super) fn is_cast_option(word: &str) -> bool {
-    matches!(word, "alternative" | "additional" | "optional" | "castable")
 }
 
 pub(super) fn edit_outside_replacement(span: Span) -> Diagnostic {
@@ -63,7 +60,7 @@ pub(super) fn edit_outside_replacement(span: Span) -> Diagnostic {
 /// The first thing that is missing from an ability, or does not belong in it.
 fn malformation(ability: &Ability) -> Option<Diagnostic> {
     let word = ability.word.text.as_str();
-    let shape = shape(word);
+    let shape = shape(ability);
     let clauses = [
         ("if", ability.condition.as_ref().map(|condition| condition.span)),
         ("from", ability.zones.first().map(|zone| zone.span)),

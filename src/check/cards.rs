@@ -1,14 +1,12 @@
 //! Lowers cards, and the other things that are made of a card's lines.
 
 use super::Checker;
-use super::abilities::is_cast_option;
 use super::declare::Meaning;
-use super::index::Role;
-use super::scope::{Link, Scope};
+use super::scope::Scope;
 use super::types::Ty;
 use crate::ir::*;
-use crate::lint::Compiled;
-use crate::syntax::ast::{Call, Expr, ExprKind, Item, ItemKind, Line, LineKind, Name};
+use crate::lint::{Compiled, Linter, Review};
+use crate::syntax::ast::{Call, Item, ItemKind, Line, LineKind, Name};
 use crate::text::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -27,61 +25,60 @@ fn single_line(line: &Line) -> Option<&'static str> {
     })
 }
 
-/// The names that `as` gives within a cost.
-fn cost_names<'a>(cost: &'a Expr, names: &mut Vec<&'a Name>) {
-    match &cost.kind {
-        ExprKind::Naming(_, name) => names.push(name),
-        ExprKind::Group(inner) => cost_names(inner, names),
-        ExprKind::Infix(_, left, right) => {
-            [left, right].into_iter().for_each(|side| cost_names(side, names))
-        }
-        _ => {}
-    }
-}
-
 impl<'a> Checker<'a> {
-    pub(super) fn cards(&mut self, tiers: &'a [Vec<Item>]) {
+    /// Checks the cards among some items, and then lints all of the items.
+    pub(super) fn cards(
+        &mut self,
+        tier: usize,
+        items: &'a [Item],
+        linter: Option<&Linter>,
+        review: &mut Review,
+    ) {
+        for item in items {
+            let ItemKind::Card(name, lines) = &item.kind else { continue };
+            if self.is_away_from_cursor(item.span) {
+                continue;
+            }
+            let (card, scope) = self.in_scope(tier, |this| {
+                this.scope.printed = true;
+                let card = this.card(CardRole::Card, name, lines, item.span);
+                this.limit_size(name);
+                card
+            });
+            if self.is_sound(&scope) {
+                let id = CardId(self.program.cards.len() as u32);
+                self.sound.insert(item.span, Compiled::Card(id));
+                self.program.cards.push(card);
+            }
+        }
+        if let Some(linter) = linter {
+            linter.review(items, &self.program, &self.sound, review);
+        }
+    }
+
+    pub(super) fn intrinsics(&mut self, tiers: &'a [Vec<Item>]) {
         // The words that a script both declares and gives abilities to. The stdlib's rules for a
         // word of that name are for another thing.
         let mut own_words = Vec::new();
         for (tier, items) in tiers.iter().enumerate() {
             for item in items {
-                match &item.kind {
-                    _ if self.is_away_from_cursor(item.span) => {}
-                    ItemKind::Card(name, lines) => {
-                        let (card, scope) = self.in_scope(tier, |this| {
-                            this.scope.printed = true;
-                            let card = this.card(CardRole::Card, name, lines, item.span);
-                            this.limit_size(name);
-                            card
-                        });
-                        if self.is_sound(&scope) {
-                            let id = CardId(self.program.cards.len() as u32);
-                            self.sound.insert(item.span, Compiled::Card(id));
-                            self.program.cards.push(card);
-                        }
-                    }
-                    ItemKind::Intrinsic(name, lines) => {
-                        let ((of, abilities), scope) = self.in_scope(tier, |this| {
-                            let checked = (this.intrinsic_word(name), this.only_abilities(lines));
-                            this.limit_size(name);
-                            checked
-                        });
-                        if !self.is_stdlib(tier) {
-                            own_words.extend(of.filter(|of| !self.is_stdlib(self.tier_of(*of))));
-                        }
-                        let is_hidden = |of: &Word| self.is_stdlib(tier) && own_words.contains(of);
-                        if let Some(of) = of.filter(|of| self.is_sound(&scope) && !is_hidden(of)) {
-                            let at = self.program.intrinsics.len();
-                            self.sound.insert(item.span, Compiled::Intrinsic(at));
-                            self.program.intrinsics.push(Intrinsic {
-                                of,
-                                abilities,
-                                span: item.span,
-                            });
-                        }
-                    }
-                    _ => {}
+                let ItemKind::Intrinsic(name, lines) = &item.kind else { continue };
+                if self.is_away_from_cursor(item.span) {
+                    continue;
+                }
+                let ((of, abilities), scope) = self.in_scope(tier, |this| {
+                    let checked = (this.intrinsic_word(name), this.only_abilities(lines));
+                    this.limit_size(name);
+                    checked
+                });
+                if !self.is_stdlib(tier) {
+                    own_words.extend(of.filter(|of| !self.is_stdlib(self.tier_of(*of))));
+                }
+                let is_hidden = |of: &Word| self.is_stdlib(tier) && own_words.contains(of);
+                if let Some(of) = of.filter(|of| self.is_sound(&scope) && !is_hidden(of)) {
+                    let at = self.program.intrinsics.len();
+                    self.sound.insert(item.span, Compiled::Intrinsic(at));
+                    self.program.intrinsics.push(Intrinsic { of, abilities, span: item.span });
                 }
             }
         }
@@ -362,72 +359,6 @@ impl<'a> Checker<'a> {
         match &self.program[value.node()?] {
             Node::Abilities(uses) => uses.first().cloned(),
             _ => None,
-        }
-    }
-
-    /// Links and the names of casting costs are known to every line, whatever the order.
-    fn declare_links(&mut self, lines: &'a [Line]) {
-        let (first, mut paid) = (self.scope.links.len(), Vec::new());
-        for line in lines {
-            match &line.kind {
-                LineKind::Link(name, ty) => {
-                    if let Some(at) = self.link(&name.text).filter(|at| *at >= first) {
-                        let message = format!("there are two links named `{}`", name.text);
-                        let error = Diagnostic::error("duplicate-definition", name.span, message);
-                        self.report(
-                            error.with_related(self.scope.links[at].name.span, "the first is here"),
-                        );
-                    }
-                    let (ty, place) =
-                        (self.resolve_type(ty), Place::Link(self.new_link(&name.text)));
-                    self.scope.links.push(Link {
-                        name,
-                        place,
-                        ty,
-                        first_read: None,
-                        assigned: false,
-                    });
-                }
-                LineKind::Ability(ability) if is_cast_option(&ability.word.text) => {
-                    ability.head.iter().for_each(|cost| cost_names(cost, &mut paid));
-                }
-                LineKind::Keywords(calls) => {
-                    calls
-                        .iter()
-                        .flat_map(Call::arguments)
-                        .for_each(|a| cost_names(&a.value, &mut paid));
-                }
-                _ => {}
-            }
-        }
-        for name in paid {
-            let place = Place::Paid(self.new_link(&name.text));
-            self.scope.links.push(Link {
-                name,
-                place,
-                ty: Ty::Object,
-                first_read: None,
-                assigned: true,
-            });
-        }
-    }
-
-    fn close_links(&mut self, first: usize) {
-        for link in self.scope.links.split_off(first) {
-            self.note_declared(link.name, Role::Link, &link.ty);
-            // Code with an error may be the very code that would have set it.
-            if let Some(read) = link.first_read.filter(|_| !link.assigned && !self.scope.failed) {
-                let name = &link.name.text;
-                self.report(
-                    Diagnostic::error(
-                        "unlinked-choice",
-                        read,
-                        format!("`{name}` is read, but nothing sets it"),
-                    )
-                    .with_related(link.name.span, "declared here")
-                    .with_help(format!("set it in an ability, as in `as enters {{ {name} = … }}`")),
-                );
-            }
         }
     }
 }

@@ -12,7 +12,6 @@ fn layers_of(word: &Ty) -> Option<Set<Layer>> {
     Some(match word {
         Ty::CardType | Ty::Supertype | Ty::Subtype => Set::of(Layer::Type),
         Ty::Color => Set::of(Layer::Color),
-
         Ty::Name => Set::of(Layer::Text),
         Ty::Keyword | Ty::Ability => Set::of(Layer::Ability),
         Ty::Size => Set::of(Layer::SetSize),

@@ -1,12 +1,12 @@
 //! The first pass: every name, word and signature, before any code is checked.
 
 use super::Checker;
-use super::index::Role;
-use super::types::{PLURALS, SIMPLE, Ty};
+use super::types::Ty;
 use crate::ir::*;
-use crate::syntax::ast::{self, Body, ItemKind, Name, TypeName};
+use crate::syntax::ast::{self, Body, ItemKind, Name};
 use crate::text::{Diagnostic, Span, suggest};
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 /// More would make matching arguments to parameters slow.
 pub(crate) const MOST_PARAMETERS: usize = 16;
@@ -19,6 +19,7 @@ pub(super) const SPECIAL_FORMS: &[&str] = &[
 
 pub(super) type DefId = usize;
 
+#[derive(Clone)]
 pub(super) struct Def<'a> {
     pub name: &'a Name,
     pub tier: usize,
@@ -85,7 +86,7 @@ impl Def<'_> {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, tiers: &'a [Vec<ast::Item>]) {
-        self.tiers = vec![HashMap::default(); tiers.len()];
+        *self.tiers = vec![HashMap::default(); tiers.len()];
         // The stdlib comes first, so that its words have the same numbers whatever else is loaded.
         for (tier, items) in tiers.iter().enumerate().rev() {
             items.iter().for_each(|item| self.declare_words(tier, item));
@@ -326,9 +327,12 @@ impl<'a> Checker<'a> {
     }
 
     /// The definitions of a name that the current item can see, in the order to try them.
-    pub(super) fn lookup(&self, name: &str) -> Vec<DefId> {
-        let tiers = self.tiers[self.scope.tier..].iter();
-        tiers.filter_map(|tier| tier.get(name)).flatten().copied().collect()
+    pub(super) fn lookup(&self, name: &str) -> SmallVec<[DefId; 4]> {
+        let mut found = SmallVec::new();
+        for namesakes in self.tiers[self.scope.tier..].iter().filter_map(|tier| tier.get(name)) {
+            found.extend_from_slice(namesakes);
+        }
+        found
     }
 
     /// The definitions from the tier of the first, and the rest. Every way to read a name is
@@ -341,54 +345,5 @@ impl<'a> Checker<'a> {
     /// The first tier that declares a subtype or a counter.
     pub(super) fn tier_of(&self, word: Word) -> usize {
         self.word_tiers.get(&word).copied().unwrap_or(self.tiers.len() - 1)
-    }
-
-    pub(super) fn resolve_type(&mut self, ty: &TypeName) -> Ty {
-        self.note(ty.name.span, Role::Type, None, None);
-        let name = ty.name.text.as_str();
-        let find =
-            |table: &[(&str, Ty)]| table.iter().find(|row| row.0 == name).map(|row| row.1.clone());
-        let plain = find(SIMPLE).or_else(|| find(PLURALS).map(Ty::list));
-        let error = |message| Diagnostic::error("unknown-type", ty.name.span, message);
-        let error = match (name, ty.argument.as_deref(), plain) {
-            (_, None, Some(plain)) => return plain,
-            ("List", Some(item), _) => return Ty::list(self.resolve_type(item)),
-            ("Filter", Some(subject), _) => return Ty::filter(self.resolve_type(subject)),
-            ("Filter", None, _) => return Ty::filter(Ty::Object),
-            ("Event", kind, _) => return self.event_type(kind),
-            ("Pattern", kind, _) => return Ty::filter(self.event_type(kind)),
-            ("List", None, _) => {
-                error("a list of what?".into()).with_help("write `List<Int>`, say")
-            }
-            (_, Some(_), Some(_)) => error(format!("`{name}` takes nothing in `< >`")),
-            _ => {
-                let names = SIMPLE.iter().chain(PLURALS).map(|row| row.0);
-                let near = suggest(name, names.chain(["List", "Filter", "Event", "Pattern"]));
-                error(format!("`{name}` is not a type")).with_suggestion(near)
-            }
-        };
-        self.report(error);
-        Ty::Error
-    }
-
-    fn event_type(&mut self, kind: Option<&TypeName>) -> Ty {
-        let Some(TypeName { name, .. }) = kind else { return Ty::Event(Vec::new()) };
-        for id in self.lookup(&name.text) {
-            self.note_definition(name.span, id);
-            match self.defs[id].meaning {
-                Meaning::Event(kind) => return Ty::Event(vec![kind]),
-                Meaning::Broken => return self.poison(name.span).ty,
-                _ => {}
-            }
-        }
-        let near =
-            self.suggest(&name.text, self.program.events.words().chain(self.unread(Some("event"))));
-        let error = Diagnostic::error(
-            "unknown-type",
-            name.span,
-            format!("`{}` is not an event", name.text),
-        );
-        self.report(error.with_suggestion(near));
-        Ty::Error
     }
 }

@@ -125,10 +125,10 @@ impl<'a> Checker<'a> {
     }
 
     fn check_body(&mut self, id: DefId) {
-        let def = &mut self.defs[id];
-        if def.body != Progress::Waiting {
+        if self.defs[id].body != Progress::Waiting {
             return;
         }
+        let def = &mut self.defs[id];
         def.body = Progress::Open;
         if let (Some(syntax), meaning) = (def.syntax, def.meaning) {
             self.inside(id, |this| match (&syntax.body, meaning) {

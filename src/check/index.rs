@@ -7,8 +7,7 @@ use super::cursor::{Insight, Probe};
 use super::declare::{Def, DefId, Meaning};
 use super::overloads::Given;
 use super::types::{PLURALS, SIMPLE, Ty};
-use crate::ir::FunctionKind;
-use crate::syntax::ast::{Body, Item, ItemKind, LineKind, Name};
+use crate::syntax::ast::{Item, ItemKind, LineKind, Name};
 use crate::syntax::cache::ParseCache;
 use crate::text::{FileId, Sources, Span};
 use std::collections::BTreeMap;
@@ -89,20 +88,8 @@ pub(crate) fn type_names() -> impl Iterator<Item = &'static str> {
 }
 
 fn kind_of(def: &Def) -> &'static str {
-    match def.syntax.map(|syntax| &syntax.body) {
-        Some(Body::Function(kind, _) | Body::Builtin(kind)) => match kind {
-            FunctionKind::Value => "value",
-            FunctionKind::Filter => "filter",
-            FunctionKind::Pattern => "pattern",
-            FunctionKind::Action => "action",
-            FunctionKind::Effect => "effect",
-        },
-        Some(Body::Extern) => "action",
-        Some(Body::Keyword(_)) => "keyword",
-        Some(Body::Event { .. }) => "event",
-        Some(Body::Mark) => "mark",
-        Some(Body::Token(_)) => "token",
-        Some(Body::Designation { .. }) => "designation",
+    match def.syntax {
+        Some(syntax) => syntax.body.word(),
         None if def.meaning == Meaning::Broken => "definition",
         None => "cause",
     }

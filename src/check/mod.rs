@@ -2,6 +2,7 @@
 
 mod abilities;
 mod assign;
+mod batches;
 mod calls;
 mod cards;
 mod coerce;
@@ -11,6 +12,7 @@ mod declare;
 mod definitions;
 mod external;
 pub(crate) mod index;
+mod links;
 mod mismatch;
 mod names;
 mod operators;
@@ -24,6 +26,7 @@ mod tests;
 mod types;
 mod value;
 mod wordings;
+mod written_types;
 
 pub(crate) use declare::MOST_PARAMETERS;
 pub(crate) use types::Ty;
@@ -31,8 +34,9 @@ pub(crate) use wordings::sort;
 
 use crate::Limits;
 use crate::ir::{Conduct, EventKind, Program};
-use crate::lint::{self, Compiled, Levels};
+use crate::lint::{self, Compiled, Levels, Linter, Review};
 use crate::text::{Diagnostic, FileId, MOST_SUGGESTIONS, Sources, Span, suggest};
+use batches::Shared;
 use declare::{Def, DefId};
 use foldhash::HashMap;
 use index::{Index, Recorder};
@@ -89,28 +93,38 @@ fn compile_here(
 ) -> (Program, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let cache = index.as_deref_mut();
-    let tiers = read::tiers(sources, stdlib, scripts, cache, limits.nesting, &mut diagnostics);
-    let mut checker = Checker { diagnostics, unread: unread.unwrap_or(&[]), ..Checker::default() };
+    let (mut tiers, unparsed) =
+        read::tiers(sources, stdlib, scripts, cache, limits.nesting, &mut diagnostics);
+    let mut checker = Checker { diagnostics, unread, ..Checker::default() };
     checker.program.limits = limits;
     let files = scripts.iter().flatten().chain(stdlib).copied();
     checker.recorder =
         index.as_deref_mut().map(|it| Recorder::new(std::mem::take(it), sources, files));
-    // Growing these lists would copy them, and touch twice the memory.
-    let bytes: usize =
-        tiers.iter().flatten().map(|it| (it.span.end - it.span.start) as usize).sum();
-    checker.program.reserve(bytes / 8, bytes / 100);
-    checker.conduct.reserve(bytes / 8);
     checker.declare(&tiers);
     checker.note_declarations(&tiers);
     checker.define_all();
     checker.check_wordings(|span| unread.is_none() || !sources.is_built_in(span));
-    checker.sound.reserve(tiers.iter().map(Vec::len).sum());
-    checker.cards(&tiers);
-    let recorded = checker.finish_index();
     checker.list_sound_definitions(&tiers);
-    let Checker { program, mut diagnostics, sound, .. } = checker;
+    checker.intrinsics(&tiers);
+
+    let stdlib = tiers.last().map_or(&[][..], Vec::as_slice);
+    let linter = lints.map(|_| Linter::new(&checker.program, sources, stdlib, &checker.sound));
+    let (mut unparsed, mut reviews) = (unparsed.into_iter(), Vec::new());
+    for (tier, items) in tiers.iter().enumerate() {
+        let mut review = Review::default();
+        checker.cards(tier, items, linter.as_ref(), &mut review);
+        let cards = unparsed.next().unwrap_or_default();
+        checker = checker.in_batches(tier, cards, linter.as_ref(), &mut review);
+        reviews.push(review);
+    }
+    let recorded = checker.finish_index();
+    let (program, mut diagnostics, sound) = checker.into_results();
+    drop(linter);
+
     if let Some(levels) = lints {
-        diagnostics.extend(lint::run(&program, sources, &tiers, &sound, levels));
+        for (items, review) in tiers.iter_mut().zip(reviews) {
+            diagnostics.extend(review.conclude(items, sources, &sound, levels));
+        }
     }
     if let Some((index, recorded)) = index.zip(recorded) {
         *index = recorded;
@@ -123,9 +137,9 @@ fn compile_here(
 struct Checker<'a> {
     program: Program,
     diagnostics: Vec<Diagnostic>,
-    defs: Vec<Def<'a>>,
+    defs: Shared<Vec<Def<'a>>>,
     /// Each tier's definitions by name. The stdlib is the last.
-    tiers: Vec<HashMap<&'a str, Vec<DefId>>>,
+    tiers: Shared<Vec<HashMap<&'a str, Vec<DefId>>>>,
     events: BTreeMap<EventKind, DefId>,
     word_tiers: HashMap<crate::ir::Word, usize>,
     /// By `NodeId`.
@@ -136,10 +150,15 @@ struct Checker<'a> {
     /// What became of each item that has no error, by its span.
     sound: HashMap<Span, Compiled>,
     recorder: Option<Recorder<'a>>,
-    unread: &'a [Unread],
+    /// As in [`Options`].
+    unread: Option<&'a [Unread]>,
 }
 
 impl Checker<'_> {
+    fn into_results(self) -> (Program, Vec<Diagnostic>, HashMap<Span, Compiled>) {
+        (self.program, self.diagnostics, self.sound)
+    }
+
     fn is_stdlib(&self, tier: usize) -> bool {
         tier + 1 == self.tiers.len()
     }
@@ -152,8 +171,7 @@ impl Checker<'_> {
 
     /// The names of the definitions that were not read, of one kind or of all.
     fn unread(&self, kind: Option<&str>) -> impl Iterator<Item = &str> {
-        self.unread
-            .iter()
+        (self.unread.into_iter().flatten())
             .filter(move |it| kind.is_none_or(|kind| it.kind == kind))
             .map(|it| it.name)
     }

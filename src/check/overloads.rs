@@ -25,10 +25,6 @@ pub(super) struct Fit {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn wanted_by(&self, id: DefId) -> Vec<Ty> {
-        self.defs[id].wanted.clone()
-    }
-
     /// What an argument makes of the `T` in its parameter.
     fn binding(&self, value: &Value, parameter: &Ty) -> Ty {
         match parameter {
@@ -73,6 +69,10 @@ impl<'a> Checker<'a> {
         if !place(&positional, &free, &accepts, &|p| parameters[p].optional, &mut places) {
             return None;
         }
+        if !wanted.iter().any(Ty::is_generic) {
+            let places = places.into_iter().map(|p| (p, wanted[p].clone())).collect();
+            return Some(Fit { def, places, var: Ty::Nothing });
+        }
         let mut var = Ty::Nothing;
         for (argument, parameter) in given.iter().zip(&places) {
             var = var.join(&self.binding(&argument.value, &wanted[*parameter]))?;
@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Diagnostic {
         let tries =
-            defs.iter().rev().map(|id| self.misfit_of(*id, &self.wanted_by(*id), given, span));
+            defs.iter().rev().map(|id| self.misfit_of(*id, &self.defs[*id].wanted, given, span));
         let Some((_, error)) = tries.max_by_key(|(progress, _)| *progress) else {
             return self.undefined(name);
         };

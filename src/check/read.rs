@@ -1,40 +1,35 @@
 //! Parses the files of every tier.
 
 use super::{Index, STACK_BYTES};
-use crate::syntax::{self, ast::Item};
+use crate::syntax::{self, Unparsed, ast::Item};
 use crate::text::{Diagnostic, FileId, Sources};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// The items of each tier of scripts, and last those of the stdlib.
+/// The items of each tier of scripts, and last those of the stdlib. Unless there is an index to
+/// keep their trees, the cards of the scripts are left unparsed, in lists of their own.
 pub(super) fn tiers(
     sources: &Sources,
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
-    mut index: Option<&mut Index>,
+    index: Option<&mut Index>,
     deepest: usize,
     problems: &mut Vec<Diagnostic>,
-) -> Vec<Vec<Item>> {
-    let has_cache = index.is_some();
-    let mut parse = |file: &FileId| match &mut index {
-        Some(index) => index.parsed.lend(*file, &sources.file(*file).text, problems),
-        None => syntax::parse_within(*file, &sources.file(*file).text, deepest, problems),
+) -> (Vec<Vec<Item>>, Vec<Vec<Unparsed>>) {
+    let text = |file: &FileId| &sources.file(*file).text;
+    if let Some(index) = index {
+        let mut lend = |file: &FileId| index.parsed.lend(*file, text(file), problems);
+        let tiers = scripts.iter().map(Vec::as_slice).chain([stdlib]);
+        return (tiers.map(|files| files.iter().flat_map(&mut lend).collect()).collect(), vec![]);
+    }
+    let tier = |files: &Vec<FileId>| {
+        let items = files.iter().flat_map(|file| syntax::split(*file, text(file), deepest));
+        let (cards, others): (Vec<_>, Vec<_>) = items.partition(Unparsed::is_card);
+        (others.into_iter().map(|item| item.parse(problems)).collect(), cards)
     };
-    let tier = |files: &Vec<FileId>| match &files[..] {
-        [only] => parse(only),
-        _ => {
-            let bytes: usize = files.iter().map(|file| sources.file(*file).text.len()).sum();
-            let mut items = Vec::with_capacity(bytes / 128);
-            items.extend(files.iter().flat_map(&mut parse));
-            items
-        }
-    };
-    let mut tiers: Vec<Vec<Item>> = scripts.iter().map(tier).collect();
-    tiers.push(match has_cache {
-        true => stdlib.iter().flat_map(&mut parse).collect(),
-        false => on_two_threads(sources, stdlib, problems),
-    });
-    tiers
+    let (mut tiers, cards): (Vec<_>, Vec<_>) = scripts.iter().map(tier).unzip();
+    tiers.push(on_two_threads(sources, stdlib, problems));
+    (tiers, cards)
 }
 
 /// Parsing the stdlib is the larger part of starting up. The result is that of one thread.

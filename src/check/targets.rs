@@ -63,12 +63,7 @@ impl<'a> Checker<'a> {
         let (filter, subject) = self.target_filter(filter);
         let divide = divide.map(|amount| self.announced(amount, &Ty::Int));
         let chooser = chooser.map(|who| self.announced(who, &Ty::filter(Ty::Player)));
-        let guard = self
-            .scope
-            .code
-            .guards
-            .clone()
-            .into_iter()
+        let guard = (self.scope.code.guards.clone().into_iter())
             .reduce(|all, guard| self.add(Node::Binary(Operator::And, all, guard), span));
         let (local, mode) = (self.fresh_local(span), self.scope.code.mode);
         self.scope.code.slots.push(Slot { local, count, filter, divide, guard, chooser, mode });

@@ -98,8 +98,6 @@ impl Ty {
         if text.matches('<').count() > MOST_BRACKETS {
             return None;
         }
-        let find =
-            |table: &[(&str, Ty)]| table.iter().find(|it| it.0 == text).map(|it| it.1.clone());
         match text.strip_suffix('>').and_then(|open| open.split_once('<')).unwrap_or((text, "")) {
             ("nothing", "") => Some(Ty::Nothing),
             ("Filter", "") => Some(Ty::filter(Ty::Object)),
@@ -107,8 +105,15 @@ impl Ty {
             ("List", item) => Ty::parse(item).map(Ty::list),
             ("Event", _) => Some(Ty::Event(Vec::new())),
             ("Pattern", _) => Some(Ty::pattern()),
-            _ => find(SIMPLE).or_else(|| find(PLURALS).map(Ty::list)),
+            _ => Ty::named(text),
         }
+    }
+
+    /// The type of a name that takes no argument.
+    pub fn named(name: &str) -> Option<Ty> {
+        let find =
+            |table: &[(&str, Ty)]| table.iter().find(|it| it.0 == name).map(|it| it.1.clone());
+        find(SIMPLE).or_else(|| find(PLURALS).map(Ty::list))
     }
 
     /// Lists are flat, so a list of lists is the same list.

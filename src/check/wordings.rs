@@ -80,9 +80,9 @@ impl Checker<'_> {
             Meaning::Mark(mark) => Denotes::Mark(mark),
             Meaning::Broken => return None,
         };
-        let inputs = def.parameters.iter().zip(self.wanted_by(id)).map(|(parameter, ty)| Input {
+        let inputs = def.parameters.iter().zip(&def.wanted).map(|(parameter, ty)| Input {
             name: parameter.name.to_owned(),
-            sort: sort(&ty),
+            sort: sort(ty),
             optional: parameter.optional,
             default: parameter.default,
             ty: self.show(&parameter.ty),

@@ -2,7 +2,7 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Format, Stream, counted, printable};
+use super::output::{Format, STDIN, Stream, counted, printable};
 use cardscript::{ImportReport, Importer, Library, ReadError, set_files};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -124,7 +124,7 @@ impl<'a> DataFiles<'a> {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}")?;
         let bar = ProgressBar::new(self.bytes).with_style(style);
         let outcome = self.paths.iter().try_for_each(|path| {
-            let name = if path == "-" { Path::new("<stdin>") } else { path }.display().to_string();
+            let name = if path == "-" { Path::new(STDIN) } else { path }.display().to_string();
             bar.set_message(printable(&name));
             let file: Box<dyn Read> = match path == "-" {
                 true => Box::new(io::stdin()),

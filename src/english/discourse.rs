@@ -1,10 +1,13 @@
 //! What the words so far have mentioned. Reading and saying keep it in the same way, so a pronoun
 //! is said only where it would be read as the same thing.
 
+mod events;
+mod pronouns;
+
 use super::grammar::{Item, Mention, Number, Register, Rule};
 use super::lexicon::{Lexicon, Value, describes, subject};
-use super::term::{Head, NIL, Term, atom, form, leaf, text};
-use crate::ir::{Denotes, Sort, Subject};
+use super::term::{Head, Term, atom, form, leaf};
+use crate::ir::{Sort, Subject};
 use std::sync::Arc;
 
 /// The pronouns that suit something.
@@ -66,6 +69,8 @@ pub(super) struct Discourse<'a> {
     pub scope: Scope,
     /// What "where X is" has defined.
     pub x: Option<Term>,
+    /// The origin of each rule that this ability has used.
+    pub used: Vec<usize>,
     referents: Vec<Referent>,
     /// The referents before this belong to earlier abilities.
     ability_start: usize,
@@ -77,6 +82,7 @@ pub(super) struct Mark {
     scope: Scope,
     x: Option<Term>,
     referents: usize,
+    used: usize,
     pub values: usize,
 }
 
@@ -97,6 +103,7 @@ impl<'a> Discourse<'a> {
             values: Vec::new(),
             scope,
             x: None,
+            used: Vec::new(),
             referents: Vec::new(),
             ability_start: 0,
             is_spell,
@@ -104,6 +111,7 @@ impl<'a> Discourse<'a> {
     }
 
     pub fn start_ability(&mut self) {
+        self.used.clear();
         self.ability_start = self.referents.len();
         (self.scope.floor, self.x) = (self.ability_start, None);
     }
@@ -125,6 +133,7 @@ impl<'a> Discourse<'a> {
             scope: self.scope.clone(),
             x: self.x.clone(),
             referents: self.referents.len(),
+            used: self.used.len(),
             values: self.values.len(),
         }
     }
@@ -132,11 +141,13 @@ impl<'a> Discourse<'a> {
     pub fn undo(&mut self, mark: &Mark) {
         (self.scope, self.x) = (mark.scope.clone(), mark.x.clone());
         self.referents.truncate(mark.referents);
+        self.used.truncate(mark.used);
         self.values.truncate(mark.values);
     }
 
     /// Ends a rule. `number` is passed on to the words after it.
     pub fn leave(&mut self, rule: &Rule, mark: Mark, number: Option<Number>) {
+        self.used.push(rule.origin);
         let is_own = |it: &Item| matches!(it, Item::Apart);
         if rule.shape.is("mode") || rule.items.iter().any(is_own) {
             self.referents.truncate(mark.referents);
@@ -206,7 +217,12 @@ impl<'a> Discourse<'a> {
             }
             Item::Later => self.scope.outer = self.referents.len(),
             Item::Afresh => self.scope.settled = self.referents.len(),
-            Item::Yours => return self.scope.actor.is("you"),
+            Item::Unsettled => {
+                let mut since =
+                    self.referents.iter().skip(self.scope.settled.max(self.scope.floor));
+                return !is_saying || since.any(|it| it.is_provisional);
+            }
+            Item::Yours(wanted) => return self.scope.actor.is("you") == *wanted,
             Item::Addressed(Register::Actor) => return !is_saying || self.scope.actor.is("you"),
             Item::Addressed(Register::Subject) => {
                 return !is_saying || self.scope.subject.is("you");
@@ -283,277 +299,5 @@ impl<'a> Discourse<'a> {
             Subject::Thing => Class::Thing,
             _ => Class::Object,
         }
-    }
-
-    /// The fields that an event's wording lists, each with its filter and its tags.
-    fn fields(&self, pattern: &Term) -> Vec<(&'a str, Sort, Term, &'a [String])> {
-        let lexicon = self.lexicon;
-        match pattern.view() {
-            ("&", [first, ..]) => return self.fields(first),
-            ("|", [first, rest @ ..]) => {
-                let mut shared = self.fields(first);
-                for other in rest.iter().map(|it| self.fields(it)) {
-                    shared.retain_mut(|own| {
-                        let same = other.iter().find(|it| it.0 == own.0);
-                        if let Some(same) = same.filter(|it| it.2 != own.2) {
-                            own.2 = form("|", [own.2.clone(), same.2.clone()]);
-                        }
-                        same.is_some()
-                    });
-                }
-                return shared;
-            }
-            _ => {}
-        }
-        let Some(entry) = lexicon.entry(pattern) else { return Vec::new() };
-        if !matches!(entry.signature.denotes, Denotes::Event(_)) {
-            let body = lexicon.expanded(pattern, &atom("you"));
-            return body.map(|it| self.fields(&it)).unwrap_or_default();
-        }
-        let listed = entry.wordings.iter().flat_map(|it| &it.referents).filter_map(|referent| {
-            let at = entry.signature.position(&referent.what)?;
-            let noun = referent.noun.as_ref().and_then(|it| lexicon.call(it, Vec::new()));
-            let filter = pattern.parts()[at].clone();
-            let filter = if filter.is("this") {
-                filter
-            } else {
-                form("&", [filter, noun.unwrap_or(atom("nil"))])
-            };
-            Some((
-                referent.what.as_str(),
-                entry.signature.inputs[at].sort,
-                filter,
-                &referent.tags[..],
-            ))
-        });
-        listed.collect()
-    }
-
-    /// Introduces what a trigger or a replacement can refer to. The first listed is the nearest.
-    fn watch(&mut self, pattern: &Term, is_batch: bool) {
-        let lexicon = self.lexicon;
-        let mut fields = self.fields(pattern);
-        // "That creature" is "a creature" before it is "equipped creature", which has its own name.
-        fields.sort_by_key(|it| matches!(lexicon.name(&it.2), "enchanted" | "equipped"));
-        for (name, sort, filter, tags) in fields.into_iter().rev() {
-            let field = |owner: Term| form("field", [owner, text(name)]);
-            let tags: Arc<[String]> = tags.into();
-            let is_player =
-                subject(sort) == Subject::Player || subject(self.sort(&filter)) == Subject::Player;
-            let one = if is_batch {
-                lexicon.call("first", vec![atom("events")])
-            } else {
-                Some(atom("event"))
-            };
-            let (term, class) = match sort {
-                Sort::Int if is_batch => {
-                    (lexicon.call("sum", vec![field(atom("events"))]), Class::Amount)
-                }
-                Sort::Int => (one.map(field), Class::Amount),
-                _ if filter.is("you")
-                    || filter.is("anything")
-                        && !is_player
-                        && !tags.iter().any(|it| it == "implied") =>
-                {
-                    continue;
-                }
-                _ if filter.operands("&").iter().any(|it| it.is("this")) => {
-                    (Some(atom("this")), Class::Object)
-                }
-                Sort::Filter(Subject::Player) => (one.map(field), Class::Player),
-                _ if is_player => {
-                    (one.and_then(|it| lexicon.call("controller", vec![field(it)])), Class::Player)
-                }
-                _ if is_batch && matches!(self.sort(&filter), Sort::One(_)) => {
-                    (one.map(field), Class::Object)
-                }
-                _ if is_batch => (Some(field(atom("events"))), Class::Objects),
-                _ if subject(self.sort(&filter)) == Subject::Thing => {
-                    (one.map(field), Class::Thing)
-                }
-                _ => (one.map(field), Class::Object),
-            };
-            // Whoever owns what is discarded, or controls what is sacrificed, is "that player".
-            for part in filter.operands("&").iter().filter(|_| !is_batch) {
-                let relation = match (lexicon.name(part), part.parts()) {
-                    (_, [who]) if !describes(self.sort(who)) => continue,
-                    ("owned_by", _) => "owner",
-                    ("controlled_by" | "opposing", _) => "controller",
-                    _ => continue,
-                };
-                let term = term.clone().and_then(|it| lexicon.call(relation, vec![it]));
-                self.referents.push(Referent::new(term, Class::Player, ["it".into()].into(), NIL));
-            }
-            self.referents.push(Referent::new(term, class, tags, filter));
-        }
-    }
-
-    /// Whether a noun is among those of a phrase.
-    fn is_called(&self, phrase: &Term, noun: &Term) -> bool {
-        let phrase = self.value(phrase);
-        let within = |parts: &[Term]| parts.iter().any(|it| self.is_called(it, noun));
-        match phrase.view() {
-            _ if phrase == noun => true,
-            _ if self.lexicon.name(noun) == "creature"
-                && matches!(self.lexicon.name(phrase), "enchanted" | "equipped") =>
-            {
-                true
-            }
-            ("&" | "|" | "ended", parts) => within(parts),
-            ("target", parts) => within(&parts[..1]),
-            _ => self.lexicon.entry(phrase).is_some_and(|entry| {
-                let mut inputs = entry.signature.inputs.iter().zip(phrase.parts());
-                let is_own = |sort| {
-                    matches!(sort, Sort::Filter(Subject::Object | Subject::Any) | Sort::Description)
-                };
-                entry.is_action()
-                    && inputs.any(|(input, part)| is_own(input.sort) && self.is_called(part, noun))
-                    || self.lexicon.name(noun) == "card"
-                        && (self.lexicon.is_place(phrase)
-                            || entry.signature.name.ends_with("_card"))
-            }),
-        }
-    }
-
-    fn takes(&self, referent: &Referent, tag: &str) -> bool {
-        let has = |tag: &str| referent.has(tag);
-        let is_this = referent.term.as_ref().is_some_and(|it| it.is("this"));
-        let is_one = matches!(referent.class, Class::Object | Class::Thing);
-        match tag {
-            // What is done to "it" is not done to the clause's own subject, which is "itself".
-            "it_besides" | "that_besides" => {
-                referent.term.as_ref() != Some(&self.scope.subject)
-                    && (self.takes(referent, "that")
-                        || tag == "it_besides" && self.takes(referent, "it"))
-            }
-            // What an event happened to, where that is just "a creature" and has no name of its own.
-            "occasion" => {
-                let is_named = |it: &Term| {
-                    it.is("this")
-                        || matches!(self.lexicon.name(it), "other" | "enchanted" | "equipped")
-                };
-                is_one
-                    && referent.term.as_ref().is_some_and(|it| it.is("field"))
-                    && !referent.noun.any(&is_named)
-            }
-            "foreign" => {
-                let is_opposing = |it: &Term| self.lexicon.name(it) == "opposing";
-                self.takes(referent, "that") && self.value(&referent.noun).any(&is_opposing)
-            }
-            "it" => {
-                is_one
-                    && (has("it") || has("near") || has("faint"))
-                    && !(is_this && self.is_spell && !self.scope.is_quoted)
-            }
-            "that" | "them" | "player" | "thing" | "much" if !has("it") && !has("that") => false,
-            "that" => is_one && !is_this,
-            "them" => referent.class == Class::Objects,
-            "player" => matches!(referent.class, Class::Player | Class::Players),
-            "players" => referent.class == Class::Players,
-            "thing" => referent.class == Class::Thing,
-            "much" => referent.class == Class::Amount,
-            _ => has(tag),
-        }
-    }
-
-    /// What `@ref(tag, noun)` or `@earlier(tag)` points to: the nearest referent that goes by the
-    /// noun or, failing that, the nearest that could.
-    pub fn find(&self, pronoun: &Term) -> Option<(usize, Term)> {
-        let [tag, noun] = pronoun.parts() else { return None };
-        let is_earlier = pronoun.is("earlier");
-        let reach =
-            if is_earlier { 0..self.ability_start } else { self.scope.floor..self.referents.len() };
-        let mut fitting = reach.rev().filter(|it| self.takes(&self.referents[*it], tag.spelling()));
-        let at = match noun.is("nil") {
-            true if tag.spelling() == "tested" => self.just_tested()?,
-            true => {
-                let clear = fitting.clone().find(|it| !self.referents[*it].has("faint"));
-                clear.or_else(|| fitting.next())?
-            }
-            false if tag.spelling() == "occasion" => {
-                let is_type = |it: &&Term| matches!(self.sort(it), Sort::CardType | Sort::Subtype);
-                let types = noun.operands("&").iter().filter(is_type);
-                fitting.find(|at| {
-                    types.clone().any(|it| self.is_called(&self.referents[*at].noun, it))
-                })?
-            }
-            false => {
-                let is_elsewhere = |it: &Term| {
-                    let mut nouns = ["card", "spell"]
-                        .into_iter()
-                        .filter_map(|it| self.lexicon.call(it, Vec::new()));
-                    nouns.any(|other| {
-                        !noun.operands("&").contains(&other) && self.is_called(it, &other)
-                    })
-                };
-                let is_exact = |it: &usize| {
-                    let own = &self.referents[*it].noun;
-                    let is_called = |it: &Term| {
-                        self.lexicon.name(it) == "permanent"
-                            || it.operands("|").iter().any(|it| self.is_called(own, it))
-                    };
-                    noun.operands("&").iter().all(is_called) && !is_elsewhere(own)
-                };
-                // A spell is never "that creature", and only a token is "that token".
-                let spell = self.lexicon.call("spell", Vec::new())?;
-                let suits_spell = self.is_called(noun, &spell) || self.lexicon.name(noun) == "card";
-                let could_be = |it: &usize| {
-                    self.lexicon.name(noun) != "token"
-                        && (suits_spell || !self.is_called(&self.referents[*it].noun, &spell))
-                };
-                fitting.clone().find(is_exact).or_else(|| fitting.find(could_be))?
-            }
-        };
-        let referent = &self.referents[at];
-        // "Each opponent" is "they" only one at a time, which takes a loop.
-        let term = referent
-            .term
-            .clone()
-            .filter(|_| referent.class != Class::Players || tag.spelling() != "player")?;
-        if is_earlier {
-            // A link holds what one action gave (607.2), and a quoted ability cannot see it.
-            let is_alone = fitting.all(|it| self.referents[it].term == referent.term);
-            let is_kept = term.variable().is_some()
-                && self.lexicon.entry(self.value(&term)).is_some_and(|it| it.is_action());
-            return (is_alone && is_kept && !self.scope.is_quoted).then_some((at, term));
-        }
-        let is_plain = ["it", "that", "them", "player", "it_besides", "that_besides"];
-        if referent.is_provisional && at >= self.scope.settled && is_plain.contains(&tag.spelling())
-        {
-            return None;
-        }
-        // By a later event, a description would match other objects than it did.
-        if at < self.scope.outer && referent.class == Class::Objects && term.is("&") {
-            return None;
-        }
-        let is_outer = at < self.scope.outer
-            && !term.is("outer")
-            && term.any(&|it| it.is("event") || it.is("events"));
-        let term = match term.view() {
-            ("outer", [inner]) if self.scope.outer == 0 => inner.clone(),
-            _ if is_outer => form("outer", [term]),
-            _ => term,
-        };
-        (!referent.noun.is("ended")).then_some((at, term))
-    }
-
-    /// What the last sentence asked about, if all that it did was under that condition.
-    fn just_tested(&self) -> Option<usize> {
-        let reach = &self.referents[self.scope.floor..];
-        let at = reach.iter().rposition(|it| !it.is_provisional)?;
-        (reach[at].has("tested") && self.takes(&reach[at], "it")).then_some(self.scope.floor + at)
-    }
-
-    /// Resolves a pronoun. What "that creature" points to can be "it" from then on.
-    pub fn refer(&mut self, pronoun: &Term) -> Option<Term> {
-        let (at, term) = self.find(pronoun)?;
-        let referent = &self.referents[at];
-        if referent.class != Class::Other && referent.tags[0] != "near" {
-            let tags = ["it".into()].into();
-            let again =
-                Referent::new(Some(term.clone()), referent.class, tags, referent.noun.clone());
-            self.referents.push(again);
-        }
-        Some(term)
     }
 }

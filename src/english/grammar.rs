@@ -1,7 +1,7 @@
 //! Rules that pair a phrase with the shape of a term. Each is used both to say and to read.
 
 use super::term::{Head, Term, leaf};
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::sync::Arc;
 
 pub(super) type Category = usize;
@@ -66,8 +66,10 @@ pub(super) enum Item {
     Provisional,
     /// What follows can refer to what is provisional.
     Afresh,
-    /// Only "you" can do it.
-    Yours,
+    /// Is said only where something is provisional, and is always read.
+    Unsettled,
+    /// The actor must be "you", or must not.
+    Yours(bool),
     /// Is said only where this register is "you", and is always read.
     Addressed(Register),
 }
@@ -96,8 +98,6 @@ pub(super) struct CategoryInfo {
     /// Its inflections must agree when it is read.
     pub is_strict: bool,
     pub root: usize,
-    /// The symbols that can start it, as bits.
-    first: Vec<u64>,
     /// The rules to say it with, best first: those for one head, and those for any.
     by_head: HashMap<Head, Vec<usize>>,
     general: Vec<usize>,
@@ -125,6 +125,8 @@ pub(super) struct Grammar {
     names: HashMap<String, Category>,
     symbols: HashMap<String, Symbol>,
     flags: Vec<String>,
+    /// For each symbol in turn, the categories that it can start, as bits.
+    starts: Vec<u64>,
 }
 
 impl Grammar {
@@ -230,31 +232,34 @@ impl Grammar {
     }
 
     fn find_first_symbols(&mut self) {
-        let length = self.symbols.len() / 64 + 1;
-        for (at, category) in self.categories.iter_mut().enumerate() {
-            category.first = vec![0; length];
-            let words = self.branches[category.root].words.iter().map(|it| it.0 as usize);
-            for symbol in words.chain((at < LITERALS.len()).then_some(at)) {
-                category.first[symbol / 64] |= 1 << (symbol % 64);
-            }
+        // The categories that have a rule which starts with each.
+        let mut users = vec![Vec::new(); self.categories.len()];
+        let mut waiting: Vec<_> = (0..LITERALS.len()).map(|it| (it, it as Symbol)).collect();
+        for (at, category) in self.categories.iter().enumerate() {
+            let root = &self.branches[category.root];
+            waiting.extend(root.words.iter().map(|it| (at, it.0)));
+            root.slots.iter().for_each(|(inner, _)| users[*inner].push(at));
         }
-        let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
-            for at in 0..self.categories.len() {
-                for (inner, _) in &self.branches[self.categories[at].root].slots {
-                    for word in 0..length {
-                        let more = self.categories[*inner].first[word];
-                        has_grown |= more & !self.categories[at].first[word] != 0;
-                        self.categories[at].first[word] |= more;
-                    }
-                }
+        let width = self.start_width();
+        self.starts = vec![0; self.symbols.len() * width];
+        while let Some((category, symbol)) = waiting.pop() {
+            let bits = &mut self.starts[symbol as usize * width + category / 64];
+            if *bits >> (category % 64) & 1 == 0 {
+                *bits |= 1 << (category % 64);
+                waiting.extend(users[category].iter().map(|user| (*user, symbol)));
             }
         }
     }
 
-    pub fn can_start(&self, category: Category, symbol: Symbol) -> bool {
-        let word = self.categories[category].first.get(symbol as usize / 64);
-        word.is_some_and(|bits| bits >> (symbol % 64) & 1 == 1)
+    /// How many words hold a bit for every category.
+    pub fn start_width(&self) -> usize {
+        self.categories.len().div_ceil(64)
+    }
+
+    /// One word of the bits of the categories that a symbol can start.
+    pub fn started_by(&self, symbol: Symbol, word: usize) -> u64 {
+        let at = (symbol as usize).saturating_mul(self.start_width()).saturating_add(word);
+        self.starts.get(at).copied().unwrap_or_default()
     }
 
     pub fn rules_to_say(&self, category: Category, term: &Term) -> &[usize] {

@@ -4,7 +4,7 @@ use super::lift::Lifter;
 use super::term::{Head, Term, WordId, atom, form};
 use crate::ir::{Denotes, FunctionKind, Program, Signature, Sort, Subject};
 use crate::syntax::wording::Wording;
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// Shorthands are written out only while that keeps a term this small.
 const LARGEST_EXPANSION: usize = 400;
@@ -45,7 +45,7 @@ impl Entry {
 impl Lexicon {
     pub fn new(program: &Program) -> Lexicon {
         let mut lexicon =
-            Lexicon { words: Vec::new(), contractions: Vec::new(), by_name: HashMap::new() };
+            Lexicon { words: Vec::new(), contractions: Vec::new(), by_name: HashMap::default() };
         let signatures = &program.signatures;
         for (id, signature) in signatures.iter().enumerate() {
             let sorts = |of: &Signature| of.inputs.iter().map(|it| it.sort).collect::<Vec<_>>();
@@ -116,6 +116,14 @@ impl Lexicon {
     /// Whether it does something, or asks a player.
     pub fn acts(&self, term: &Term) -> bool {
         term.any(&|part| self.entry(part).is_some_and(Entry::is_action))
+    }
+
+    /// The choice that later words refer to, where an action's wording names that and not its result.
+    pub fn mentioned_argument<'t>(&self, call: &'t Term) -> Option<&'t Term> {
+        let entry = self.entry(call)?;
+        let [referent] = &entry.wordings.first()?.referents[..] else { return None };
+        let at = entry.signature.position(referent.what.strip_prefix('$')?)?;
+        Some(&call.parts()[at]).filter(|it| self.acts(it))
     }
 
     /// A call with its shorthand written out.

@@ -40,8 +40,12 @@ impl Matcher<'_, '_> {
                 own.len() == given.len() && given.iter().all(|it| own.contains(it))
             }
             ("X", _) => term == self.discourse.x.as_ref().unwrap_or(shape),
-            ("ref" | "earlier", _) => {
+            ("ref" | "earlier", [_, noun]) => {
                 so_far.pronouns.push((shape.clone(), term.clone()));
+                if matches!(noun.head, Head::Hole(at) if so_far.holes[at].is_none()) {
+                    let nouns = self.nouns_for(term).into_iter();
+                    return nouns.flat_map(|it| self.matches(noun, &it, so_far.clone())).collect();
+                }
                 true
             }
             ("define", [value, body]) => return self.definitions(value, body, term, so_far),
@@ -72,6 +76,18 @@ impl Matcher<'_, '_> {
             (_, shapes) => return self.each(shapes, term.parts(), so_far),
         };
         if fits { vec![so_far] } else { Vec::new() }
+    }
+
+    /// The types by which "that" could point to something.
+    fn nouns_for(&self, term: &Term) -> Vec<Term> {
+        let (discourse, mut nouns) = (self.discourse, Vec::new());
+        if let Some(phrase) = discourse.phrase_for(term) {
+            self.collect(phrase, &mut nouns, &|it| {
+                let is_type = matches!(discourse.sort(it), Sort::CardType | Sort::Subtype);
+                is_type && it.variable().is_none() && discourse.is_called(phrase, it)
+            });
+        }
+        nouns
     }
 
     fn each(&self, shapes: &[Term], terms: &[Term], so_far: Match) -> Vec<Match> {

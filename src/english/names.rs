@@ -125,7 +125,11 @@ impl<'a> Names<'a> {
         }
         self.named.push(variable);
         let name = leaf(Head::Variable(self.named.len() - 1));
-        form("named", [name, self.place(value, false)])
+        // The value is worked out where it is named, which is before the effect.
+        let outer = std::mem::take(&mut self.is_in_effect);
+        let value = self.place(value, false);
+        self.is_in_effect = outer;
+        form("named", [name, value])
     }
 
     /// Filters side by side go in the order that English says them, whichever words were read.

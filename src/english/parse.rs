@@ -2,7 +2,9 @@
 
 use super::grammar::{Category, Grammar, LITERALS};
 use super::tokens::Token;
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 /// Bounds the work on a paragraph, whatever the wordings.
@@ -31,8 +33,10 @@ pub(super) struct Forest<'a> {
     pub tokens: &'a [Token<'a>],
     pub spans: Vec<Span>,
     pub children: Vec<u32>,
-    /// For each position and category, one more than its first span and its last.
-    known: Vec<(u32, u32)>,
+    /// For each position in turn, the categories that can start there, as bits.
+    starts: Vec<u64>,
+    /// The spans of each position and category that has been tried.
+    known: HashMap<(u32, u32), Range<u32>>,
     /// The spans of the slots that are being passed.
     path: Vec<u32>,
     /// The first token that no rule could take.
@@ -44,12 +48,18 @@ pub(super) struct Forest<'a> {
 impl<'a> Forest<'a> {
     pub fn new(grammar: &'a Grammar, tokens: &'a [Token<'a>]) -> Self {
         let positions = tokens.len().min(MOST_TOKENS);
+        let starts = tokens[..positions].iter().flat_map(|token| {
+            (0..grammar.start_width()).map(|word| {
+                grammar.started_by(token.symbol, word) | grammar.started_by(token.literal, word)
+            })
+        });
         Forest {
             grammar,
             tokens,
             spans: Vec::with_capacity(positions * 8),
             children: Vec::with_capacity(positions * 8),
-            known: vec![(0, 0); positions * grammar.categories.len()],
+            starts: starts.collect(),
+            known: HashMap::with_capacity(positions * 12),
             path: Vec::new(),
             furthest: 0,
             steps: 0,
@@ -59,42 +69,42 @@ impl<'a> Forest<'a> {
 
     /// The span of a category over all the tokens.
     pub fn whole(&mut self, category: Category) -> Option<usize> {
-        let spans = self.spans_at(category, 0);
+        let spans = self.can_start(category, 0).then(|| self.spans_at(category, 0))?;
         // Half a forest could lack the reading that should win.
-        spans
-            .into_iter()
+        (spans.map(|it| it as usize))
             .find(|it| self.spans[*it].end == self.tokens.len() && self.steps < MOST_STEPS)
     }
 
-    fn spans_at(&mut self, category: Category, start: usize) -> Range<usize> {
-        let grammar = self.grammar;
-        let starts = |it: &&Token| {
-            grammar.can_start(category, it.symbol) || grammar.can_start(category, it.literal)
-        };
-        if self.tokens.get(start).filter(starts).is_none() || start >= MOST_TOKENS {
-            return 0..0;
-        }
-        let key = start * grammar.categories.len() + category;
-        if self.known[key].0 == 0 {
+    fn can_start(&self, category: Category, at: usize) -> bool {
+        let bits = self.starts.get(at * self.grammar.start_width() + category / 64);
+        bits.is_some_and(|bits| bits >> (category % 64) & 1 == 1)
+    }
+
+    fn spans_at(&mut self, category: Category, start: usize) -> Range<u32> {
+        let key = (start as u32, category as u32);
+        match self.known.entry(key) {
+            Entry::Occupied(known) => return known.get().clone(),
             // A category that starts with itself finds nothing there.
-            self.known[key] = (1, 1);
-            let mut found = SmallVec::<[Span; 4]>::new();
-            self.depth += 1;
-            if category < LITERALS.len() {
-                self.furthest = self.furthest.max(start + 1);
-                found.push(Span { start, end: start + 1, cost: 0, derivations: SmallVec::new() });
-            } else if self.depth < MOST_DEPTH {
-                let base = self.path.len();
-                self.follow(grammar.categories[category].root, start, start, base, &mut found);
-            } else {
-                self.steps = MOST_STEPS;
-            }
-            self.depth -= 1;
-            let first = self.spans.len() as u32 + 1;
-            self.spans.extend(found);
-            self.known[key] = (first, self.spans.len() as u32 + 1);
+            Entry::Vacant(unknown) => unknown.insert(0..0),
+        };
+        let mut found = SmallVec::<[Span; 4]>::new();
+        self.depth += 1;
+        if category < LITERALS.len() {
+            self.furthest = self.furthest.max(start + 1);
+            found.push(Span { start, end: start + 1, cost: 0, derivations: SmallVec::new() });
+        } else if self.depth < MOST_DEPTH {
+            let (root, base) = (self.grammar.categories[category].root, self.path.len());
+            self.follow(root, start, start, base, &mut found);
+        } else {
+            self.steps = MOST_STEPS;
         }
-        self.known[key].0 as usize - 1..self.known[key].1 as usize - 1
+        self.depth -= 1;
+        let spans = self.spans.len() as u32..(self.spans.len() + found.len()) as u32;
+        if !spans.is_empty() {
+            self.spans.extend(found);
+            self.known.insert(key, spans.clone());
+        }
+        spans
     }
 
     fn follow(
@@ -134,9 +144,12 @@ impl<'a> Forest<'a> {
             self.follow(branch.words[edge].1 as usize, start, at + 1, base, found);
         }
         for &(category, next) in &branch.slots {
+            if !self.can_start(category, at) {
+                continue;
+            }
             for span in self.spans_at(category, at) {
-                self.path.push(span as u32);
-                self.follow(next as usize, start, self.spans[span].end, base, found);
+                self.path.push(span);
+                self.follow(next as usize, start, self.spans[span as usize].end, base, found);
                 self.path.pop();
             }
         }

@@ -151,7 +151,7 @@ impl Builder<'_> {
                 && !items.iter().any(|it| matches!(it, Item::Agree(_)))
                 && matches!(items.first(), Some(Item::Word(..)))
             {
-                items.insert(0, Item::Yours);
+                items.insert(0, Item::Yours(true));
             }
             for item in &mut items {
                 if let Item::Mention(mention) = item {
@@ -283,7 +283,8 @@ impl Builder<'_> {
             ("", "later") => Item::Later,
             ("", "provisional") => Item::Provisional,
             ("", "afresh") => Item::Afresh,
-            ("", "yours") => Item::Yours,
+            ("", "yours" | "theirs") => Item::Yours(flag == "yours"),
+            ("~", "provisional") => Item::Unsettled,
             ("~", "actor") => Item::Addressed(Register::Actor),
             ("~", "subject") => Item::Addressed(Register::Subject),
             ("", _) if note.contains(" as ") => {

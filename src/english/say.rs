@@ -12,8 +12,6 @@ use crate::ir::{Sort, Subject};
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use std::sync::Arc;
 
-/// Bounds the work on one way of saying an ability.
-const MOST_TRIES: usize = 200_000;
 const MOST_DEPTH: usize = 120;
 
 /// What is to be said, and what that can depend on: the referents, the variables said, and X.
@@ -25,9 +23,8 @@ pub(super) struct Speaker<'a> {
     pub words: Vec<Arc<str>>,
     /// The variables whose values have been said.
     pub said: Vec<usize>,
-    /// The origins of the rules used, and of one that must not be.
-    pub used: Vec<usize>,
-    banned: usize,
+    /// The origins of the rules that must not be used.
+    banned: Vec<usize>,
     is_longhand: bool,
     /// The calls that some rule has said, and those that were tried.
     pub spoken: HashSet<Term>,
@@ -37,6 +34,7 @@ pub(super) struct Speaker<'a> {
     /// How often the actor and the subject have been used.
     uses: [usize; 2],
     tries: usize,
+    most_tries: usize,
     /// The tries of all the ways together.
     pub work: usize,
     depth: usize,
@@ -47,14 +45,14 @@ impl<'a> Speaker<'a> {
         grammar: &'a Grammar,
         discourse: Discourse<'a>,
         said: Vec<usize>,
-        banned: usize,
+        banned: Vec<usize>,
+        most_tries: usize,
     ) -> Self {
         Speaker {
             grammar,
             discourse,
             words: Vec::new(),
             said,
-            used: Vec::new(),
             banned,
             is_longhand: false,
             spoken: HashSet::new(),
@@ -63,6 +61,7 @@ impl<'a> Speaker<'a> {
             reaches: HashMap::new(),
             uses: [0; 2],
             tries: 0,
+            most_tries,
             work: 0,
             depth: 0,
         }
@@ -107,7 +106,7 @@ impl<'a> Speaker<'a> {
         let value = if unsaid.is_some() { self.discourse.value(term) } else { term }.clone();
         for rule in grammar.rules_to_say(category, &value).iter().map(|it| &grammar.rules[*it]) {
             (self.tries, self.work) = (self.tries + 1, self.work + 1);
-            if self.tries > MOST_TRIES {
+            if self.tries > self.most_tries {
                 return false;
             }
             // Only a rule that introduces its result can say what a variable stands for.
@@ -116,7 +115,7 @@ impl<'a> Speaker<'a> {
             let is_passed_on =
                 matches!(rule.shape.head, Head::Hole(_)) && self.is_named_below(&value);
             let shown = if names && !is_passed_on { &value } else { term };
-            if rule.origin != self.banned && self.try_rule(rule, term, shown) {
+            if !self.banned.contains(&rule.origin) && self.try_rule(rule, term, shown) {
                 self.spoken.extend(value.word().map(|_| value.clone()));
                 return true;
             }
@@ -166,7 +165,7 @@ impl<'a> Speaker<'a> {
                 matcher.collect(term, &mut found, &|it| match self.discourse.sort(it) {
                     Sort::One(Subject::Player) | Sort::Many(Subject::Player) => true,
                     sort if register == Register::Actor => sort == Sort::Filter(Subject::Player),
-                    Sort::Int => it.word().is_some() || it.is("field"),
+                    Sort::Int => it.word().is_some() || it.is("field") || it.is("+"),
                     sort => {
                         subject(sort) != Subject::Any
                             || it.is("anything")
@@ -205,9 +204,8 @@ impl<'a> Speaker<'a> {
                     Matcher { discourse: &self.discourse, actor: &actor, subject: &subject };
                 for found in matcher.matches(&rule.shape, shown, empty) {
                     let mark = self.discourse.mark();
-                    let before = (self.words.len(), self.said.len(), self.used.len(), self.uses);
+                    let before = (self.words.len(), self.said.len(), self.uses);
                     self.said.extend(term.variable().filter(|_| term != shown));
-                    self.used.push(rule.origin);
                     if let Some(number) = self.apply(rule, term, found, [&actor, &subject]) {
                         let is_numbered = self.grammar.categories[rule.category].is_numbered;
                         self.discourse.leave(rule, mark, number.filter(|_| is_numbered));
@@ -216,8 +214,7 @@ impl<'a> Speaker<'a> {
                     self.discourse.undo(&mark);
                     self.words.truncate(before.0);
                     self.said.truncate(before.1);
-                    self.used.truncate(before.2);
-                    self.uses = before.3;
+                    self.uses = before.2;
                 }
             }
         }

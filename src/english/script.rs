@@ -1,32 +1,12 @@
 //! Writes terms as script.
 
-use super::lexicon::{Entry, Lexicon, Value, describes, subject};
-use super::names::Names;
-use super::term::{ABILITIES, Head, NIL, Term, atom, leaf};
-use crate::ir::{FunctionKind, Input, Sort, Subject};
+mod calls;
+mod naming;
 
-/// The name of what each action gives.
-const RESULTS: [(&str, &str); 19] = [
-    ("flip_coin", "won"),
-    ("clash", "won"),
-    ("bounce", "returned"),
-    ("lose_life", "drained"),
-    ("manifest", "made"),
-    ("amass", "army"),
-    ("create", "made"),
-    ("search", "found"),
-    ("reveal", "shown"),
-    ("look_at", "seen"),
-    ("top", "cards"),
-    ("exile", "exiled"),
-    ("sacrifice", "sacrificed"),
-    ("discard", "discarded"),
-    ("mill", "milled"),
-    ("draw", "drawn"),
-    ("destroy", "slain"),
-    ("choose", "chosen"),
-    ("roll", "result"),
-];
+use super::lexicon::{Lexicon, Value, describes};
+use super::names::Names;
+use super::term::{ABILITIES, Head, NIL, Term, atom};
+use crate::ir::{Input, Sort, Subject};
 
 struct Writer<'a> {
     lexicon: &'a Lexicon,
@@ -116,42 +96,6 @@ impl<'a> Writer<'a> {
         self.lexicon.sort(term, &self.values)
     }
 
-    fn link(&mut self, link: usize) -> Option<String> {
-        let kind = match self.sort(&self.values[link].term) {
-            _ if self.values[link].term.is("paid") => return None,
-            Sort::One(Subject::Player) => "Player",
-            Sort::One(Subject::Object) => "Object",
-            Sort::Many(Subject::Object) => "Objects",
-            Sort::Color => "Color",
-            Sort::Subtype => "Subtype",
-            Sort::CardType => "CardType",
-            Sort::Int => "Int",
-            _ => "Name",
-        };
-        Some(format!("link {}: {kind}\n", self.names[link].as_ref()?))
-    }
-
-    fn fresh(&mut self, value: &Term, is_link: bool) -> String {
-        let called = self.lexicon.name(value);
-        let usual = RESULTS.iter().find(|it| called.starts_with(it.0)).map(|it| it.1);
-        let stem = match self.sort(value) {
-            Sort::Color => "shade",
-            Sort::Subtype => "tribe",
-            Sort::One(Subject::Player) if is_link => "chosen_player",
-            Sort::One(Subject::Player) => "that_player",
-            _ if let Some(usual) = usual => usual,
-            Sort::Int | Sort::Wordless => "n",
-            Sort::One(_) if !self.has_test && !self.taken.iter().any(|it| it == "it") => "it",
-            Sort::One(_) => "that",
-            _ => "them",
-        };
-        let numbered = (2..).map(|number| format!("{stem}{number}"));
-        let name =
-            [stem.to_owned()].into_iter().chain(numbered).find(|it| !self.taken.contains(it));
-        self.taken.extend(name.clone());
-        name.unwrap_or_default()
-    }
-
     fn statements(&mut self, block: &Term) -> Vec<String> {
         let mut lines = Vec::new();
         for statement in block.operands(";") {
@@ -171,102 +115,6 @@ impl<'a> Writer<'a> {
 
     fn block(&mut self, block: &Term) -> String {
         braced(&self.statements(block))
-    }
-
-    /// Names what a statement is the first to mention, unless an inner block has all its mentions.
-    fn declare(&mut self, statement: &Term, lines: &mut Vec<String>) {
-        let mut needed = Vec::new();
-        self.find_names(statement, None, false, &mut needed);
-        needed.sort_by_key(|it| match it.view() {
-            ("named", [name, value]) if value.is("target") => {
-                name.variable().map_or(0, |it| self.order[it])
-            }
-            _ => usize::MAX,
-        });
-        for term in needed {
-            match term.parts() {
-                [name, value] => {
-                    lines.push(self.definition(name.variable().unwrap_or_default(), value))
-                }
-                [part] if !self.kept.iter().any(|it| it.0 == *part) => {
-                    let (value, name) = (self.term(part), self.fresh(part, false));
-                    lines.push(format!("let {name} = {value}"));
-                    self.kept.push((part.clone(), name));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn find_names(
-        &mut self,
-        term: &Term,
-        block: Option<(&Term, bool)>,
-        is_later: bool,
-        needed: &mut Vec<Term>,
-    ) {
-        match term.view() {
-            ("ability", _) => {}
-            ("outer", _) if is_later => needed.push(term.clone()),
-            ("named", [name, value]) => {
-                let name = name.variable().unwrap_or_default();
-                let is_inner = block.is_some_and(|(block, holds_targets)| {
-                    let is_all =
-                        self.links.contains(&name) || mentions(block, name) == self.mentions[name];
-                    is_all && (holds_targets || !value.is("target"))
-                });
-                self.find_names(value, block.filter(|_| is_inner), is_later, needed);
-                if !is_inner && self.names[name].is_none() {
-                    // An action that left its block would happen whatever the condition.
-                    let is_step =
-                        self.lexicon.acts(value) && !self.lexicon.name(value).starts_with("choose");
-                    self.is_faulty |= is_step && block.is_some();
-                    needed.push(term.clone());
-                }
-            }
-            (kind, parts) => {
-                for (at, part) in parts.iter().enumerate() {
-                    let is_cost = self
-                        .lexicon
-                        .entry(term)
-                        .is_some_and(|it| it.signature.inputs[at].sort == Sort::Cost);
-                    let is_code = self
-                        .lexicon
-                        .entry(term)
-                        .is_some_and(|it| is_block(&it.signature.inputs[at]));
-                    let own = match (kind, at) {
-                        ("if", 1 | 2) | ("may" | "reflexive", 1) | ("mode", 0) => {
-                            Some((part, true))
-                        }
-                        ("for" | "together", 2) => Some((part, false)),
-                        _ if term.is_ability() && at == 1 || is_cost || is_code => {
-                            Some((part, false))
-                        }
-                        _ => None,
-                    };
-                    // The outermost block decides first; it is asked again for those inside it.
-                    let block = block.or(own);
-                    self.find_names(part, block, is_later || term.is_ability(), needed);
-                }
-            }
-        }
-    }
-
-    fn definition(&mut self, name: usize, value: &Term) -> String {
-        let is_link = self.links.contains(&name);
-        let is_list =
-            describes(self.sort(value)) && !self.lexicon.entry(value).is_some_and(Entry::is_action);
-        let text = if is_list { format!("all({})", self.term(value)) } else { self.term(value) };
-        if is_list {
-            self.values[name].term = self.lexicon.call("all", vec![value.clone()]).unwrap_or(NIL);
-        }
-        let own = self.fresh(value, is_link);
-        self.names[name] = Some(own.clone());
-        match self.sort(value) {
-            Sort::Many(_) if is_link => format!("{own} += {text}"),
-            _ if is_link => format!("{own} = {text}"),
-            _ => format!("let {own} = {text}"),
-        }
     }
 
     /// Costs, each with `as NAME` if later words refer to what paid it.
@@ -520,100 +368,6 @@ impl<'a> Writer<'a> {
             (operator, sides) => self.each(sides, &format!(" {operator} ")),
         }
     }
-
-    /// A term as the type that is wanted of it.
-    fn argument(&mut self, term: &Term, wanted: Sort) -> String {
-        let is_paid = term.variable().is_some_and(|it| self.values[it].term.is("paid"));
-        let given = if is_paid { Sort::Many(Subject::Object) } else { self.sort(term) };
-        let is_named = term.variable().is_some() || term.is("named");
-        match (wanted, given) {
-            (Sort::Size | Sort::Counter, _) => self.signed(term),
-            (Sort::Cost, _) if !term.is("|") => self.costs(term, " + "),
-            (Sort::One(_), Sort::Many(_)) if self.lexicon.name(term) != "all" => {
-                format!("first({})", self.term(term))
-            }
-            (Sort::Many(Subject::Any), Sort::Color) => self.term(term),
-            (Sort::Many(_), _) if describes(given) && !is_named && !term.is("anything") => {
-                format!("all({})", self.term(term))
-            }
-            (
-                Sort::One(Subject::Object) | Sort::Many(Subject::Object),
-                Sort::One(Subject::Thing),
-            ) => {
-                format!("{}.as_permanent", self.operand(term))
-            }
-            _ => self.term(term),
-        }
-    }
-
-    fn call(&mut self, entry: &'a Entry, parts: &[Term]) -> String {
-        let signature = &entry.signature;
-        let is_default = |this: &Self, at: usize| match &entry.defaults[at] {
-            Some(default) if default.is("actor") => parts[at] == this.actor,
-            default => default.as_ref() == Some(&parts[at]),
-        };
-        let (mut arguments, mut skipped, mut is_labelled) = (Vec::new(), Vec::new(), false);
-        for (at, (part, input)) in parts.iter().zip(&signature.inputs).enumerate() {
-            // People write `draw(1)`, but not `sacrifice(1, creature)`.
-            let next = signature
-                .inputs
-                .get(at + 1)
-                .filter(|_| !is_default(self, at + 1))
-                .map(|it| it.sort);
-            let is_telling = *part == leaf(Head::Int(1))
-                && input.sort == Sort::Int
-                && (next == Some(Sort::Counter)
-                    || next.is_none()
-                        && at == 1
-                        && subject(signature.inputs[0].sort) == Subject::Player);
-            if is_default(self, at) && !is_telling {
-                skipped.push(input.sort);
-                continue;
-            }
-            is_labelled |= input.sort == Sort::Bool && input.optional
-                || skipped.iter().any(|other| could_confuse(*other, input.sort));
-            let payer = if matches!(&*signature.name, "pays" | "pay") && at > 0 {
-                &parts[0]
-            } else {
-                &self.actor
-            }
-            .clone();
-            let value = match input.sort {
-                _ if is_block(input) => self.block(part),
-                sort => self.acting(&payer, |this| this.argument(part, sort)),
-            };
-            arguments.push(if is_labelled { format!("{}: {value}", input.name) } else { value });
-        }
-        let has_receiver = !parts.is_empty()
-            && !is_default(self, 0)
-            && match signature.inputs[0].sort {
-                Sort::One(Subject::Player) | Sort::Many(Subject::Player) if entry.is_action() => {
-                    true
-                }
-                Sort::One(_) => {
-                    signature.kind() == Some(FunctionKind::Value)
-                        && (!matches!(signature.result, Sort::Bool | Sort::Token)
-                            || signature.result == Sort::Bool
-                                && !signature.inputs[0].optional
-                                && arguments.len() > 1)
-                }
-                _ => false,
-            };
-        let receiver = if has_receiver && !parts[0].is("if") {
-            arguments.remove(0) + "."
-        } else {
-            String::new()
-        };
-        // In a test, a bare property is the candidate's.
-        let is_bare = has_receiver
-            && parts[0].is("it")
-            && ["power", "toughness", "mana_value", "name"].contains(&&*signature.name);
-        let receiver = if is_bare { String::new() } else { receiver };
-        match arguments.is_empty() {
-            true => receiver + &signature.name,
-            false => format!("{receiver}{}({})", signature.name, arguments.join(", ")),
-        }
-    }
 }
 
 fn is_block(input: &Input) -> bool {
@@ -625,16 +379,5 @@ fn braced(lines: &[String]) -> String {
         [] => "{}".into(),
         [only] if !only.contains('\n') => format!("{{ {only} }}"),
         _ => format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  ")),
-    }
-}
-
-/// Whether an argument might be taken for an earlier parameter that was left out.
-fn could_confuse(skipped: Sort, given: Sort) -> bool {
-    match (skipped, given) {
-        (Sort::One(Subject::Player) | Sort::Many(Subject::Player), _) => {
-            matches!(given, Sort::One(it) | Sort::Many(it) if it != Subject::Object)
-        }
-        (Sort::Int | Sort::Count, _) => matches!(given, Sort::Int | Sort::Count),
-        _ => true,
     }
 }

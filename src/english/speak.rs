@@ -10,8 +10,10 @@ use super::{English, RulesText, WordingError, names, script};
 use crate::ir::{AbilityUse, CardDef, Face, Program, Supertype};
 use crate::text::Sources;
 
-/// How many rules are tried without, one at a time, when words read back wrongly.
-const MOST_RETRIES: usize = 48;
+/// How many rules are done without at once, when words read back wrongly.
+const MOST_BANNED: usize = 2;
+/// Bounds the rules tried for one way of saying an ability.
+const MOST_TRIES: usize = 200_000;
 /// Bounds the rules tried for one ability, as a game waits for its label.
 const MOST_WORK: usize = 1_000_000;
 
@@ -91,17 +93,21 @@ impl English {
         };
         speech.saying.start_ability();
         let meant = names::meaning(&self.lexicon, &speech.saying.values, line);
-        let (mut banned, mut misread, mut work) = (vec![0], None, 0);
-        while let Some(ban) = banned.pop().filter(|_| work < MOST_WORK) {
+        // Each entry is the rules to do without, and the last is tried next.
+        let (mut attempts, mut misread, mut work) = (vec![Vec::new()], None, 0);
+        let mut most_tries = MOST_TRIES;
+        while let Some(banned) = attempts.pop().filter(|_| work < MOST_WORK) {
+            let (discourse, said) = (speech.saying.clone(), speech.said.clone());
             let mut speaker =
-                Speaker::new(&self.grammar, speech.saying.clone(), speech.said.clone(), ban);
+                Speaker::new(&self.grammar, discourse, said, banned.clone(), most_tries);
             let is_said = speaker.say(goal, term) || speaker.say_longhand(goal, term);
             work += speaker.work;
-            if !is_said {
-                match ban {
-                    0 => return Err(self.smallest_call(&speaker)),
-                    _ => continue,
-                }
+            match is_said {
+                false if banned.is_empty() => return Err(self.smallest_call(&speaker)),
+                false => continue,
+                // Other words, if there are any, are not much harder to find than the first.
+                true if banned.is_empty() => most_tries = most_tries.min(5_000 + 2 * work),
+                true => {}
             }
             let words: Vec<&str> = speaker.words.iter().map(|it| &**it).collect();
             let (text, mut reading) = (speech.voice.spell(&words, true), speech.reading.clone());
@@ -110,24 +116,17 @@ impl English {
                 reading = speech.reading.clone();
                 self.lines(Printed { name: "", ..speech.card }, &text, &mut reading)
             });
-            if read.is_ok_and(|it| matches!(&it[..], [read] if names::meaning(&self.lexicon, &reading.values, read) == meant)) {
-                if let ["Enchant", noun @ ("creature" | "land" | "artifact")] | ["Enchant", noun @ "creature", "you", "control"] = words[..] {
-                    speech.voice.bearer = Some(noun.to_owned());
-                }
-                let is_listed = line.word().is_some() && words[0].starts_with(|it: char| it.is_ascii_lowercase()) && !text.ends_with('.');
-                (speech.saying, speech.said, speech.reading) = (speaker.discourse, speaker.said, reading);
+            let is_meant = |it: &Term| names::meaning(&self.lexicon, &reading.values, it) == meant;
+            if read.is_ok_and(|it| matches!(&it[..], [only] if is_meant(only))) {
+                speech.voice.note_bearer(&words);
+                let is_lower = words[0].starts_with(|it: char| it.is_ascii_lowercase());
+                let is_listed = line.word().is_some() && is_lower && !text.ends_with('.');
+                (speech.saying, speech.said, speech.reading) =
+                    (speaker.discourse, speaker.said, reading);
                 return Ok((text, is_listed));
             }
-            if ban == 0 {
-                for origin in speaker.used {
-                    banned.extend(
-                        (banned.len() < MOST_RETRIES && !banned.contains(&origin))
-                            .then_some(origin),
-                    );
-                }
-                banned.reverse();
-                misread = Some(WordingError::Ambiguous(text));
-            }
+            attempts.extend(retries(&banned, &speaker.discourse.used, &reading.used));
+            misread.get_or_insert(WordingError::Ambiguous(text));
         }
         Err(misread)
     }
@@ -141,4 +140,19 @@ impl English {
         let call = speaker.tried.iter().filter(is_to_blame).min_by_key(|it| (it.size(), *it))?;
         Some(WordingError::Unsayable(script::quote(&self.lexicon, call, &speaker.discourse.values)))
     }
+}
+
+/// What to do without next, the likeliest last. Words read back wrongly where a rule that said them
+/// is not the one that read them.
+fn retries(banned: &[usize], said: &[usize], read: &[usize]) -> Vec<Vec<usize>> {
+    let uses = |rules: &[usize], origin: &usize| rules.iter().filter(|it| *it == origin).count();
+    let firsts = said.iter().enumerate().filter(|(at, origin)| !said[..*at].contains(origin));
+    let (suspects, others): (Vec<_>, Vec<_>) =
+        firsts.map(|it| *it.1).partition(|origin| uses(said, origin) > uses(read, origin));
+    let candidates = match banned.len() {
+        0 => [suspects, others].concat(),
+        1..MOST_BANNED => suspects,
+        _ => Vec::new(),
+    };
+    candidates.into_iter().rev().map(|origin| [banned, &[origin]].concat()).collect()
 }

@@ -10,10 +10,10 @@ const TIGHT: [&str; 9] = [".", ",", ":", ";", "/", "'s", "'", "'ve", "'re"];
 #[derive(Default)]
 pub(super) struct Voice {
     /// Its name, or "this creature".
-    pub itself: String,
+    itself: String,
     pub is_spell: bool,
     /// What an Aura enchants, if one noun says it (303.4m).
-    pub bearer: Option<String>,
+    bearer: Option<String>,
 }
 
 /// Words as they would stand in the middle of a sentence.
@@ -37,6 +37,15 @@ impl Voice {
             _ => face.name.split(',').next().unwrap_or_default().to_owned(),
         };
         Voice { itself, is_spell, bearer: None }
+    }
+
+    /// Takes the noun of an enchant ability, if these words are one.
+    pub fn note_bearer(&mut self, words: &[&str]) {
+        if let ["Enchant", noun @ ("creature" | "land" | "artifact")]
+        | ["Enchant", noun @ "creature", "you", "control"] = words
+        {
+            self.bearer = Some((*noun).to_owned());
+        }
     }
 
     /// `starts` says whether the first word starts a sentence.

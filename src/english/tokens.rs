@@ -32,7 +32,7 @@ impl Token<'_> {
 }
 
 pub(super) fn split(text: &str) -> Vec<&str> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let (mut tokens, mut rest) = (Vec::with_capacity(text.len() / 3), text.trim_start());
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '{' => {
@@ -76,7 +76,12 @@ fn word_length(text: &str, is_word: bool) -> usize {
 /// Plain quotes and hyphens, and no reminder text (207.2a).
 pub(super) fn cleaned(text: &str) -> String {
     let (mut clean, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(letter) = rest.chars().next() {
+    loop {
+        let plain =
+            rest.bytes().take_while(|it| it.is_ascii() && !matches!(it, b'(' | b'\r')).count();
+        clean.push_str(&rest[..plain]);
+        rest = &rest[plain..];
+        let Some(letter) = rest.chars().next() else { break };
         let reminder = if letter == '(' { reminder_length(rest) } else { None };
         rest = &rest[reminder.unwrap_or(letter.len_utf8())..];
         match letter {
@@ -135,7 +140,8 @@ pub(super) fn hear<'t>(
     let words = split(without_heading(line, grammar, tokens));
     let (mut rest, mut is_quoted) = (&words[..], false);
     while let [word, after @ ..] = rest {
-        let is_named = tokens.last().is_some_and(|it| it.text == "named");
+        let mut before = tokens.iter().rev().map(|it| &*it.text);
+        let is_named = before.next() == Some("named") && before.next() != Some("differently");
         // In quotes, the name is of the card that grants the ability, not of its holder.
         let own =
             names.iter().find(|it| (is_named || !is_quoted) && rest.starts_with(it)).map(Vec::len);

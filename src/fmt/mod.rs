@@ -44,7 +44,7 @@ pub fn format_script(name: &str, text: &str) -> Result<String, Diagnostics> {
 }
 
 /// The formatted text, or the offset of the first item that would read differently in it.
-fn settled(text: &str) -> Result<String, usize> {
+pub(crate) fn settled(text: &str) -> Result<String, usize> {
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let ending = crate::text::line_ending(text);
     let items = tokenize(text).ok_or(0_usize)?;

@@ -2,8 +2,8 @@
 
 use crate::Limits;
 use crate::text::{has_extension, too_large};
-use std::collections::HashMap;
-use std::ffi::OsString;
+use foldhash::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -47,13 +47,12 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
         return Ok(vec![path.to_owned()]);
     }
     let matches = |path: &Path| has_extension(path, extension);
-    let is_hidden =
-        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
     // The entries of one folder differ only in their names, which whole paths are quicker to compare by.
     let by_name = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
     let walk = WalkDir::new(path).follow_links(true).sort_by(by_name).into_iter();
     let mut found = Vec::new();
-    for entry in walk.filter_entry(|e| e.depth() == 0 || !is_hidden(e.path())) {
+    for entry in walk.filter_entry(|e| e.depth() == 0 || !is_hidden(e.file_name())) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && matches(entry.path()) => {
                 found.push(entry.into_path());
@@ -62,7 +61,7 @@ pub fn find_files(path: &Path, extension: &str) -> Result<Vec<PathBuf>, ReadErro
             Err(error) => {
                 let at = error.path().unwrap_or(path).to_owned();
                 // Emacs locks a file with a hidden dead link beside it, named `.#` and its name.
-                if error.depth() > 0 && is_hidden(&at) {
+                if error.depth() > 0 && at.file_name().is_some_and(is_hidden) {
                     continue;
                 }
                 // A link back to a parent, or a dead link to something else, hides no file.

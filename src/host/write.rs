@@ -103,6 +103,10 @@ fn nameless(folder: &Path) -> Option<File> {
 #[cfg(target_os = "linux")]
 fn give_name(file: &File, path: &Path) -> io::Result<()> {
     use rustix::fs::{AtFlags, CWD, linkat};
+    // Older kernels let only some users do this, and everyone go through `/proc`.
+    if linkat(file, "", CWD, path, AtFlags::EMPTY_PATH).is_ok() {
+        return Ok(());
+    }
     let opened = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
     Ok(linkat(CWD, &opened, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }

@@ -4,7 +4,7 @@ use super::indent::indented;
 use super::printed::PrintedCard;
 use super::report::Stop;
 use super::script;
-use crate::fmt::format_script;
+use crate::fmt::{format_script, settled};
 use crate::host::{Library, LibraryBuilder};
 use crate::text::{Diagnostic, Diagnostics};
 use rayon::prelude::*;
@@ -40,7 +40,8 @@ impl Translator {
 
     fn formatted(&self, card: &PrintedCard) -> Result<String, Stop> {
         let script = script::write(card, &self.words)?;
-        match indented(&script) {
+        // The check that follows finds whatever else `format_script` would refuse.
+        match indented(&script).or_else(|| settled(&script).ok()) {
             Some(script) => Ok(script),
             None => format_script("", &script).map_err(|it| refusal(&it.list[0], &it)),
         }

@@ -2,7 +2,7 @@
 
 use super::report::ImportError;
 use crate::host::{create_file_unsynced, find_files, write_file};
-use crate::text::{decode, fold_name};
+use crate::text::{StableHash, decode, fold_name};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::{fs, io, iter};
@@ -177,8 +177,9 @@ fn file_stem(name: &str) -> String {
     }
 }
 
-/// FNV-1a, which is the same in every version. A change of line endings is no edit.
+/// A change of line endings is no edit.
 fn fingerprint(text: &str) -> u64 {
-    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    text.bytes().filter(|byte| *byte != b'\r').fold(0xcbf2_9ce4_8422_2325, mix)
+    let mut hash = StableHash::new();
+    text.bytes().filter(|byte| *byte != b'\r').for_each(|byte| hash.byte(byte));
+    hash.finish()
 }

@@ -26,7 +26,7 @@ use std::io::Read;
 use std::path::Path;
 
 /// Each batch compiles the standard library again, and holds its cards in memory.
-const BATCH_SIZE: usize = 4000;
+const BATCH_SIZE: usize = 10_000;
 
 /// Writes a script for each card in some files of card data.
 ///

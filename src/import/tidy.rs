@@ -48,11 +48,18 @@ pub(super) fn letters(text: &str) -> String {
 }
 
 fn spaced(text: &str) -> String {
+    let is_odd = |pair: &[u8]| pair[0] < b' ' || pair == b"  ";
+    if text.is_ascii() && text.trim() == text && !text.as_bytes().windows(2).any(is_odd) {
+        return text.to_owned();
+    }
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn type_line(line: &str) -> String {
-    let line = letters(line).replace("--", "—").replace(" -", " —").replace("- ", "— ");
+    let mut line = letters(line);
+    if line.contains('-') {
+        line = line.replace("--", "—").replace(" -", " —").replace("- ", "— ");
+    }
     let line = match line.split_once('-') {
         // "Creature-Elf", and not "Assembly-Worker".
         Some((types, subtypes)) if !line.contains('—') => format!("{types}—{subtypes}"),
@@ -83,7 +90,9 @@ fn paragraph(line: &str) -> String {
         Some(mode) => format!("• {mode}"),
         None => line.to_owned(),
     };
-    line = line.replace("--", "—").replace(" - ", " — ");
+    if line.contains('-') {
+        line = line.replace("--", "—").replace(" - ", " — ");
+    }
     if let Some(start) = line.strip_suffix(" -") {
         line = format!("{start} —");
     }
@@ -92,12 +101,12 @@ fn paragraph(line: &str) -> String {
     {
         line = format!("{cost}:{effect}");
     }
-    let mut is_in_symbol = false;
-    let upper = |letter: char| {
-        is_in_symbol = letter == '{' || is_in_symbol && letter != '}';
-        if is_in_symbol { letter.to_ascii_uppercase() } else { letter }
-    };
-    line.chars().map(upper).collect()
+    let mut done = 0;
+    while let Some(open) = line[done..].find('{').map(|at| done + at) {
+        done = line[open..].find('}').map_or(line.len(), |at| open + at);
+        line[open..done].make_ascii_uppercase();
+    }
+    line
 }
 
 /// MTGJSON puts a loyalty cost in brackets, and people type its minus as a hyphen.

@@ -33,9 +33,9 @@ bitflags::bitflags! {
         /// Holds a continuous effect on characteristics or control.
         const CHANGE = 1 << 16;
         const NAME_SPELLS = 1 << 17;
-/// Starts an effect that lasts "for as long as".
-const LAST_WHILE = 1 << 18;
-const ASSIGN = 1 << 19;
+        /// Starts an effect that lasts "for as long as".
+        const LAST_WHILE = 1 << 18;
+        const ASSIGN = 1 << 19;
     }
 }
 

@@ -105,6 +105,14 @@ pub(crate) struct Program {
     pub limits: crate::Limits,
 }
 
+/// The lengths of the lists that a card adds to.
+pub(crate) struct Extent {
+    nodes: usize,
+    abilities: usize,
+    cards: usize,
+    links: usize,
+}
+
 impl Default for Program {
     fn default() -> Program {
         Program {
@@ -148,6 +156,26 @@ impl Program {
         self.spans.reserve(nodes);
         self.facts.reserve(nodes);
         self.abilities.reserve(abilities);
+    }
+
+    pub fn extent(&self) -> Extent {
+        let Program { nodes, abilities, cards, links, .. } = self;
+        Extent {
+            nodes: nodes.len(),
+            abilities: abilities.len(),
+            cards: cards.len(),
+            links: links.len(),
+        }
+    }
+
+    /// Forgets the cards that were added since then. No definition may have been.
+    pub fn truncate(&mut self, extent: Extent) {
+        self.nodes.truncate(extent.nodes);
+        self.spans.truncate(extent.nodes);
+        self.facts.truncate(extent.nodes);
+        self.abilities.truncate(extent.abilities);
+        self.cards.truncate(extent.cards);
+        self.links.truncate(extent.links);
     }
 
     /// A kind of event that differs from any other of its name, unless there are too many.

@@ -5,7 +5,7 @@ use super::{AbilityDef, AbilityKind, AbilityUse, KeywordId, Node, NodeId, Progra
 impl AbilityDef {
     /// The tops of all its trees of code.
     pub fn roots(&self) -> Vec<NodeId> {
-        let mut roots = Vec::with_capacity(16);
+        let mut roots = Vec::with_capacity(32);
         match &self.kind {
             AbilityKind::Activated { cost, .. } | AbilityKind::CastOption { cost, .. } => {
                 roots.push(*cost);
@@ -57,12 +57,17 @@ impl Program {
 
     /// The abilities that some lines stand for, with their keywords written out.
     pub fn abilities_in(&self, lines: &[AbilityUse]) -> Vec<&AbilityDef> {
-        let of_line = |line: &AbilityUse| match line {
-            AbilityUse::Ability(id) => vec![&self[*id]],
-            AbilityUse::Keyword(id, _) => self.abilities_in(&self[*id].abilities),
-            AbilityUse::Parameter(_) => Vec::new(),
-        };
-        lines.iter().flat_map(of_line).collect()
+        let mut abilities = Vec::new();
+        for line in lines {
+            match line {
+                AbilityUse::Ability(id) => abilities.push(&self[*id]),
+                AbilityUse::Keyword(id, _) => {
+                    abilities.extend(self.abilities_in(&self[*id].abilities))
+                }
+                AbilityUse::Parameter(_) => {}
+            }
+        }
+        abilities
     }
 
     /// The keywords of some lines, and those that they are made of.

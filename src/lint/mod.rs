@@ -24,10 +24,11 @@ pub(crate) use subject::Compiled;
 
 use crate::ir::Program;
 use crate::syntax::SET_FILE;
-use crate::syntax::ast::Item;
+use crate::syntax::ast::{Item, ItemKind, LineKind};
 use crate::text::{Diagnostic, FileId, Sources, Span};
 use catalog::Entry;
 use foldhash::HashMap;
+use rules::{attached_on_non_attachment, spelt_out_keyword};
 use subject::Subject;
 
 struct Lint {
@@ -56,35 +57,89 @@ impl Tier<'_> {
     }
 }
 
-/// Lints every script that is not built in. `sound` holds the items with no error, by their span.
-pub(crate) fn run(
-    program: &Program,
-    sources: &Sources,
-    tiers: &[Vec<Item>],
-    sound: &HashMap<Span, Compiled>,
-    levels: &Levels,
-) -> Vec<Diagnostic> {
-    let is_built_in = |item: &Item| sources.is_built_in(item.span);
-    let stdlib = tiers.last().map_or(&[][..], Vec::as_slice);
-    let shared = subject::Shared::new(program, sources, stdlib, sound);
-    let mut all = Vec::new();
-    for items in tiers.iter().filter(|items| !items.iter().all(is_built_in)) {
-        let (tier, mut found) = (Tier { items, sources }, Vec::new());
-        for item in items.iter().filter(|item| !is_built_in(item)) {
+/// What is worked out once, for every item that is linted.
+pub(crate) struct Linter<'a> {
+    sources: &'a Sources,
+    stdlib_keywords: spelt_out_keyword::Templates<'a>,
+    /// By `FunctionId`.
+    reads_own_host: Vec<bool>,
+}
+
+impl<'a> Linter<'a> {
+    /// `sound` holds the items with no error, by their span.
+    pub fn new(
+        program: &Program,
+        sources: &'a Sources,
+        stdlib: &'a [Item],
+        sound: &HashMap<Span, Compiled>,
+    ) -> Linter<'a> {
+        let keywords =
+            stdlib.iter().filter_map(|item| match (&item.kind, sound.get(&item.span)?) {
+                (ItemKind::Definition(syntax), Compiled::Keyword(id)) => Some((syntax, *id)),
+                _ => None,
+            });
+        Linter {
+            sources,
+            stdlib_keywords: spelt_out_keyword::Templates::new(keywords, program),
+            reads_own_host: attached_on_non_attachment::host_readers(program),
+        }
+    }
+
+    /// Lints each of these items that is sound, and is not built in.
+    pub fn review(
+        &self,
+        items: &[Item],
+        program: &Program,
+        sound: &HashMap<Span, Compiled>,
+        review: &mut Review,
+    ) {
+        for item in items.iter().filter(|item| !self.sources.is_built_in(item.span)) {
             let Some(compiled) = sound.get(&item.span) else { continue };
-            let subject = Subject::new(&shared, item, *compiled);
+            let subject = Subject::new(self, program, item, *compiled);
             for lint in rules::ALL {
                 if let Check::Item(check) = lint.check {
-                    check(&subject, &mut found);
+                    check(&subject, &mut review.found);
                 }
             }
         }
+    }
+}
+
+/// The linting of one tier, so far.
+#[derive(Default)]
+pub(crate) struct Review {
+    found: Vec<Diagnostic>,
+    outlines: Vec<Item>,
+}
+
+impl Review {
+    /// Keeps what the lints of a whole tier read of a card: its names and its levels.
+    pub fn outline(&mut self, mut card: Item) {
+        if let ItemKind::Card(_, lines) = &mut card.kind {
+            lines.retain(|line| matches!(line.kind, LineKind::Level(_) | LineKind::Face(..)));
+            lines.shrink_to_fit();
+        }
+        self.outlines.push(card);
+    }
+
+    /// Adds the outlined cards to the tier's items, lints it as a whole, and applies the levels.
+    pub fn conclude(
+        mut self,
+        items: &mut Vec<Item>,
+        sources: &Sources,
+        sound: &HashMap<Span, Compiled>,
+        levels: &Levels,
+    ) -> Vec<Diagnostic> {
+        items.append(&mut self.outlines);
+        if items.iter().all(|item| sources.is_built_in(item.span)) {
+            return Vec::new();
+        }
+        let tier = Tier { items, sources };
         for lint in rules::ALL {
             if let Check::Tier(check) = lint.check {
-                check(&tier, &mut found);
+                check(&tier, &mut self.found);
             }
         }
-        all.extend(levels.apply(&tier, sound, found));
+        levels.apply(&tier, sound, self.found)
     }
-    all
 }

@@ -1,10 +1,9 @@
 //! One card or definition, as written and as compiled.
 
-use super::rules::{attached_on_non_attachment, spelt_out_keyword};
+use super::Linter;
 use crate::ir::*;
 use crate::syntax::ast::{self, Body, Item, ItemKind, Line, LineKind, Name};
-use crate::text::{Sources, Span};
-use foldhash::HashMap;
+use crate::text::Span;
 
 /// What an item became.
 #[derive(Clone, Copy)]
@@ -16,39 +15,8 @@ pub(crate) enum Compiled {
     Intrinsic(usize),
 }
 
-/// What is worked out once, for every subject.
-pub(super) struct Shared<'a> {
-    pub program: &'a Program,
-    pub sources: &'a Sources,
-    pub stdlib_keywords: Vec<spelt_out_keyword::Template<'a>>,
-    /// By `FunctionId`.
-    pub reads_own_host: Vec<bool>,
-}
-
-impl<'a> Shared<'a> {
-    pub fn new(
-        program: &'a Program,
-        sources: &'a Sources,
-        stdlib: &'a [Item],
-        sound: &HashMap<Span, Compiled>,
-    ) -> Shared<'a> {
-        let template = |item: &'a Item| match (&item.kind, sound.get(&item.span)?) {
-            (ItemKind::Definition(syntax), Compiled::Keyword(id)) => {
-                spelt_out_keyword::Template::of(syntax, &program[*id], program)
-            }
-            _ => None,
-        };
-        Shared {
-            program,
-            sources,
-            stdlib_keywords: stdlib.iter().filter_map(template).collect(),
-            reads_own_host: attached_on_non_attachment::host_readers(program),
-        }
-    }
-}
-
 pub(super) struct Subject<'a> {
-    pub shared: &'a Shared<'a>,
+    pub linter: &'a Linter<'a>,
     pub program: &'a Program,
     pub item: &'a Item,
     /// Those of a card or a token.
@@ -73,10 +41,14 @@ pub(super) struct Side<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(shared: &'a Shared<'a>, item: &'a Item, compiled: Compiled) -> Subject<'a> {
-        let program = shared.program;
-        let (faces, nodes, abilities) = (Vec::new(), Vec::new(), Vec::new());
-        let mut subject = Subject { shared, program, item, faces, nodes, abilities };
+    pub fn new(
+        linter: &'a Linter<'a>,
+        program: &'a Program,
+        item: &'a Item,
+        compiled: Compiled,
+    ) -> Subject<'a> {
+        let (faces, nodes, abilities) = (Vec::new(), Vec::with_capacity(64), Vec::new());
+        let mut subject = Subject { linter, program, item, faces, nodes, abilities };
         match compiled {
             Compiled::Card(id) => {
                 program[id].faces.iter().for_each(|face| subject.add_lines(&face.abilities));
@@ -125,7 +97,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn text(&self, span: Span) -> &'a str {
-        self.shared.sources.text(span)
+        self.linter.sources.text(span)
     }
 
     /// The name of the definition that a node calls, and the arguments.

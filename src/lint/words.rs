@@ -1,9 +1,9 @@
 //! The words of the stdlib, with their signatures and documentation.
 
 use crate::built_in;
+use crate::syntax;
 use crate::syntax::ast::{Body, Definition, ItemKind, Name, TypeName};
 use crate::text::{FileId, Sources};
-use crate::{ir::FunctionKind, syntax};
 
 /// One script of the stdlib.
 pub(super) struct Page {
@@ -68,22 +68,8 @@ fn page(path: String, text: &str) -> Page {
 }
 
 fn signature(definition: &Definition, sources: &Sources) -> String {
-    let kind = match definition.body {
-        Body::Function(kind, _) | Body::Builtin(kind) => match kind {
-            FunctionKind::Value => "value",
-            FunctionKind::Filter => "filter",
-            FunctionKind::Pattern => "pattern",
-            FunctionKind::Action => "action",
-            FunctionKind::Effect => "effect",
-        },
-        Body::Extern => "extern action",
-        Body::Keyword(_) => "keyword",
-        Body::Event { .. } => "event",
-        Body::Mark => "mark",
-        Body::Token(_) => "token",
-        Body::Designation { .. } => "designation",
-    };
-    let mut text = format!("{kind} {}", definition.name.text);
+    let lead = if matches!(definition.body, Body::Extern) { "extern " } else { "" };
+    let mut text = format!("{lead}{} {}", definition.body.word(), definition.name.text);
     let parameters = definition.parameters.iter().map(|it| {
         let default = it.default.as_ref().map(|value| format!(" = {}", sources.text(value.span)));
         format!("{}: {}{}", it.name.text, type_name(&it.ty), default.unwrap_or_default())

@@ -67,6 +67,27 @@ pub(crate) enum Body {
     },
 }
 
+impl Body {
+    /// The word that says what kind of definition it is.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Body::Function(kind, _) | Body::Builtin(kind) => match kind {
+                FunctionKind::Value => "value",
+                FunctionKind::Filter => "filter",
+                FunctionKind::Pattern => "pattern",
+                FunctionKind::Action => "action",
+                FunctionKind::Effect => "effect",
+            },
+            Body::Extern => "action",
+            Body::Keyword(_) => "keyword",
+            Body::Event { .. } => "event",
+            Body::Mark => "mark",
+            Body::Token(_) => "token",
+            Body::Designation { .. } => "designation",
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Parameter {
     pub name: Name,
@@ -123,6 +144,11 @@ pub(crate) struct Ability {
 impl Ability {
     pub fn has_flag(&self, flag: &str) -> bool {
         self.flags.iter().any(|name| name.text == flag)
+    }
+
+    /// Whether it is a way to cast its card, or a cost of doing so.
+    pub fn is_cast_option(&self) -> bool {
+        matches!(&*self.word.text, "alternative" | "additional" | "optional" | "castable")
     }
 }
 

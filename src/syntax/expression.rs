@@ -1,7 +1,7 @@
 //! Reads expressions and statements.
 
 use super::ast::*;
-use super::{Children, Read, Reader, Rule, compact};
+use super::{Children, Read, Reader, Rule};
 use crate::text::{Diagnostic, Span};
 use pest::iterators::Pair;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
@@ -102,7 +102,7 @@ impl Reader {
     }
 
     fn each(&self, pair: &Pair<Rule>, rule: Rule) -> Read<Vec<Expr>> {
-        compact(pair.all(rule).map(|child| self.expression(child)))
+        pair.all(rule).map(|child| self.expression(child)).collect()
     }
 
     fn mode(&self, pair: Pair<Rule>) -> Read<Mode> {
@@ -128,7 +128,8 @@ impl Reader {
         let mut parts = pair.into_inner();
         let mut part = || parts.next().expect("a call has a word and arguments");
         let (name, list) = (self.name(part()), part());
-        Ok(Call { name, arguments: Some(compact(list.all(Rule::argument).map(argument))?), span })
+        let arguments = list.all(Rule::argument).map(argument).collect::<Read<_>>()?;
+        Ok(Call { name, arguments: Some(arguments), span })
     }
 
     fn duration(&self, pair: Pair<Rule>) -> Read<Duration> {
@@ -180,6 +181,11 @@ impl Reader {
     }
 
     fn operators(&self, pair: Pair<Rule>) -> Read<Expr> {
+        let mut parts = pair.into_inner();
+        // Most expressions have no operator.
+        if parts.len() == 1 {
+            return self.expression(parts.next().expect("there is one part"));
+        }
         PRECEDENCE
             .map_primary(|primary| self.expression(primary))
             .map_prefix(|operator, operand| {
@@ -219,7 +225,7 @@ impl Reader {
                 }
                 Ok(Expr { kind: ExprKind::Infix(operator, left, right), span })
             })
-            .parse(pair.into_inner())
+            .parse(parts)
     }
 }
 

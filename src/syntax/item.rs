@@ -1,7 +1,7 @@
 //! Reads items, and the lines of cards.
 
 use super::ast::*;
-use super::{Children, Read, Reader, Rule, compact};
+use super::{Children, Read, Reader, Rule};
 use crate::ir::{FunctionKind, Layout};
 use crate::text::Diagnostic;
 use pest::iterators::Pair;
@@ -86,7 +86,7 @@ impl Reader {
         let lines = pair.into_inner().filter(|line| {
             !matches!(line.as_rule(), Rule::open_brace | Rule::close_brace | Rule::separator)
         });
-        compact(lines.map(|line| Ok(Line { span: self.span(&line), kind: self.line(line)? })))
+        lines.map(|line| Ok(Line { span: self.span(&line), kind: self.line(line)? })).collect()
     }
 
     fn line(&self, pair: Pair<Rule>) -> Read<LineKind> {
@@ -132,7 +132,7 @@ impl Reader {
             Rule::level => LineKind::Level(self.level(&pair)),
             Rule::keyword_line => {
                 let uses = pair.into_inner().filter(|part| part.as_rule() != Rule::comma);
-                LineKind::Keywords(compact(uses.map(|keyword| self.call(keyword)))?)
+                LineKind::Keywords(uses.map(|keyword| self.call(keyword)).collect::<Read<_>>()?)
             }
             _ => LineKind::Ability(self.ability(pair)?),
         })
@@ -187,7 +187,6 @@ impl Reader {
                 return Err(error.with_help("join the two with `and`").into());
             }
         }
-        ability.head.shrink_to_fit();
         Ok(ability)
     }
 }

@@ -14,6 +14,7 @@ use crate::text::{Diagnostic, FileId, Span};
 use ast::{Item, ItemKind, Name};
 use pest::Parser;
 use pest::iterators::Pair;
+use std::rc::Rc;
 use unicode_normalization::UnicodeNormalization;
 
 /// The script that marks the root of a set.
@@ -25,56 +26,58 @@ struct Grammar;
 
 /// The items of a file. One that cannot be read is `Broken`, and has one diagnostic.
 pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
-    parse_within(file, text, layout::DEEPEST, diagnostics)
+    split(file, text, layout::DEEPEST).map(|item| item.parse(diagnostics)).collect()
 }
 
-/// The same, with a limit on nesting.
-pub(crate) fn parse_within(
-    file: FileId,
-    text: &str,
-    deepest: usize,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Item> {
+/// The items of a file, to be parsed when each is wanted. `deepest` limits their nesting.
+pub(crate) fn split(file: FileId, text: &str, deepest: usize) -> impl Iterator<Item = Unparsed> {
     let (cleaned, chunks) = layout::split(file, text, deepest);
-    let mut items = Vec::with_capacity(chunks.len());
-    for chunk in chunks {
-        let source = &cleaned[chunk.range.clone()];
-        let reader = Reader { file, offset: chunk.range.start };
-        let read = match chunk.fault {
-            Some(fault) => Err(Box::new(fault)),
-            None => reader.read(source),
-        };
-        let kind = read.unwrap_or_else(|fault| {
+    let cleaned = Rc::new(cleaned);
+    chunks.into_iter().map(move |chunk| Unparsed { file, cleaned: cleaned.clone(), chunk })
+}
+
+pub(crate) struct Unparsed {
+    file: FileId,
+    /// The whole file.
+    cleaned: Rc<String>,
+    chunk: layout::Chunk,
+}
+
+impl Unparsed {
+    fn source(&self) -> &str {
+        &self.cleaned[self.chunk.range.clone()]
+    }
+
+    pub fn is_card(&self) -> bool {
+        self.source().starts_with("card ")
+    }
+
+    pub fn parse(mut self, diagnostics: &mut Vec<Diagnostic>) -> Item {
+        let (fault, source) = (self.chunk.fault.take(), self.source());
+        let reader = Reader { file: self.file, offset: self.chunk.range.start };
+        let kind = fault.map_or_else(|| reader.read(source), Err).unwrap_or_else(|fault| {
             diagnostics.push(*fault);
             ItemKind::Broken(reader.defined_name(source))
         });
-        items.push(Item { doc: chunk.doc, kind, span: reader.range(0, source.len()) });
+        let span = reader.range(0, source.len());
+        Item { doc: self.chunk.doc, kind, span }
     }
-    items
 }
 
 /// A script with its cards cut out. What is left keeps its line numbers.
 #[cfg(feature = "cli")]
 pub(crate) fn without_cards(text: &str) -> String {
     let (mut kept, mut at) = (String::new(), 0);
-    for layout::Chunk { range, .. } in layout::split(FileId(0), text, layout::DEEPEST).1 {
-        if text[range.clone()].starts_with("card ") {
-            kept.push_str(&text[at..range.start]);
-            at = range.end;
-            kept.extend(text[range].matches('\n'));
-        }
+    for card in split(FileId(0), text, layout::DEEPEST).filter(Unparsed::is_card) {
+        let range = card.chunk.range;
+        kept.push_str(&text[at..range.start]);
+        at = range.end;
+        kept.extend(text[range].matches('\n'));
     }
     kept + &text[at..]
 }
 
 type Read<T> = Result<T, Box<Diagnostic>>;
-
-/// A list with no room to spare. Most lists have one entry, and a large set keeps millions.
-fn compact<T>(entries: impl Iterator<Item = Read<T>>) -> Read<Vec<T>> {
-    let mut list = entries.collect::<Read<Vec<T>>>()?;
-    list.shrink_to_fit();
-    Ok(list)
-}
 
 /// Turns the pairs of one item into its tree.
 struct Reader {
@@ -111,11 +114,12 @@ impl Reader {
 
     fn span(&self, pair: &Pair<Rule>) -> Span {
         let span = pair.as_span();
-        self.range(span.start(), span.start() + span.as_str().trim_end().len())
+        self.range(span.start(), span.start() + span.as_str().trim_ascii_end().len())
     }
 
     fn name(&self, pair: Pair<Rule>) -> Name {
-        let (start, written) = (pair.as_span().start(), pair.as_str().trim_end());
+        let span = pair.as_span();
+        let (start, written) = (span.start(), span.as_str().trim_ascii_end());
         let text =
             if written.is_ascii() { written.to_owned() } else { written.replace('’', "'") };
         Name { text, span: self.range(start, start + written.len()) }

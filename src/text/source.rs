@@ -8,7 +8,11 @@ pub(crate) const BUILT_IN: &str = "<built in>/";
 
 /// Whether a file's name ends so, in either case.
 pub fn has_extension(path: &std::path::Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    // Taking a path apart is slow, and a set may have a file for every card.
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let (rest, ending) = bytes.split_at(bytes.len().saturating_sub(extension.len()));
+    ending.eq_ignore_ascii_case(extension.as_bytes())
+        && matches!(rest, [.., last, b'.'] if !std::path::is_separator(char::from(*last)))
 }
 
 /// What to say of a file that is past a limit.

@@ -13,7 +13,8 @@ use crate::host::{ReadError, Value, find_files};
 use crate::lint::Levels;
 use crate::syntax::SET_FILE;
 use crate::text::{Diagnostics, Span, decode, has_extension};
-use std::collections::{BTreeMap, HashSet};
+use foldhash::HashSet;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -165,7 +166,9 @@ impl LibraryBuilder {
 
     /// Adds the text of the file whose real path is `real`.
     pub(crate) fn file(mut self, real: &Path, name: String, text: String) -> Self {
-        if let Some(root) = real.parent().filter(|_| real.ends_with(SET_FILE)) {
+        if real.ends_with(SET_FILE)
+            && let Some(root) = real.parent()
+        {
             let missing = set::uses(&text).into_iter().filter(|it| !root.join(&it.text).is_dir());
             self.missing_sets.extend(missing.map(|folder| (name.clone(), folder.span)));
         }

@@ -71,7 +71,7 @@ impl Record {
             "toughness" => self.toughness = given(text),
             "loyalty" => self.face.loyalty = given(text),
             "defense" => self.face.defense = given(text),
-            "object" => self.object = text,
+            "object" => self.object = text.trim().to_lowercase(),
             "layout" => self.layout = text,
             "details" => self.details = text,
             "set_type" => self.is_joke = text == "funny",
@@ -86,8 +86,13 @@ impl Record {
     pub fn is_card(&self) -> bool {
         let is_typed = !self.face.type_line.is_empty() || !self.faces.is_empty();
         let has_rules = self.is_like_a_card || !self.face.text.is_empty();
-        self.object == "card"
-            || self.object.is_empty() && !self.face.name.is_empty() && is_typed && has_rules
+        let is_whole = match self.object.as_str() {
+            "" => has_rules,
+            "card_face" => false,
+            // What only mentions a card, such as a `related_card`, leaves out its text.
+            _ => !self.face.text.is_empty(),
+        };
+        self.object == "card" || !self.face.name.is_empty() && is_typed && is_whole
     }
 
     pub fn card_name(&self) -> &str {

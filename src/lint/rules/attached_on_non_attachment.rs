@@ -32,7 +32,7 @@ pub(in crate::lint) const LINT: Lint = Lint {
 };
 
 fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
-    let (program, readers) = (subject.program, &subject.shared.reads_own_host);
+    let (program, readers) = (subject.program, &subject.linter.reads_own_host);
     for side in &subject.faces {
         let attachments = [Subtype::AURA, Subtype::EQUIPMENT, Subtype::FORTIFICATION];
         let mut nodes = side.written.iter().flat_map(|(_, nodes)| nodes);

@@ -5,7 +5,8 @@ use crate::lint::subject::{Subject, word};
 use crate::lint::{Check, Entry, Lint};
 use crate::syntax::ast::Definition;
 use crate::text::Diagnostic;
-use std::mem::discriminant;
+use foldhash::HashMap;
+use std::mem::{Discriminant, discriminant};
 
 const CODE: &str = "spelt-out-keyword";
 
@@ -34,28 +35,43 @@ pub(in crate::lint) const LINT: Lint = Lint {
 };
 
 /// A keyword that stands for one ability.
-pub(in crate::lint) struct Template<'a> {
+struct Template<'a> {
     syntax: &'a Definition,
-    ability: &'a AbilityDef,
+    ability: AbilityId,
     roots: Vec<NodeId>,
 }
 
-impl<'a> Template<'a> {
-    pub fn of(syntax: &'a Definition, keyword: &KeywordDef, program: &'a Program) -> Option<Self> {
-        let [AbilityUse::Ability(id)] = keyword.abilities[..] else { return None };
-        let ability = &program[id];
-        // A keyword such as kicker only gives a name to a cost that any card may have.
-        let only_names = matches!(ability.kind, AbilityKind::CastOption { .. })
-            && program[ability.body] == Node::Nothing;
-        (!only_names).then(|| Template { syntax, ability, roots: ability.roots() })
+/// What an ability must have in common with a keyword: its kind, and how many trees of code it has.
+type Outline = (Discriminant<AbilityKind>, usize);
+
+pub(in crate::lint) struct Templates<'a>(HashMap<Outline, Vec<Template<'a>>>);
+
+impl<'a> Templates<'a> {
+    pub fn new(
+        keywords: impl Iterator<Item = (&'a Definition, KeywordId)>,
+        program: &Program,
+    ) -> Self {
+        let mut templates = HashMap::<_, Vec<_>>::default();
+        for (syntax, keyword) in keywords {
+            let [AbilityUse::Ability(ability)] = program[keyword].abilities[..] else { continue };
+            let AbilityDef { kind, body, .. } = &program[ability];
+            // A keyword such as kicker only gives a name to a cost that any card may have.
+            if !matches!(kind, AbilityKind::CastOption { .. }) || program[*body] != Node::Nothing {
+                let roots = program[ability].roots();
+                let alike = templates.entry((discriminant(kind), roots.len())).or_default();
+                alike.push(Template { syntax, ability, roots });
+            }
+        }
+        Templates(templates)
     }
 }
 
 fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
     for (ability, _) in subject.faces.iter().flat_map(|side| &side.written) {
         let roots = ability.roots();
-        let mut templates = subject.shared.stdlib_keywords.iter();
-        let Some((name, call)) = templates
+        let alike =
+            subject.linter.stdlib_keywords.0.get(&(discriminant(&ability.kind), roots.len()));
+        let Some((name, call)) = (alike.into_iter().flatten())
             .find_map(|it| Some((&it.syntax.name.text, as_keyword(ability, &roots, it, subject)?)))
         else {
             continue;
@@ -88,9 +104,8 @@ fn as_keyword(
             (Node::Call(..), Node::Pattern(..)) | (Node::Pattern(..), Node::Call(..)) => true,
             _ => false,
         };
-    if template.roots.len() != roots.len()
-        || template.roots.iter().zip(roots).any(differ)
-        || !have_one_shape(template.ability, ability)
+    if template.roots.iter().zip(roots).any(differ)
+        || !have_one_shape(&program[template.ability], ability)
     {
         return None;
     }

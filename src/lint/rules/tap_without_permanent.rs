@@ -34,10 +34,14 @@ pub(in crate::lint) const LINT: Lint = Lint {
 
 fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
     let program = subject.program;
+    let is_symbol = |node: &NodeId| matches!(program[*node], Node::TapSymbol | Node::UntapSymbol);
+    if !subject.nodes.iter().any(is_symbol) {
+        return;
+    }
     let mut report = |costs: Vec<NodeId>, reason: &str| {
         for node in program.nodes_under(costs) {
             let span = program.span(node);
-            if matches!(program[node], Node::TapSymbol | Node::UntapSymbol) && subject.holds(span) {
+            if is_symbol(&node) && subject.holds(span) {
                 let message = format!("`{}` can never be paid", subject.text(span));
                 found.push(Diagnostic::warning(CODE, span, message).with_label(reason));
             }

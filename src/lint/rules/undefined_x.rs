@@ -33,6 +33,14 @@ pub(in crate::lint) const LINT: Lint = Lint {
 fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
     let program = subject.program;
     let has_x = |node: &NodeId| program.does(*node, Does::READ_X);
+    let reads_x = |node: &NodeId| match &program[*node] {
+        Node::X | Node::Mana(_) => has_x(node),
+        Node::Call(function, _) => has_x(&program[*function].body),
+        _ => false,
+    };
+    if !subject.nodes.iter().any(reads_x) {
+        return;
+    }
     let is_option = |it: &AbilityDef| matches!(it.kind, AbilityKind::CastOption { .. });
     let chooses_x = |line: &AbilityUse| match line {
         AbilityUse::Ability(id) => {
@@ -65,11 +73,6 @@ fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
             AbilityUse::Ability(id) => program[*id].roots(),
             AbilityUse::Keyword(_, arguments) => arguments.to_vec(),
             AbilityUse::Parameter(_) => continue,
-        };
-        let reads_x = |node: &NodeId| match &program[*node] {
-            Node::X | Node::Mana(_) => has_x(node),
-            Node::Call(function, _) => has_x(&program[*function].body),
-            _ => false,
         };
         let reads = program.nodes_under(roots).into_iter().filter(reads_x);
         let Some(span) = reads.map(|it| program.span(it)).filter(|it| subject.holds(*it)).min()

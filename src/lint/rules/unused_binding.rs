@@ -103,14 +103,11 @@ impl<'a> Walk<'a> {
 
     fn lines(&mut self, lines: &'a [Line]) {
         // The name of a casting cost is known to every line, so those come first.
-        let is_casting = |it: &Ability| {
-            matches!(it.word.text.as_str(), "alternative" | "additional" | "optional" | "castable")
-        };
         self.scoped(|walk| {
             for line in lines {
                 match &line.kind {
                     LineKind::Keywords(calls) => calls.iter().for_each(|call| walk.arguments(call)),
-                    LineKind::Ability(it) if is_casting(it) => {
+                    LineKind::Ability(it) if it.is_cast_option() => {
                         it.head.iter().for_each(|it| walk.expr(it))
                     }
                     _ => {}
@@ -118,7 +115,7 @@ impl<'a> Walk<'a> {
             }
             for line in lines {
                 match &line.kind {
-                    LineKind::Ability(it) if is_casting(it) => walk.clauses(it),
+                    LineKind::Ability(it) if it.is_cast_option() => walk.clauses(it),
                     LineKind::Ability(it) => walk.ability(it),
                     LineKind::Face(_, _, lines) => walk.lines(lines),
                     // A keyword's line may be one of its parameters.

@@ -77,7 +77,7 @@ fn check_lines(lines: &[Line], subject: &Subject, found: &mut Vec<Diagnostic>) {
                 found.push(warning("set, but never read").with_related(*set, "it is set here"))
             }
             None => {
-                let whole = subject.shared.sources.with_its_line(line.span);
+                let whole = subject.linter.sources.with_its_line(line.span);
                 found.push(warning("never used").with_fix("Remove the link", whole, "").safely());
             }
         }
