@@ -39,11 +39,16 @@ impl Game {
                 let value = self.export(value, eyes, shows(event, field))?;
                 Some((program.fields.word(field.0).to_owned(), value))
             });
-            // An event that shadows another has a number after its name.
-            let kind = program.events.word(event.kind.0).split(' ').next().unwrap_or_default();
-            Event { kind: kind.to_owned(), fields: fields.collect(), text: teller.tell(at) }
+            let kind = self.event_name(event.kind).to_owned();
+            Event { kind, fields: fields.collect(), text: teller.tell(at) }
         };
         events.iter().enumerate().map(export).collect()
+    }
+
+    /// As scripts write it. The program tells namesakes apart by a number after the name.
+    pub(super) fn event_name(&self, kind: EventKind) -> &str {
+        let unique = self.library().catalog().program.events.word(kind.0);
+        unique.split(' ').next().unwrap_or_default()
     }
 
     /// A hand is revealed by name, as its own order is that in which it was drawn.

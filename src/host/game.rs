@@ -1,13 +1,15 @@
 //! A game that stops at each decision and waits for its host.
 
+mod staging;
+
 use super::Library;
 use super::record::{Origin, Record};
 use super::trail::{Move, Trail};
 use crate::engine::{
-    Asks, Choice, Decision, Driver, Engine, Flow, HostCall, Lump, ObjectId, PlayerId, Position,
-    Progress, Question, Reply, Run, State, Status, Stop,
+    Asks, Choice, Decision, Driver, Engine, Flow, HostCall, ObjectId, PlayerId, Position, Progress,
+    Reply, Run, State, Status, Stop,
 };
-use crate::ir::{Color, Mana, Set, Symbol};
+use crate::ir::{Color, Set};
 use crate::text::Location;
 use std::fmt;
 use std::sync::Arc;
@@ -24,6 +26,13 @@ struct Suspended {
     progress: Progress,
     trail: Option<Trail>,
     record: Record,
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut game = f.debug_struct("Game");
+        game.field("turn", &self.turn()).field("decision", &self.decision()).finish_non_exhaustive()
+    }
 }
 
 /// How a game ended.
@@ -45,6 +54,7 @@ pub enum PlayError {
     /// The answer is not among the decision's options, or the request does not fit the moment.
     Illegal(String),
     /// A budget ran out, or one of the host's functions failed.
+    #[non_exhaustive]
     Fault {
         /// What went wrong.
         message: String,
@@ -149,62 +159,8 @@ impl Game {
         (self.0.progress.checkpoint(), &self.0.progress.replies, self.0.asks)
     }
 
-    /// Changes the position while a player has priority, and asks again.
-    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut State)) -> Result<(), PlayError> {
-        self.edit_as(Move::Edit, change)
-    }
-
-    fn edit_as(&mut self, made: Move, change: impl FnOnce(&mut State)) -> Result<(), PlayError> {
-        if self.decision().ok_or(PlayError::GameOver)?.question != Question::Priority {
-            return Err(PlayError::Illegal("nobody has priority now".to_owned()));
-        }
-        let mut state = self.0.progress.checkpoint().clone();
-        change(&mut state);
-        state.version.is_calm = false;
-        self.noting(made, |game| game.run(&state, Vec::new()))
-    }
-
-    pub(crate) fn add_mana(&mut self, player: PlayerId, mana: &Mana) -> Result<(), PlayError> {
-        self.edit_as(Move::Mana(player, mana.clone()), |state| {
-            for (symbol, count) in mana.symbols() {
-                if let Symbol::Plain(color) = symbol {
-                    state.player_mut(player).add_mana(Lump {
-                        color,
-                        snow: false,
-                        rider: None,
-                        count,
-                    });
-                }
-            }
-        })
-    }
-
-    /// A step is replayed from its start, so it must ask the same questions throughout.
-    pub(crate) fn can_switch_payment(&self) -> bool {
-        self.0.progress.replies.is_empty()
-            || self.decision().is_some_and(|open| open.question == Question::Mulligan)
-    }
-
-    /// Says whether players are asked which mana abilities pay their costs.
-    pub(crate) fn switch_payment(&mut self, manual: bool) -> Result<(), PlayError> {
-        self.decision().ok_or(PlayError::GameOver)?;
-        self.noting(Move::Payment(manual), |game| {
-            Arc::make_mut(&mut game.0).asks.payment = manual;
-            Ok(())
-        })
-    }
-
-    /// Whether the two would go on alike.
-    pub(crate) fn is_same_as(&self, other: &Game) -> bool {
-        let (one, asks, other) = (&self.0.progress, (self.0.asks, other.0.asks), &other.0.progress);
-        (&one.decision, &one.replies, asks.0) == (&other.decision, &other.replies, asks.1)
-            && one.now == other.now
-    }
-
-    /// A fork that keeps no trail and, where it can, asks only what [`Game::new`] would.
-    pub(crate) fn plain(&self) -> Game {
-        let asks = if self.0.progress.replies.is_empty() { Asks::default() } else { self.0.asks };
-        Game(Arc::new(Suspended { asks, trail: None, ..Suspended::clone(&self.0) }))
+    pub(super) fn progress_mut(&mut self) -> &mut Progress {
+        &mut Arc::make_mut(&mut self.0).progress
     }
 
     pub(super) fn record(&self) -> &Record {
@@ -223,14 +179,6 @@ impl Game {
         &mut Arc::make_mut(&mut self.0).trail
     }
 
-    /// Hands a player priority out of turn, to see what they could do. Any open question is dropped.
-    pub(crate) fn give_priority(&mut self, player: PlayerId) -> Result<(), PlayError> {
-        self.decision().ok_or(PlayError::GameOver)?;
-        let mut state = self.state().clone();
-        state.flow = Flow::Priority { player, passes: 0 };
-        self.run(&state, Vec::new())
-    }
-
     /// Puts a question to the rules, on a fork of the present state.
     pub(crate) fn consult<T>(
         &self,
@@ -242,7 +190,7 @@ impl Game {
         question(&mut engine).map_err(|stop| error_of(stop, &engine.state, library))
     }
 
-    /// 106.7
+    /// The types of mana that a permanent could produce (106.7).
     pub(crate) fn could_produce(&self, permanent: ObjectId) -> Result<Set<Color>, PlayError> {
         self.consult(|engine| engine.could_produce(permanent))
     }
@@ -254,20 +202,20 @@ impl Game {
 
     pub(super) fn reply(&mut self, reply: Reply) -> Result<(), PlayError> {
         let progress = &self.0.progress;
-        let outcome = self.ran(progress.checkpoint(), progress.replies_and(reply))?;
-        self.move_on(outcome);
+        let next = self.run_ahead(progress.checkpoint(), progress.replies_and(reply))?;
+        self.move_on(next);
         Ok(())
     }
 
     /// Replays from a checkpoint, and goes on until the rules need an answer.
     pub(super) fn run(&mut self, checkpoint: &State, replies: Vec<Reply>) -> Result<(), PlayError> {
-        let outcome = self.ran(checkpoint, replies)?;
-        self.move_on(outcome);
+        let next = self.run_ahead(checkpoint, replies)?;
+        self.move_on(next);
         Ok(())
     }
 
-    /// It gives a new record only if the host's functions were called.
-    fn ran(
+    /// Where that run would stop, and a new record if it called the host's functions.
+    fn run_ahead(
         &self,
         checkpoint: &State,
         replies: Vec<Reply>,
@@ -282,6 +230,7 @@ impl Game {
         Ok((progress, host.record))
     }
 
+    /// `Arc::make_mut` would copy the old progress of a fork, only to drop it.
     fn move_on(&mut self, (progress, record): (Progress, Option<Record>)) {
         if let Some(own) = Arc::get_mut(&mut self.0) {
             own.progress = progress;
@@ -294,10 +243,6 @@ impl Game {
         if let Some(record) = record {
             *self.record_mut() = record;
         }
-    }
-
-    pub(super) fn progress_mut(&mut self) -> &mut Progress {
-        &mut Arc::make_mut(&mut self.0).progress
     }
 }
 

@@ -1,5 +1,5 @@
 //! The JSON form of the interpreter's public types, which the protocol and Python share.
-//! The words here are also those of saves, so none may change.
+//! Hosts rely on these words, and saves on those of questions, so none may change.
 
 use super::Outcome;
 use crate::engine::{Choice, ObjectId, Pick, PlayerId, Question, Thing};

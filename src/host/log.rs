@@ -1,7 +1,7 @@
 //! Tells the story of a game from its history.
 
 use super::Game;
-use super::describe::step_name;
+use super::position_text::step_name;
 use crate::engine::{Event, ObjectId, PlayerId, Thing, Value};
 use crate::ir::{Cause, EventKind, Field, Word, Zone};
 use std::collections::{BTreeMap, BTreeSet};
@@ -221,8 +221,8 @@ impl<'a> Teller<'a> {
             EventKind::MULLIGANS => format!("{who} takes a mulligan"),
             EventKind(kind) if usize::from(kind) < EventKind::KNOWN.len() => return None,
             // Scripts name their events with a verb, such as `explores`.
-            EventKind(kind) => {
-                let verb = program.events.word(kind).replace('_', " ");
+            kind => {
+                let verb = self.game.event_name(kind).replace('_', " ");
                 let words = if who.is_empty() { [what, verb, who] } else { [who, verb, what] };
                 words.join(" ").trim().to_owned()
             }

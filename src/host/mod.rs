@@ -14,6 +14,7 @@ mod log;
 mod observation;
 mod observer;
 mod playing;
+mod position_text;
 mod record;
 mod resample;
 mod save;

@@ -25,8 +25,8 @@ impl From<PlayerId> for Viewer {
 }
 
 impl Viewer {
-    /// A spectator is a player without a seat.
-    pub(crate) fn eyes(self) -> Option<PlayerId> {
+    /// A spectator is a player without a seat, and `None` sees everything.
+    pub(super) fn eyes(self) -> Option<PlayerId> {
         match self {
             Viewer::Player(player) => Some(player),
             Viewer::Public => Some(PlayerId(u8::MAX)),

@@ -25,7 +25,7 @@ impl Game {
     /// ```
     pub fn observe(&self, viewer: impl Into<Viewer>) -> Observation {
         let (state, eyes) = (self.state(), viewer.into().eyes());
-        let mut observer = Observer { game: self, state, eyes, aliases: BTreeMap::new() };
+        let mut observer = Observer::new(self, eyes);
         let permanents = state.battlefield.iter().chain(&state.notes.phased_out);
         let is_asked = |open: &&Decision| eyes.is_none_or(|viewer| viewer == open.player);
         // It comes first, so that it has the same stand-in ids as when it is asked for alone.
@@ -45,9 +45,7 @@ impl Game {
     /// The open decision as the player who makes it may know it: the `decision` of their
     /// [observation](Game::observe), and quicker to get.
     pub fn seen_decision(&self) -> Option<SeenDecision> {
-        let (state, open) = (self.state(), self.decision()?);
-        let eyes = Some(open.player);
-        Some(Observer { game: self, state, eyes, aliases: BTreeMap::new() }.decision(open))
+        self.decision().map(|open| Observer::new(self, Some(open.player)).decision(open))
     }
 
     /// Whether a viewer may follow an object by its id. That of a card in a library tells where it
@@ -69,7 +67,11 @@ struct Observer<'a> {
     aliases: BTreeMap<ObjectId, ObjectId>,
 }
 
-impl Observer<'_> {
+impl<'a> Observer<'a> {
+    fn new(game: &'a Game, eyes: Option<PlayerId>) -> Self {
+        Observer { game, state: game.state(), eyes, aliases: BTreeMap::new() }
+    }
+
     fn knows(&self, id: ObjectId) -> bool {
         self.eyes.is_none_or(|viewer| self.state.knows(viewer, id))
     }

@@ -29,13 +29,12 @@ impl Game {
         let mut shown = self.clone();
         shown.progress_mut().checkpoint = Some(Box::new(start.clone()));
         // The last answer, and how many replies came before it. It is recorded once it has worked.
-        let mut pending = None;
+        let mut pending: Option<(Option<usize>, usize)> = None;
         let mut answer = |state: &mut State, replies: &mut Vec<Reply>, decision: Decision| {
-            if let Some((option, _)) =
-                pending.take().and_then(|(it, at): (Option<_>, _)| Some((it?, at)))
-            {
+            if let Some((Some(option), _)) = pending.take() {
                 shown.record_mut().push(Entry::Answer(option));
             }
+            // The engine's state is lent to `shown` and taken back, as a copy would be slow.
             let mut swap = |game: &mut Game, decision| {
                 let progress = game.progress_mut();
                 std::mem::swap(&mut progress.now, state);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 /// Forks share the entries that they have in common.
 #[derive(Clone)]
-pub(crate) struct Record {
+pub(super) struct Record {
     pub origin: Arc<Origin>,
     latest: Option<Arc<Link>>,
     /// The answers since then. Most wait here, so that an answer seldom allocates.
@@ -26,7 +26,7 @@ impl Answers {
     }
 }
 
-pub(crate) struct Origin {
+pub(super) struct Origin {
     pub position: Position,
     pub asks: Asks,
     /// While a game is being replayed, what the host's functions gave the first time.
@@ -34,7 +34,7 @@ pub(crate) struct Origin {
 }
 
 #[derive(Clone)]
-pub(crate) enum Entry {
+pub(super) enum Entry {
     /// The index of an option.
     Answer(usize),
     Concede(PlayerId),

@@ -62,8 +62,8 @@ impl Game {
 
     /// How many actions were begun and then undone as illegal (733). Only options that can be
     /// completed are offered, so any number but 0 shows a fault in the interpreter.
-    #[doc(hidden)]
-    pub fn undone_actions(&self) -> u32 {
+    #[cfg(test)]
+    pub(crate) fn undone_actions(&self) -> u32 {
         self.state().notes.undone
     }
 
@@ -129,12 +129,6 @@ impl<'a> ObjectView<'a> {
     /// The id that decisions use.
     pub fn id(self) -> ObjectId {
         self.id
-    }
-
-    /// If it is a card, the id that it began the game with, which it keeps from zone to zone.
-    #[doc(hidden)]
-    pub fn card(self) -> Option<ObjectId> {
-        (self.object().kind == Kind::Card).then_some(self.object().identity)
     }
 
     /// Its name, if it has one. An ability bears its source's.
@@ -219,8 +213,7 @@ impl<'a> ObjectView<'a> {
 
     /// Its place by age, from 1, among the objects of its name that its controller has in its
     /// zone, and how many of those there are. A scenario writes the place after an `@`.
-    #[doc(hidden)]
-    pub fn rank_among_namesakes(self) -> (usize, usize) {
+    pub(crate) fn rank_among_namesakes(self) -> (usize, usize) {
         let zone = self.game.state().zone(self.zone(), self.owner());
         let namesakes = zone
             .iter()

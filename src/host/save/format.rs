@@ -10,6 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const FORMAT: &str = "cardscript-save";
 pub(super) const VERSION: u64 = 1;
+/// On one card of the first position.
+const MOST_KINDS_OF_COUNTER: usize = 64;
 
 /// What every version starts with.
 #[derive(Deserialize)]
@@ -217,7 +219,7 @@ impl Save {
             Some(Host::Card(at)) if (at as usize) < total => Some(Thing::Object(ObjectId(at))),
             Some(Host::Card(at)) => return Err(damaged(format!("it has no card {at}"))),
         };
-        if placed.counters.len() > 64 {
+        if placed.counters.len() > MOST_KINDS_OF_COUNTER {
             return Err(damaged(format!("{name:?} has too many kinds of counter")));
         }
         for (kind, count) in &placed.counters {

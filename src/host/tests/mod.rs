@@ -120,6 +120,18 @@ fn an_illegal_answer_changes_nothing() {
 }
 
 #[test]
+fn an_event_with_a_namesake_is_told_by_its_name() {
+    let script = r#"event explores(what: Object)
+        card "Ox" { cost {0}; type Creature - Ox; pt 1/1; when enters(this) { explore(this) } }"#;
+    let library = Library::builder().samples(false).script("ox.card", script).build().unwrap();
+    let mut game = at_position(&library, "A hand \"Ox\"\nA library 3 \"Wastes\"");
+    take(&mut game, &["cast Ox"]);
+    resolve(&mut game);
+    let event = game.events(A, 0).into_iter().find(|event| event.kind == "explores");
+    assert_eq!(event.unwrap().text.as_deref(), Some("Ox explores"));
+}
+
+#[test]
 fn a_position_is_the_set_up_of_a_scenario() {
     let lines =
         "// A comment\r\nplayers Ann, Bo\r\n\r\nBo life 3\r\nAnn battlefield “Forest” tapped";
