@@ -5,7 +5,7 @@ use super::lookahead::first_best;
 use super::worth::{self, AGGRESSION, Score};
 use crate::engine::{Choice, Decision, Engine, ObjectId, PlayerId, Question, State, Thing};
 use crate::host::Fork;
-use crate::ir::{CardType, Counter, CounterName, Program, Trait};
+use crate::ir::{CardType, Program, Trait};
 
 /// With more attackers than this, only a few sizes of attack are tried.
 const MOST_TRIED_SINGLY: usize = 12;
@@ -120,7 +120,7 @@ impl Planner<'_> {
             let is_walker = state.characteristics(**id).is(CardType::Planeswalker);
             !is_lethal && is_walker && state.controller(**id) == foe
         };
-        let loyalty = |id| state.object(id).counters.count(Counter::Named(CounterName::LOYALTY));
+        let loyalty = |id| worth::loyalty(state, id);
         let mut walkers: Vec<_> =
             state.battlefield.iter().filter(is_target).map(|id| (*id, loyalty(*id))).collect();
         let order = |at: &usize| {

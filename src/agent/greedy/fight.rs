@@ -83,7 +83,8 @@ impl Field {
             };
             fewest.push(blockers.iter().map(row).collect());
         }
-        Field { attackers, blockers, fewest, life }
+        // A player who cannot lose may be so far down that taking damage off would overflow.
+        Field { attackers, blockers, fewest, life: life.max(worth::LOWEST_LIFE) }
     }
 
     /// How the defender would block these attackers, which are in order, with these blockers.

@@ -6,19 +6,25 @@ use crate::engine::{Choice, Decision, ObjectId, PlayerId, Question, State, Thing
 use crate::host::Fork;
 use crate::ir::{CardType, Program, Zone};
 
+/// Whether a question's options are compared one by one.
+pub(super) fn is_worth_weighing(question: Question) -> bool {
+    use Question::*;
+    matches!(
+        question,
+        Way | OptionalCost | Modes | X | Targets | Divide(_) | Cost | May | Choose | OrderCards
+    )
+}
+
 /// The options, likeliest first, and only one of those that are alike.
 pub(super) fn ranked(fork: &Fork, decision: &Decision) -> Vec<Choice> {
-    use Question::*;
     let (state, program) = (fork.state(), &fork.catalog().program);
-    match decision.question {
-        Mulligan if mulligan::is_wanted(state, program, decision.player) => {
-            return vec![Choice::Yes];
-        }
-        Way | OptionalCost | Modes | X | Targets | Divide(_) | Cost | May | Choose | OrderCards => {
-        }
-        _ => return vec![decision.options[decision.default].clone()],
-    }
     let me = decision.player;
+    if decision.question == Question::Mulligan && mulligan::is_wanted(state, program, me) {
+        return vec![Choice::Yes];
+    }
+    if !is_worth_weighing(decision.question) {
+        return vec![decision.options[decision.default].clone()];
+    }
     let instinct = Instinct { state, program, me, lands: worth::lands_of(state, me) };
     let mut scored: Vec<(&Choice, Score)> = Vec::new();
     for option in &decision.options {
@@ -27,7 +33,7 @@ pub(super) fn ranked(fork: &Fork, decision: &Decision) -> Vec<Choice> {
         }
     }
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    if decision.question == Targets {
+    if decision.question == Question::Targets {
         // Nothing says whether the effect helps or harms, so each side's best comes early.
         let is_mine = |option: &Choice| match option {
             Choice::Thing(Thing::Object(id)) => state.controller(*id) == me,

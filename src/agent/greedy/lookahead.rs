@@ -30,7 +30,7 @@ impl<'a> Lookahead<'a> {
         let decision = self.root.decision()?;
         let state = self.root.state();
         let is_routine = state.turn.number == 0 || state.turn.step == Step::Cleanup;
-        if is_routine || !is_worth_trying(decision.question) {
+        if is_routine || !instinct::is_worth_weighing(decision.question) {
             return by_instinct(&self.root, decision, &mut None);
         }
         self.judge.minds_colors = decision.question == Question::Choose;
@@ -95,7 +95,10 @@ impl<'a> Lookahead<'a> {
     /// How many options are tried of a decision that comes up along a line.
     fn breadth(&self, fork: &Fork, decision: &Decision) -> usize {
         let (state, root) = (fork.state(), self.root.state());
-        let is_guess = |option: &Choice| matches!(option, Choice::Thing(Thing::Object(id)) if self.judge.is_guess(state, *id));
+        let is_guess = |option: &Choice| match option {
+            Choice::Thing(Thing::Object(id)) => self.judge.is_guess(state, *id),
+            _ => false,
+        };
         let is_now = (state.turn.number, state.turn.step) == (root.turn.number, root.turn.step);
         match decision.question {
             _ if decision.player != self.judge.me || !is_now => 1,
@@ -107,14 +110,6 @@ impl<'a> Lookahead<'a> {
             _ => 1,
         }
     }
-}
-
-fn is_worth_trying(question: Question) -> bool {
-    use Question::*;
-    matches!(
-        question,
-        Way | OptionalCost | Modes | X | Targets | Divide(_) | Cost | May | Choose | OrderCards
-    )
 }
 
 /// An answer without looking ahead. A declaration is planned once, and kept for its other parts.

@@ -1,6 +1,6 @@
 //! Scores a position for one player.
 
-use super::worth::{self, AGGRESSION, FRESH_CARD, SPELL, Score, WIN};
+use super::worth::{self, AGGRESSION, FRESH_CARD, SPELL, Score, WIN, lands_in_play};
 use crate::engine::{Engine, Flow, ObjectId, PlayerId, State, Status, Thing};
 use crate::host::Fork;
 use crate::ir::{CardType, Cause, Color, Counter, CounterName, EventKind, Field, Program, Set};
@@ -158,12 +158,6 @@ impl<'a> Judge<'a> {
         let in_deck = zones.library.iter().fold(Set::default(), |all, id| all | needs(id));
         0.1 * (met(ready) + met(in_time)) + 0.15 * (in_deck & in_time).iter().count() as Score
     }
-}
-
-pub(super) fn lands_in_play(state: &State, player: PlayerId) -> impl Iterator<Item = ObjectId> {
-    state.battlefield.iter().copied().filter(move |id| {
-        state.controller(*id) == player && state.characteristics(*id).is(CardType::Land)
-    })
 }
 
 /// A player's life, less what poison and the coming attack threaten to take.

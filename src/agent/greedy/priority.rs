@@ -2,8 +2,7 @@
 
 use super::instinct::are_alike;
 use super::lookahead::{Lookahead, first_best};
-use super::position::lands_in_play;
-use super::worth::Score;
+use super::worth::{Score, lands_in_play};
 use crate::engine::{Choice, Decision, PlayerId, State};
 use crate::host::{AtPriority, Fork, Game};
 use crate::ir::{CardType, Step, Trait};
@@ -25,12 +24,10 @@ pub(super) fn worth_trying(game: &Game, decision: &Decision) -> Vec<Choice> {
         if actions.iter().any(|other| are_alike(state, option, other)) {
             continue;
         }
-        if let Choice::Activate { source, index } = option {
-            let abilities = game.consult(|rules| Ok(rules.activatable(*source)));
-            let def = abilities.ok().and_then(|all| all.get(usize::from(*index))?.def);
-            if def.is_none_or(|def| program[def].derived.mana_ability) {
-                continue;
-            }
+        if let Choice::Activate { source, index } = *option
+            && game.activated(source, index).is_none_or(|def| program[def].derived.mana_ability)
+        {
+            continue;
         }
         actions.push(option.clone());
     }
@@ -121,7 +118,10 @@ fn best_land<'c>(
 ) -> Option<&'c Choice> {
     let (now, me) = (fork.state(), lookahead.judge.me);
     // A spell with a land on its back has to earn its place like any other action.
-    let is_land = |action: &&Choice| matches!(action, Choice::Play { card, .. } if now.characteristics(*card).is(CardType::Land));
+    let is_land = |action: &&Choice| match action {
+        Choice::Play { card, .. } => now.characteristics(*card).is(CardType::Land),
+        _ => false,
+    };
     let lands: Vec<_> = actions.iter().filter(is_land).collect();
     if lands.len() < 2 {
         return lands.first().copied();

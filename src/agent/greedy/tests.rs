@@ -86,6 +86,13 @@ fn it_attacks_and_blocks_soundly() {
 }
 
 #[test]
+fn it_plays_on_against_the_lowest_life_total() {
+    let theirs: &[_] = &[(Battlefield, "Platinum Angel")];
+    let log = played(1, [(20, &[(Battlefield, "Hill Giant")]), (i64::MIN, theirs)]);
+    check(&log, &[], &["loses the game"]);
+}
+
+#[test]
 fn it_leaves_free_loops() {
     let log = played(1, [(20, &[(Battlefield, "Fountain, Spinner")]), (20, &[])]);
     check(&log, &["Fountain"], &["Spinner"]);

@@ -14,10 +14,12 @@ pub(super) const SPELL: Score = 2.8;
 pub(super) const FRESH_CARD: Score = 2.95;
 /// How much more an opponent's life counts than one's own.
 pub(super) const AGGRESSION: Score = 1.25;
+/// Any life total below this is worth the same.
+pub(super) const LOWEST_LIFE: i64 = -1_000;
 
 /// The last points count most. Below 1 it falls in a straight line, so that each block helps.
 pub(super) fn life(total: i64) -> Score {
-    let total = total.clamp(-1_000, 10_000) as Score;
+    let total = total.clamp(LOWEST_LIFE, 10_000) as Score;
     if total > 0.0 { 0.12 * total + 22.0 * total / (total + 9.0) } else { 20.0 * total - 200.0 }
 }
 
@@ -32,10 +34,20 @@ pub(super) fn land(nth: usize) -> Score {
     }
 }
 
+pub(super) fn lands_in_play(state: &State, player: PlayerId) -> impl Iterator<Item = ObjectId> {
+    state.battlefield.iter().copied().filter(move |id| {
+        state.controller(*id) == player && state.characteristics(*id).is(CardType::Land)
+    })
+}
+
+/// Those in play and in the hand.
 pub(super) fn lands_of(state: &State, player: PlayerId) -> usize {
-    let own = state.battlefield.iter().filter(|id| state.controller(**id) == player);
     let is_land = |id: &&ObjectId| state.characteristics(**id).is(CardType::Land);
-    own.chain(&state.player(player).hand).filter(is_land).count()
+    lands_in_play(state, player).count() + state.player(player).hand.iter().filter(is_land).count()
+}
+
+pub(super) fn loyalty(state: &State, id: ObjectId) -> i64 {
+    state.object(id).counters.count(Counter::Named(CounterName::LOYALTY))
 }
 
 pub(super) fn definitions<'a>(
@@ -79,8 +91,7 @@ pub(super) fn body(card: &Characteristics, program: &Program, can_attack: bool) 
 
 /// A permanent, apart from being a land.
 pub(super) fn permanent(state: &State, program: &Program, id: ObjectId, can_attack: bool) -> Score {
-    let loyalty = state.object(id).counters.count(Counter::Named(CounterName::LOYALTY));
-    body(state.characteristics(id), program, can_attack) + 0.8 * loyalty.min(20) as Score
+    body(state.characteristics(id), program, can_attack) + 0.8 * loyalty(state, id).min(20) as Score
 }
 
 /// A card other than a land, in the hand of a player with so many lands.
