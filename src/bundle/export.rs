@@ -2,6 +2,10 @@
 //! result depends on nothing else in the program.
 
 mod code;
+mod fingerprint;
+
+pub(crate) use fingerprint::fingerprint;
+pub(super) use fingerprint::intrinsic_fingerprint;
 
 use super::Stored;
 use super::document::{self as doc, Document, names};
@@ -36,54 +40,6 @@ pub(crate) fn export(
         exporter.document.cards.push(card);
     }
     exporter.finish()
-}
-
-/// Saved games hold these numbers, so they must be the same in every release. A word of the
-/// standard library counts by its name alone: a later release may rewrite it, as it may the engine.
-pub(crate) fn fingerprint(program: &Program, sources: &Sources, card: CardId) -> u64 {
-    hash(&export(program, sources, [card].into_iter(), Extent::Meaning).0)
-}
-
-pub(super) fn intrinsic_fingerprint(program: &Program, sources: &Sources, of: &Intrinsic) -> u64 {
-    let mut exporter = Exporter::new(program, sources, Extent::Meaning);
-    exporter.intrinsics_left.clear();
-    exporter.intrinsic(of);
-    hash(&exporter.finish().0)
-}
-
-/// Leaves out empty fields, so that one that is added to the format changes no fingerprint.
-fn hash(document: &Document) -> u64 {
-    use serde_json::Value;
-    fn write(value: &Value, text: &mut String) {
-        match value {
-            Value::Array(items) => {
-                text.push('[');
-                items.iter().for_each(|item| write(item, text));
-                text.push(']');
-            }
-            Value::Object(fields) => {
-                let is_variant = fields.len() == 1;
-                let mut fields: Vec<_> = fields.iter().collect();
-                fields.retain(|(_, value)| match value {
-                    _ if is_variant => true,
-                    Value::Null | Value::Bool(false) => false,
-                    Value::Array(items) => !items.is_empty(),
-                    other => **other != "",
-                });
-                fields.sort_by_key(|(name, _)| *name);
-                text.push('{');
-                for (name, value) in fields {
-                    text.extend([name, ":"]);
-                    write(value, text);
-                }
-                text.push('}');
-            }
-            plain => text.extend([&*plain.to_string(), ","]),
-        }
-    }
-    let mut text = String::new();
-    write(&serde_json::to_value(document).expect("a document is plain data"), &mut text);
-    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
 }
 
 struct Exporter<'a> {
@@ -239,6 +195,8 @@ impl<'a> Exporter<'a> {
         index
     }
 
+    /// A parameter's `default`, or else a stand-in for `define` to replace. A mere name stays a
+    /// stand-in, so fingerprints rest on how one is written.
     fn push_definition(&mut self, name: &str, default: Option<(u32, doc::Place)>) -> u32 {
         self.document.definitions.push(doc::Definition {
             name: name.into(),

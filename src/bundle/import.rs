@@ -12,6 +12,7 @@ use crate::ir::*;
 use crate::text::{FileId, Sources, Span};
 use definitions::Bound;
 use foldhash::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 type Checked<T> = Result<T, Refusal>;
@@ -81,7 +82,7 @@ struct Importer<'a> {
     abilities: Vec<AbilityId>,
     unread_abilities: std::vec::IntoIter<doc::Ability>,
     /// The defaults of standard words, each with what the program has in its place.
-    defaults: std::collections::BTreeMap<u32, NodeId>,
+    defaults: BTreeMap<u32, NodeId>,
     mana: HashMap<doc::Text, Arc<Mana>>,
     /// The nodes that hold abilities, which can be measured only once every keyword is read.
     grants: Vec<NodeId>,
@@ -277,11 +278,13 @@ fn intern(vocabulary: &mut Vocabulary, word: &str) -> Checked<u16> {
 /// Two bundles of sets that use a third both hold its intrinsics, which must apply only once.
 fn drop_repeated_intrinsics(program: &mut Program, sources: &Sources, first_new: usize) {
     let (old, new) = program.intrinsics.split_at(first_new);
-    let print = |it: &Intrinsic| intrinsic_fingerprint(program, sources, it);
-    let is_repeated = |it: &Intrinsic| {
-        let mut namesakes = old.iter().filter(|other| other.of == it.of);
-        namesakes.any(|other| print(other) == print(it))
+    let words = |all: &[Intrinsic]| all.iter().map(|it| it.of).collect::<BTreeSet<_>>();
+    let shared = &words(old) & &words(new);
+    let print = |it: &Intrinsic| {
+        shared.contains(&it.of).then(|| (it.of, intrinsic_fingerprint(program, sources, it)))
     };
+    let known: BTreeSet<_> = old.iter().filter_map(print).collect();
+    let is_repeated = |it: &Intrinsic| print(it).is_some_and(|print| known.contains(&print));
     let kept: Vec<_> = new.iter().filter(|it| !is_repeated(it)).cloned().collect();
     program.intrinsics.splice(first_new.., kept);
 }

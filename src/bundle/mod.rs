@@ -17,6 +17,8 @@ pub(crate) use container::{decode, encode, is_compiled};
 pub(crate) use export::{Extent, export, fingerprint};
 pub(crate) use import::Linker;
 
+use crate::text::{Diagnostic, FileId, Span};
+
 /// A document that has been decoded, but not yet checked.
 pub(crate) struct Stored(document::Document);
 
@@ -39,8 +41,7 @@ pub(crate) enum Refusal {
 }
 
 impl Refusal {
-    pub fn at(self, file: crate::text::FileId) -> crate::text::Diagnostic {
-        use crate::text::{Diagnostic, Span};
+    pub fn at(self, file: FileId) -> Diagnostic {
         let span = Span::new(file, 0, 0);
         let error = |message| Diagnostic::error("invalid-bundle", span, message);
         match self {
