@@ -3,16 +3,7 @@
 use super::failure::{Code, Failure};
 use super::{Reply, Server};
 use crate::{AGENT_NAMES, Decklist, Game, PlayError, PlayerId, Setup, Viewer, agent_by_name};
-use serde::Deserialize;
 use serde_json::{Value as Json, json};
-
-macro_rules! params {
-    ($($name:ident { $($(#[$note:meta])* $field:ident: $ty:ty),* })*) => {$(
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub(super) struct $name { $($(#[$note])* $field: $ty),* }
-    )*};
-}
 
 params! {
     Start {
@@ -76,7 +67,8 @@ impl Server {
         let mut setup = Setup::new()
             .ask_forced(start.ask_forced)
             .offer_mana_abilities(start.offer_mana_abilities.unwrap_or(true));
-        let limits = self.libraries.get(start.library)?.limits();
+        let library = self.libraries.get(start.library)?;
+        let limits = library.limits();
         for Seat { name, deck } in start.players {
             let deck = Decklist::parse_within(&format!("{name}'s deck"), deck.as_bytes(), limits);
             setup = setup.seat(name, deck.map_err(|it| Failure::of(Code::Setup, &it))?);
@@ -84,7 +76,7 @@ impl Server {
         setup = start.position.into_iter().fold(setup, Setup::position);
         setup = start.seed.into_iter().fold(setup, Setup::seed);
         setup = start.first.into_iter().fold(setup, Setup::first);
-        self.hold(Game::new(self.libraries.get(start.library)?, &setup)?)
+        self.hold(Game::new(library, &setup)?)
     }
 
     pub(super) fn status_of(&self, Which { game }: Which) -> Reply {

@@ -3,40 +3,20 @@
 use super::failure::{Code, Failure};
 use super::{Reply, Server};
 use crate::{Library, LibraryBuilder, Value};
-use serde::Deserialize;
 use serde_json::json;
 use std::path::PathBuf;
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Load {
-    scripts: Vec<Script>,
-    paths: Vec<PathBuf>,
-    samples: Option<bool>,
-    functions: Vec<String>,
-    lenient: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Script {
-    name: String,
-    text: String,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Which {
-    #[serde(default)]
-    library: u64,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Text {
-    #[serde(default)]
-    library: u64,
-    card: String,
+params! {
+    Load {
+        #[serde(default)] scripts: Vec<Script>,
+        #[serde(default)] paths: Vec<PathBuf>,
+        samples: Option<bool>,
+        #[serde(default)] functions: Vec<String>,
+        #[serde(default)] lenient: bool
+    }
+    Script { name: String, text: String }
+    Which { #[serde(default)] library: u64 }
+    Text { #[serde(default)] library: u64, card: String }
 }
 
 impl Server {

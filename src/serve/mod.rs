@@ -1,5 +1,14 @@
 //! The host's API as JSON-RPC 2.0, a message to a line. It uses only the public interface.
 
+/// Declares the parameters of methods.
+macro_rules! params {
+    ($($name:ident { $($(#[$note:meta])* $field:ident: $ty:ty),* })*) => {$(
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct $name { $($(#[$note])* $field: $ty),* }
+    )*};
+}
+
 mod failure;
 mod games;
 mod libraries;
