@@ -4,7 +4,7 @@ use super::Mismatch;
 use super::cues::{self, Cue};
 use super::price::Price;
 use super::prose::{Prose, count, spaced, spellings};
-use super::term::{Sort, Term};
+use super::term::{Sort, Term, Tree};
 use crate::ir::{CardType, Closed, Color, Mana, Program};
 
 pub(super) fn compare(script: &Term, prose: &Prose, program: &Program) -> Vec<Mismatch> {
@@ -86,7 +86,7 @@ impl Clues<'_> {
             });
             for cost in costs {
                 let wanted = Price::printed(cost);
-                let is_written = |it: &&&std::rc::Rc<Term>| it.origin.is_written;
+                let is_written = |it: &&&Tree| it.origin.is_written;
                 if let Some(at) = left.iter().position(|it| Price::written(it) == wanted) {
                     left.remove(at);
                 } else if left.is_empty()
@@ -107,8 +107,8 @@ impl Clues<'_> {
 
     /// What the script names, the text must name too.
     fn written_words(&mut self, program: &Program) {
-        let bounds = self.script.all().filter(|it| it.word == "or more" || it.word == "or less");
-        let bounds: Vec<_> = bounds.map(|it| it.parts[1].origin.mention).collect();
+        let bounds = self.script.all().filter_map(Term::bound);
+        let bounds: Vec<_> = bounds.map(|it| it.origin.mention).collect();
         let (all, unhyphenated) = (&self.prose.all, self.prose.all.replace('-', " "));
         for term in self.script.all().filter(|it| it.origin.is_written) {
             let word = term.word.to_lowercase().replace('_', " ");
@@ -232,8 +232,8 @@ impl Clues<'_> {
         }
         let is_near = |number: i64, term: &Term| match term.sort {
             Sort::Number => term.number().is_some_and(|it| it.abs() == number),
-            Sort::Reading if term.word.starts_with("or ") => {
-                term.parts[1].number().is_some_and(|it| it.abs().abs_diff(number) <= 1)
+            Sort::Reading if let Some(bound) = term.bound() => {
+                bound.number().is_some_and(|it| it.abs().abs_diff(number) <= 1)
             }
             Sort::Mana => Mana::parse(&term.word).is_some_and(|it| it.value() == number),
             _ => term.word.contains(&number.to_string()),

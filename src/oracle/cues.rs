@@ -90,7 +90,7 @@ pub(super) const ALL: &[Cue] = &[
         demands: "another|other|!other than|!the other|!each other .|!each other ,|!its other|!their other|!or another|!and other|!all other abilities|!one another|!other card types|!other type*|!with another .|!other spell ... this turn|!other player*|!another player",
         permits: "another|other*",
         is: |it| it.is_marker("another"),
-        serves: |it| it.word == "not" && it.parts[0].word != "you",
+        serves: |it| it.negated().is_some_and(|it| it.word != "you"),
         ..CUE
     },
     Cue {

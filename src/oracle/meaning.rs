@@ -10,8 +10,6 @@ use super::term::{Sort, Term, Tree};
 use crate::ir::{Closed, Color, Zone};
 use std::collections::BTreeSet;
 
-type Atom<'a> = (Sort, &'a str);
-
 pub(super) fn compare(script: &Tree, printed: &Tree, text: &str) -> Vec<Mismatch> {
     let says_may = count(&spaced(text), "may|unless|choice|choose*|can") > 0;
     let (path, found) = (Vec::new(), Vec::new());
@@ -269,7 +267,7 @@ fn is_same_color(one: &Term, other: &Term) -> bool {
 fn is_plurality(term: &Term, number: &Term) -> bool {
     number.number() == Some(2)
         && term.holds(|it| {
-            it.word == "or more"
+            it.is(Sort::Reading, "or more")
                 && it.parts[0].word.ends_with("nth")
                 && std::ptr::eq(&*it.parts[1], number)
         })
@@ -288,8 +286,8 @@ fn is_telling(term: &Term) -> bool {
     }
 }
 
-fn atoms<'a>(terms: &[&'a Term]) -> BTreeSet<Atom<'a>> {
-    terms.iter().flat_map(|it| it.all()).map(|it| (it.sort, it.word.as_str())).collect()
+fn atoms(term: &Term) -> BTreeSet<(Sort, &str)> {
+    term.all().map(|it| (it.sort, it.word.as_str())).collect()
 }
 
 /// The pair with the same head that has the most in common.
@@ -298,7 +296,7 @@ fn most_alike(ours: &[&Term], theirs: &[&Term]) -> Option<(usize, usize)> {
     let pairs = (0..ours.len()).flat_map(|a| (0..theirs.len()).map(move |b| (a, b)));
     let pairs = pairs.filter(|(a, b)| ours[*a].is(theirs[*b].sort, &theirs[*b].word));
     pairs.take(MOST_PAIRS).min_by_key(|(a, b)| {
-        let (a, b) = (atoms(&[ours[*a]]), atoms(&[theirs[*b]]));
+        let (a, b) = (atoms(ours[*a]), atoms(theirs[*b]));
         1000 - 1000 * a.intersection(&b).count() / a.union(&b).count()
     })
 }

@@ -84,7 +84,7 @@ struct Claim {
     file: String,
     start: u32,
     printed: PrintedFace,
-    /// "the card", or "the `text`".
+    /// "the card", or "its `text`".
     speaker: &'static str,
 }
 

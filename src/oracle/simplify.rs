@@ -71,8 +71,8 @@ pub(super) fn negation(of: Tree, origin: Origin) -> Tree {
     }
 }
 
-pub(super) fn is_opponent(term: &Term) -> bool {
-    let is_not_you = |it: &Tree| it.word == "not" && it.parts[0].is(Sort::Reference, "you");
+fn is_opponent(term: &Term) -> bool {
+    let is_not_you = |it: &Tree| it.negated().is_some_and(|it| it.is(Sort::Reference, "you"));
     term.is_form("all of") && term.parts.len() == 2 && term.parts.iter().any(is_not_you)
 }
 
@@ -108,9 +108,12 @@ pub(super) fn binary(operator: Operator, left: Tree, right: Tree, origin: Origin
         (Operator::Subtract, Some(0), None) => plain("times", number(-1, origin), right),
         (Operator::Multiply, Some(1), _) => right,
         (Operator::Multiply, _, Some(1)) | (Operator::Multiply, Some(0), _) => left,
-        (Operator::Multiply, ..) if left.is(Sort::Reading, "size") => {
+        (Operator::Multiply, ..)
+            if left.is(Sort::Reading, "size")
+                && let [power, toughness] = &left.parts[..] =>
+        {
             let times = |it: &Tree| binary(operator, it.clone(), right.clone(), origin);
-            plain("size", times(&left.parts[0]), times(&left.parts[1]))
+            plain("size", times(power), times(toughness))
         }
         (Operator::Multiply, None, Some(_)) if left.sort != Sort::Mana => {
             plain("times", right, left)
@@ -166,22 +169,20 @@ pub(super) fn actions_of_cost(cost: &Term) -> Option<Vec<Tree>> {
 /// A static ability is as good as the keyword that it gives its own object, or the replacement
 /// effect that it holds, if it does nothing else.
 pub(super) fn unwrapped(ability: Tree) -> Tree {
-    if let [steps] = &ability.parts[..]
+    if ability.word == "static"
+        && let [steps] = &ability.parts[..]
         && let [effect] = &steps.parts[..]
-        && ability.word == "static"
-        && effect.sort == Sort::Ability
     {
-        return effect.clone();
-    }
-    if let [steps] = &ability.parts[..]
-        && let [effect] = &steps.parts[..]
-        && let [what, gained] = &effect.parts[..]
-        && ability.word == "static"
-        && effect.word == "also_becomes"
-        && what.is(Sort::Reference, "this")
-        && gained.sort == Sort::Keyword
-    {
-        return gained.clone();
+        if effect.sort == Sort::Ability {
+            return effect.clone();
+        }
+        if let [what, gained] = &effect.parts[..]
+            && effect.word == "also_becomes"
+            && what.is(Sort::Reference, "this")
+            && gained.sort == Sort::Keyword
+        {
+            return gained.clone();
+        }
     }
     ability
 }

@@ -9,6 +9,7 @@ pub(super) type Tree = Rc<Term>;
 #[derive(Debug)]
 pub(super) struct Term {
     pub sort: Sort,
+    /// It may be a name that a script gave, so it says nothing about the parts without the sort.
     pub word: String,
     pub parts: Vec<Tree>,
     pub origin: Origin,
@@ -74,6 +75,17 @@ impl Term {
 
     pub fn is_marker(&self, word: &str) -> bool {
         self.is(Sort::Marker, word)
+    }
+
+    /// What it is the `not` of.
+    pub fn negated(&self) -> Option<&Tree> {
+        self.parts.first().filter(|_| self.is(Sort::Reading, "not"))
+    }
+
+    /// The number of an "or more" or an "or less".
+    pub fn bound(&self) -> Option<&Tree> {
+        let is_bounded = self.is(Sort::Reading, "or more") || self.is(Sort::Reading, "or less");
+        self.parts.get(1).filter(|_| is_bounded)
     }
 
     pub fn number(&self) -> Option<i64> {

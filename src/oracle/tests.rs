@@ -167,3 +167,20 @@ fn a_value_that_doubles_at_each_step_does_not_hang() {
     );
     assert_eq!(codes(&compare(&[script], "")[0]), ["text-mismatch"]);
 }
+
+#[test]
+fn a_name_that_is_spelt_like_an_operator_is_only_a_name() {
+    let scripts = [
+        r#"destroy(target(creature [name == "or more"]))"#,
+        r#"destroy(target(creature [name == "not"]))"#,
+        "for e in this_turn(grows()) { gain_life(e.size * 2) }",
+    ];
+    let scripts = scripts.map(|it| {
+        let event = if it.contains("grows") { "event grows(size: Int)\n" } else { "" };
+        let head = format!("cost {{1}}; type Artifact; text \"{UNREADABLE}Yodel another.\"");
+        format!("{event}card \"Idol\" {{ {head}; activated {{9}} {{ {it} }} }}")
+    });
+    for found in compare(&scripts, "") {
+        assert!(codes(&found).contains(&"missing-another"), "{found}");
+    }
+}

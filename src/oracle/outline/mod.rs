@@ -253,8 +253,8 @@ impl Outliner<'_> {
             return self.value(branches[at]);
         }
         let mut branches = branches.map(|it| self.block(it));
-        if condition.is(Sort::Reading, "not") {
-            condition = condition.parts[0].clone();
+        if let Some(opposite) = condition.negated().cloned() {
+            condition = opposite;
             branches.reverse();
         }
         if !branches.iter().any(|it| it.is_form("steps")) {
@@ -292,17 +292,7 @@ impl Outliner<'_> {
 
     fn primitive(&mut self, primitive: Primitive, arguments: &[NodeId], origin: Origin) -> Tree {
         let word = Primitive::ALL.iter().find(|it| it.2 == primitive).map_or("", |it| it.0);
-        let parts = self.values(arguments);
-        self.applied(primitive, word, parts, origin)
-    }
-
-    fn applied(
-        &mut self,
-        primitive: Primitive,
-        word: &str,
-        mut parts: Vec<Tree>,
-        origin: Origin,
-    ) -> Tree {
+        let mut parts = self.values(arguments);
         let result = form("result", Vec::new(), origin);
         match primitive {
             // An amount that depends on a condition is one action or another.
