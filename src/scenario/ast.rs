@@ -43,6 +43,29 @@ pub(crate) enum Statement {
     Expect(Check),
 }
 
+impl Statement {
+    /// Whether it is an `attacks` or a `blocks` line.
+    pub fn is_declaration(&self) -> bool {
+        matches!(self.action(), Some(Action::Attack { .. } | Action::Block { .. }))
+    }
+
+    /// Whether it and the next line make one declaration.
+    pub fn declares_with(&self, next: &Statement) -> bool {
+        matches!(
+            (self.action(), next.action()),
+            (Some(Action::Attack { .. }), Some(Action::Attack { .. }))
+                | (Some(Action::Block { .. }), Some(Action::Block { .. }))
+        )
+    }
+
+    fn action(&self) -> Option<&Action> {
+        match self {
+            Statement::Play(Play::Act { action, .. }) => Some(action),
+            _ => None,
+        }
+    }
+}
+
 /// An OBJECT or a THING.
 #[derive(Clone, Debug)]
 pub(crate) enum Thing {
@@ -141,6 +164,28 @@ pub(crate) enum Action {
         attacker: Thing,
         blockers: Vec<Thing>,
     },
+}
+
+impl Action {
+    /// The players and objects that it names, in the order written.
+    pub fn things(&self) -> impl Iterator<Item = &Thing> {
+        let (first, others) = match self {
+            Action::PlayLand(object) | Action::TurnUp(object) => (object, &[][..]),
+            Action::Cast(object, how) | Action::Activate(object, how) => (object, &how.targets[..]),
+            Action::Attack { defender, attackers } => (defender, &attackers[..]),
+            Action::Block { attacker, blockers } => (attacker, &blockers[..]),
+        };
+        [first].into_iter().chain(others)
+    }
+
+    /// The names after `using`, but for the two that stand for a cost with no keyword.
+    pub fn keywords(&self) -> impl Iterator<Item = &Name> {
+        let using = match self {
+            Action::Cast(_, how) | Action::Activate(_, how) => &how.using[..],
+            _ => &[],
+        };
+        using.iter().filter(|name| !matches!(&*name.text, "alternative" | "additional"))
+    }
 }
 
 /// The clauses of a cast or an activation. An empty list is a clause left out.

@@ -4,7 +4,7 @@ use super::ast::*;
 use super::parse::QUOTES;
 use std::fmt::{Display, Formatter, Result, Write, from_fn};
 
-fn quoted(name: &Name) -> impl Display {
+pub(super) fn quoted(name: &Name) -> impl Display {
     from_fn(move |f| {
         f.write_char('"')?;
         for letter in name.text.chars() {
@@ -54,6 +54,7 @@ fn conjugated(action: &Action, ending: &str) -> String {
     }
 }
 
+#[cfg(test)]
 impl Display for Scenario {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         writeln!(f, "scenario {} {{", quoted(&self.name))?;

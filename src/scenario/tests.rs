@@ -1,5 +1,6 @@
 use super::ast::*;
-use super::{parse_file, parse_line};
+use super::{Verdict, parse_file, parse_line};
+use crate::host::Library;
 use crate::text::{FileId, Location, Sources, decode};
 
 fn line(text: &str) -> Line {
@@ -195,4 +196,27 @@ fn a_file_cut_short_anywhere_is_an_error() {
         let file = parse_file(FileId(0), &text[..end]);
         assert!(!file.errors.is_empty() || !file.scenarios[0].errors.is_empty(), "{end}");
     }
+}
+
+fn file_of(lines: &str) -> super::ScenarioFile {
+    super::ScenarioFile::parse("a.scenario", format!("scenario \"a\" {{\n{lines}\n}}").as_bytes())
+}
+
+#[test]
+fn checking_and_running_agree_about_names() {
+    let library = Library::builder().samples(false).build().unwrap();
+    for (line, is_sound) in [("Z picks 1", false), ("expect A command 0 \"Emblem\"", true)] {
+        let file = file_of(line);
+        let verdict = file.scenarios().next().unwrap().run(&library).verdict();
+        assert_eq!(file.check(&library).is_empty(), is_sound, "{line}");
+        assert_eq!(verdict == Verdict::Passed, is_sound, "{line}");
+    }
+}
+
+#[test]
+fn a_host_is_found_quickly_for_the_most_copies() {
+    let library = Library::builder().samples(false).build().unwrap();
+    let file = file_of(r#"A battlefield "Wastes", 10000 "Wastes" on "Wastes"@1"#);
+    assert!(file.check(&library).is_empty());
+    assert!(file_of(r#"A battlefield 2 "Wastes" on "Wastes"@2"#).check(&library).has_errors());
 }

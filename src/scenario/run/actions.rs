@@ -1,12 +1,12 @@
 //! Finds the option that a `plays`, `casts`, `activates` or `turns up` line means.
 
 use super::announce::Rest;
-use super::driver::{Branches, Driver, Manner};
+use super::driver::{Branches, Driver, Manner, open_options};
 use super::failure::{Kind, Tried};
 use super::names::{face_named, keyword, spelling};
-use crate::engine::{Choice, ObjectId, PlayerId, Thing};
+use crate::engine::{Choice, Event, ObjectId, PlayerId, Thing};
 use crate::host::is_ability;
-use crate::ir::{self, Zone};
+use crate::ir::{self, EventKind, Zone};
 use crate::scenario::ast::{self, Action, Announcement};
 
 impl Driver<'_> {
@@ -44,20 +44,10 @@ impl Driver<'_> {
 
     /// Fails on a name that matches nothing in the game, and on a keyword that does not exist.
     pub fn vet(&self, action: &Action) -> Tried {
-        let (first, others, using) = match action {
-            Action::PlayLand(object) | Action::TurnUp(object) => (object, &[][..], &[][..]),
-            Action::Cast(object, how) | Action::Activate(object, how) => {
-                (object, &how.targets[..], &how.using[..])
-            }
-            Action::Attack { defender, attackers } => (defender, &attackers[..], &[][..]),
-            Action::Block { attacker, blockers } => (attacker, &blockers[..], &[][..]),
-        };
-        for thing in [first].into_iter().chain(others) {
+        for thing in action.things() {
             self.names.require(&self.game, thing)?;
         }
-        for name in
-            using.iter().filter(|name| !["alternative", "additional"].contains(&&*name.text))
-        {
+        for name in action.keywords() {
             keyword(self.game.library().catalog(), name)?;
         }
         Ok(())
@@ -79,7 +69,7 @@ impl Driver<'_> {
         if matches!(action, Action::Activate(..)) {
             objects.retain(|id| self.names.means(&self.game, written, Thing::Object(*id)));
         }
-        let options = self.game.decision().map_or(&[][..], |open| &open.options);
+        let options = open_options(&self.game);
         let mut branches: Branches<Rest> = Vec::new();
         for object in objects.iter().filter(|id| options.iter().any(|o| object_of(o) == Some(**id)))
         {
@@ -181,5 +171,13 @@ pub(super) fn object_of(action: &Choice) -> Option<ObjectId> {
         Choice::Play { card, .. } | Choice::Cast(card) => Some(*card),
         Choice::Activate { source, .. } => Some(*source),
         _ => None,
+    }
+}
+
+/// Whether an event is the one that ends this cast or activation (601.2i, 602.2b).
+pub(super) fn completes(event: &Event, action: &Choice) -> bool {
+    match action {
+        Choice::Cast(_) => event.kind == EventKind::CASTS,
+        _ => event.kind == EventKind::ACTIVATES && event.what() == object_of(action),
     }
 }

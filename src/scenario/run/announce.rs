@@ -1,13 +1,13 @@
 //! Answers the questions of a cast or an activation from the clauses of its line (601.2, 602.2).
 
-use super::actions::object_of;
+use super::actions::{completes, object_of};
 use super::advance::since;
 use super::driver::{Branches, Driver, Manner, is_mid_run, offered};
 use super::failure::Tried;
 use super::fit::{matching_things, number_option};
 use super::names::spelling;
 use super::redundant::{has_additional_cost, has_x};
-use crate::engine::{Choice, Decision, Event, PlayerId, Question, Way};
+use crate::engine::{Choice, Decision, PlayerId, Question, Way};
 use crate::ir::{EventKind, Layout};
 use crate::scenario::ast::{self, Announcement};
 
@@ -57,13 +57,6 @@ impl<'l> Rest<'l> {
         }
     }
 
-    fn is_completed_by(&self, event: &Event) -> bool {
-        match self.action {
-            Choice::Cast(_) => event.kind == EventKind::CASTS,
-            _ => event.kind == EventKind::ACTIVATES && event.what() == object_of(&self.action),
-        }
-    }
-
     fn without_keyword(&self, at: usize) -> Self {
         let mut rest = self.clone();
         rest.using.remove(at);
@@ -75,7 +68,7 @@ impl Driver<'_> {
     /// Runs to the next question that the line decides, or to the end of the action.
     pub fn announce<'l>(&mut self, mut rest: Rest<'l>) -> Tried<Option<Branches<Rest<'l>>>> {
         while let Some(decision) = self.question() {
-            if since(&self.game, rest.mark).any(|event| rest.is_completed_by(event)) {
+            if since(&self.game, rest.mark).any(|event| completes(event, &rest.action)) {
                 break;
             }
             let is_for_line = decision.on_behalf_of == rest.player
@@ -141,13 +134,10 @@ impl Driver<'_> {
             }
             Question::Modes if !rest.how.modes.is_empty() => self.modes(rest).map(Some),
             Question::Targets if !rest.how.targets.is_empty() => self.targets(rest),
-            Question::X if rest.how.x.is_some() => {
-                let x = rest.how.x.unwrap_or_default();
-                match number_option(&self.game, x.into()) {
-                    Some(option) => only(option, Rest { x: None, ..rest.clone() }),
-                    None => self.illegal_choice(format!("X cannot be {x}")),
-                }
-            }
+            Question::X if let Some(x) = rest.how.x => match number_option(&self.game, x.into()) {
+                Some(option) => only(option, Rest { x: None, ..rest.clone() }),
+                None => self.illegal_choice(format!("X cannot be {x}")),
+            },
             Question::Modes | Question::Targets | Question::X | Question::Cost => {
                 self.left_out(decision, rest)
             }
@@ -278,7 +268,7 @@ impl Driver<'_> {
 
     fn require_nothing_left(&self, rest: &Rest) -> Tried {
         // Modes that an effect fixes, as entwine does, are not asked for.
-        let spell = since(&self.game, rest.mark).find(|event| rest.is_completed_by(event));
+        let spell = since(&self.game, rest.mark).find(|event| completes(event, &rest.action));
         let entry = spell.and_then(|event| self.game.state().object(event.what()?).stack.as_ref());
         let are_fixed = entry.is_some_and(|entry| {
             entry.modes.iter().map(|mode| u32::from(*mode) + 1).eq(rest.modes.iter().rev().copied())

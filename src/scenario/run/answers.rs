@@ -1,6 +1,6 @@
 //! Gives a question the answer that was written for it, or the one that needs no writing.
 
-use super::driver::{Driver, Manner, is_mid_run, offered, options_of};
+use super::driver::{Driver, Manner, describe_options, is_mid_run, offered, open_options};
 use super::failure::{Failure, Kind, Tried};
 use super::fit::{Fitter, after};
 use super::loose::{Notes, Sense};
@@ -44,7 +44,7 @@ impl Driver<'_> {
         let failure =
             self.fail(Kind::Unanswered, format!("no answer fits the question \"{question}\""));
         let unused = self.unused().next().map(|answer| self.answers[answer].span);
-        let failure = failure.help(options_of(&self.game));
+        let failure = failure.help(describe_options(&self.game));
         unused
             .into_iter()
             .fold(failure, |failure, at| failure.related(at, "this is not a legal answer"))
@@ -165,8 +165,7 @@ impl Driver<'_> {
     /// `yes`, or as many of the first options as are allowed.
     fn take_first_options(&mut self) -> Tried {
         loop {
-            let options = self.game.decision().map_or(&[][..], |open| &open.options);
-            let first = options.iter().position(|option| *option != Choice::Done);
+            let first = open_options(&self.game).iter().position(|option| *option != Choice::Done);
             self.take(offered(&self.game, &Choice::Yes).or(first).unwrap_or(0))?;
             if !is_mid_run(&self.game) {
                 return Ok(());

@@ -1,6 +1,6 @@
 //! The checks that follow `expect` and `meanwhile`.
 
-use super::driver::{Driver, Manner, options_of};
+use super::driver::{Driver, Manner, describe_options};
 use super::failure::{Failure, Kind, Tried};
 use super::fit::matching;
 use super::names::{self, Names, fold_word};
@@ -130,7 +130,7 @@ impl Checker<'_> {
                 (obstacle.is_none() == *expected, obstacle.unwrap_or("it is possible".to_owned()))
             }
             Check::CanChoose { player, choice, expected } => {
-                (self.can_choose(player, choice)? == *expected, options_of(game))
+                (self.can_choose(player, choice)? == *expected, describe_options(game))
             }
         })
     }

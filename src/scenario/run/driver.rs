@@ -45,6 +45,7 @@ pub(super) struct Driver<'a> {
     pub used: Vec<(Option<usize>, Game)>,
     /// For each question that needs no answer and has one that fits: whether to leave it unused.
     pub held_back: Vec<bool>,
+    /// How many of those questions the line has met.
     pub next_held: usize,
     pub span: Span,
     pub guide: Option<Guide<'a>>,
@@ -117,7 +118,7 @@ impl<'a> Driver<'a> {
 
     /// The same, showing what could have been chosen.
     pub fn illegal_choice<T>(&self, reason: impl Into<String>) -> Tried<T> {
-        Err(self.fail(Kind::Illegal, reason).help(options_of(&self.game)))
+        Err(self.fail(Kind::Illegal, reason).help(describe_options(&self.game)))
     }
 
     /// Passes priority, or answers the open question.
@@ -227,8 +228,13 @@ pub(super) fn has_priority(game: &Game) -> bool {
     game.decision().is_some_and(|open| open.question == Question::Priority)
 }
 
+/// None, once the game is over.
+pub(super) fn open_options(game: &Game) -> &[Choice] {
+    game.decision().map_or(&[], |open| &open.options)
+}
+
 pub(super) fn offered(game: &Game, choice: &Choice) -> Option<usize> {
-    game.decision()?.options.iter().position(|option| option == choice)
+    open_options(game).iter().position(|option| option == choice)
 }
 
 /// Whether a run of picks has begun and not ended.
@@ -236,9 +242,9 @@ pub(super) fn is_mid_run(game: &Game) -> bool {
     game.decision().and_then(|open| open.pick).is_some_and(|pick| pick.picked > 0)
 }
 
-pub(super) fn options_of(game: &Game) -> String {
+pub(super) fn describe_options(game: &Game) -> String {
     const MOST_SHOWN: usize = 24;
-    let options = game.decision().map_or(&[][..], |open| &open.options);
+    let options = open_options(game);
     let mut shown: Vec<_> = options.iter().take(MOST_SHOWN).map(|o| game.describe(o)).collect();
     if options.len() > MOST_SHOWN {
         shown.push(format!("and {} more", options.len() - MOST_SHOWN));

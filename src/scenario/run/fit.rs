@@ -1,6 +1,6 @@
 //! Tries a written answer on a fork of the game, to see whether it is legal.
 
-use super::driver::{is_mid_run, offered};
+use super::driver::{is_mid_run, offered, open_options};
 use super::names::{self, Names, fold_word, spelling};
 use crate::engine::{Choice, Decision, Question, Thing};
 use crate::host::{Game, PlayError};
@@ -23,7 +23,7 @@ pub(super) fn after(game: &Game, option: usize) -> Result<Game, PlayError> {
 }
 
 fn options(game: &Game) -> impl Iterator<Item = (usize, &Choice)> {
-    game.decision().into_iter().flat_map(|open| open.options.iter().enumerate())
+    open_options(game).iter().enumerate()
 }
 
 pub(super) fn number_option(game: &Game, number: i64) -> Option<usize> {
@@ -186,8 +186,7 @@ impl<'a> Fitter<'a> {
             if items.is_empty() { Vec::new() } else { candidates(game, 0).collect() };
         for _ in 0..MOST_PICKS {
             let Some((game, option, placed)) = open.pop() else { break };
-            let is_range =
-                options(&game).any(|(at, o)| at == option && matches!(o, Choice::Numbers(..)));
+            let is_range = matches!(open_options(&game)[option], Choice::Numbers(..));
             let next = match items[placed - 1] {
                 ast::Choice::Number(number) if is_range => pick_number(&game, number.into())?,
                 _ => Some(after(&game, option)?),

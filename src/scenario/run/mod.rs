@@ -1,8 +1,8 @@
 //! Plays a scenario on the same decisions that any host gets.
 //!
 //! A [`Session`] takes one play line at a time, with its answers, and does all of it or none. A
-//! question that is left open comes back as a failure that holds the game at that question, so a
-//! prompt can ask a person, add the answer and give the line again.
+//! `Driver` moves the game through that line. A question that is left open comes back as a failure
+//! that holds the game at that question, so `prompt` can ask a person and give the line again.
 
 mod actions;
 mod advance;
@@ -27,7 +27,7 @@ pub(crate) use failure::Kind;
 pub use prompt::{Offer, Playthrough};
 pub(crate) use vet::vet;
 
-use super::ast::{Action, Line, Play, Scenario, Statement};
+use super::ast::{Line, Scenario, Statement};
 use crate::host::{Game, Library};
 use failure::{Failure, Tried};
 use loose::Sense;
@@ -70,7 +70,10 @@ fn run_lines(session: &mut Session, lines: &[Line]) -> Tried {
                 rest = &rest[1..];
             }
             Statement::Play(_) => {
-                let count = 1 + rest.windows(2).take_while(|pair| declare_together(pair)).count();
+                let pairs = rest.windows(2);
+                let count = 1 + pairs
+                    .take_while(|it| it[0].statement.declares_with(&it[1].statement))
+                    .count();
                 let plays;
                 (plays, rest) = rest.split_at(count);
                 session.supply(gather(take_while(&mut rest, is_answer))?)?;
@@ -93,18 +96,6 @@ fn take_while<'a, 'b>(rest: &mut &'a [&'b Line], test: fn(&Line) -> bool) -> &'a
 
 fn is_answer(line: &Line) -> bool {
     matches!(line.statement, Statement::Answer { .. } | Statement::Meanwhile(_))
-}
-
-fn declare_together(pair: &[&Line]) -> bool {
-    let action = |at: usize| match &pair[at].statement {
-        Statement::Play(Play::Act { action, .. }) => Some(action),
-        _ => None,
-    };
-    matches!(
-        (action(0), action(1)),
-        (Some(Action::Attack { .. }), Some(Action::Attack { .. }))
-            | (Some(Action::Block { .. }), Some(Action::Block { .. }))
-    )
 }
 
 /// Joins each answer with the `meanwhile` lines before it.

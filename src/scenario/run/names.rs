@@ -70,9 +70,14 @@ impl Names {
 
     /// The same for a card to cast or play, which any of its faces can name.
     pub fn means_card(&self, game: &Game, written: &ast::Thing, id: ObjectId) -> bool {
-        self.means(game, written, Thing::Object(id))
-            || matches!(written, ast::Thing::Named { player, name, nth }
-                if self.holds(game, player.as_ref(), *nth, id) && face_named(game, id, &name.text).is_some())
+        let names_a_face = || match written {
+            ast::Thing::Named { player, name, nth } => {
+                face_named(game, id, &name.text).is_some()
+                    && self.holds(game, player.as_ref(), *nth, id)
+            }
+            ast::Thing::Bare(_) => false,
+        };
+        self.means(game, written, Thing::Object(id)) || names_a_face()
     }
 
     fn holds(&self, game: &Game, player: Option<&Name>, nth: Option<u32>, id: ObjectId) -> bool {
@@ -87,7 +92,9 @@ impl Names {
             state.object(*id).departure.is_none() && state.object(*id).zone != Zone::Outside
         };
         let found: Vec<_> = match written {
-            ast::Thing::Bare(name) => vec![state.latest(self.label(name)?)],
+            ast::Thing::Bare(name) => {
+                Vec::from_iter(Some(state.latest(self.label(name)?)).filter(in_game))
+            }
             ast::Thing::Named { .. } => {
                 self.vet(written)?;
                 every_object(game)
@@ -96,7 +103,6 @@ impl Names {
                     .collect()
             }
         };
-        let found: Vec<_> = found.into_iter().filter(in_game).collect();
         if found.is_empty() {
             return Err(not_found(game, written, "object in the game"));
         }
@@ -174,12 +180,16 @@ pub(super) fn face_named(game: &Game, id: ObjectId, wanted: &str) -> Option<u8> 
     faces.iter().position(|face| fold_name(&face.name) == wanted).map(|face| face as u8)
 }
 
+/// Whether a folded name may be that of a face-down object, a token or an emblem.
+pub(super) fn is_made_in_play(name: &str) -> bool {
+    name.is_empty() || name.ends_with("token") || name.ends_with("emblem")
+}
+
 /// Fails on a name that no card or token could have, which is most likely a slip.
 pub(super) fn known_name(game: &Game, name: &Name) -> Tried {
     let (catalog, wanted) = (game.library().catalog(), fold_name(&name.text));
     let is_known = catalog.find_card(&name.text).is_some()
-        || wanted.is_empty()
-        || wanted.ends_with("token")
+        || is_made_in_play(&wanted)
         || catalog.program.names().any(|known| fold_name(known) == wanted)
         || every_object(game).any(|id| is_named(game, id, &name.text));
     if is_known { Ok(()) } else { Err(unknown_card(catalog, name)) }
@@ -206,7 +216,7 @@ pub(super) fn spelling(keyword: &str) -> String {
     keyword.to_lowercase().replace([' ', '-'], "_")
 }
 
-/// Reads a name such as `swampwalk` as a subtype, and the ending of a keyword that takes one (702.14a).
+/// Reads a name such as `swampwalk` as a subtype and the ending of a keyword (702.14a).
 pub(super) fn variant(catalog: &Catalog, name: &Name) -> Option<(crate::ir::Subtype, String)> {
     let wanted = spelling(&name.text);
     let takes_one = |ending: &str| {

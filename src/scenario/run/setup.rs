@@ -8,7 +8,8 @@ use crate::scenario::ast::{self, Item, Name, Scenario, Setup, Statement};
 use crate::text::Span;
 use std::collections::BTreeMap;
 
-const DEFAULT_LIBRARY: usize = 40;
+pub(super) const DEFAULT_PLAYERS: [&str; 2] = ["A", "B"];
+const DEFAULT_LIBRARY: u32 = 40;
 const MOST_CARDS: usize = 50_000;
 
 pub(super) struct Table {
@@ -43,14 +44,18 @@ pub(super) fn lay_out(scenario: &Scenario, catalog: &Catalog) -> Tried<Table> {
             _ => {}
         }
     }
-    for (placed, host) in hosts {
+    for (placed, host) in hosts.into_iter().filter(|(placed, _)| !placed.is_empty()) {
+        let candidates = table.hosts_named(host, catalog)?;
         for index in placed {
-            table.position.placements[index].host = Some(table.find_host(host, index, catalog)?);
+            let other = candidates.iter().find(|it| **it != card_at(index)).ok_or_else(|| {
+                Failure::invalid(host.span(), format!("{host} matches no other card of the set-up"))
+            })?;
+            table.position.placements[index].host = Some(*other);
         }
     }
     for (owner, _) in (0..).map(PlayerId).zip(has_library).filter(|(_, has)| !has) {
         let card = Name { text: "Wastes".to_owned(), span: scenario.span };
-        let item = Item { count: DEFAULT_LIBRARY as u32, card, ..Item::default() };
+        let item = Item { count: DEFAULT_LIBRARY, card, ..Item::default() };
         table.place(&item, owner, Zone::Library, catalog)?;
     }
     Ok(table)
@@ -58,7 +63,7 @@ pub(super) fn lay_out(scenario: &Scenario, catalog: &Catalog) -> Tried<Table> {
 
 /// The lines that may stand only once.
 fn read_settings<'a>(lines: impl Iterator<Item = (&'a Setup, Span)>) -> Tried<Table> {
-    let mut players = vec!["A".to_owned(), "B".to_owned()];
+    let mut players = Vec::from(DEFAULT_PLAYERS.map(String::from));
     let (mut start, mut seed, mut loose) = (Some(Step::FirstMain), 0, false);
     let mut seen = BTreeMap::new();
     for (setup, span) in lines {
@@ -137,32 +142,37 @@ impl Table {
         Ok(first..end)
     }
 
-    fn find_host(&self, host: &ast::Thing, attached: usize, catalog: &Catalog) -> Tried<Thing> {
-        let found = match host {
-            ast::Thing::Bare(name) => match self.names.find_player(name) {
-                Some(player) => return Ok(Thing::Player(player)),
-                None => Some(self.names.label(name)?.0 as usize).filter(|at| *at != attached),
-            },
-            ast::Thing::Named { player, name, nth } => {
-                let card = catalog
-                    .find_card(&name.text)
-                    .ok_or_else(|| names::unknown_card(catalog, name))?;
-                let owner = player.as_ref().map(|player| self.names.player(player)).transpose()?;
-                let placements = self.position.placements.iter().enumerate();
-                let rank = |at: usize, of: &Placement| {
-                    let key = |one: &Placement| (one.card, one.owner, one.zone);
-                    self.position.placements[..=at].iter().filter(|one| key(one) == key(of)).count()
-                };
-                placements
-                    .filter(|(at, other)| *at != attached && other.card == card)
-                    .filter(|(_, other)| owner.is_none_or(|owner| other.owner == owner))
-                    .filter(|(at, other)| nth.is_none_or(|nth| rank(*at, other) == nth as usize))
-                    .min_by_key(|(_, other)| other.zone != Zone::Battlefield)
-                    .map(|(at, _)| at)
+    /// What the name after an `on` can mean, best first.
+    fn hosts_named(&self, host: &ast::Thing, catalog: &Catalog) -> Tried<Vec<Thing>> {
+        let (player, name, nth) = match host {
+            ast::Thing::Named { player, name, nth } => (player, name, nth),
+            ast::Thing::Bare(name) => {
+                return Ok(vec![match self.names.find_player(name) {
+                    Some(player) => Thing::Player(player),
+                    None => Thing::Object(self.names.label(name)?),
+                }]);
             }
         };
-        found.map(|at| Thing::Object(ObjectId(at as u32))).ok_or_else(|| {
-            Failure::invalid(host.span(), format!("{host} matches no other card of the set-up"))
-        })
+        let card =
+            catalog.find_card(&name.text).ok_or_else(|| names::unknown_card(catalog, name))?;
+        let owner = player.as_ref().map(|player| self.names.player(player)).transpose()?;
+        let (mut found, mut ranks) = (Vec::new(), BTreeMap::new());
+        for (at, other) in self.position.placements.iter().enumerate() {
+            if other.card != card || owner.is_some_and(|owner| other.owner != owner) {
+                continue;
+            }
+            let rank = ranks.entry((other.owner, other.zone)).or_insert(0);
+            *rank += 1;
+            if nth.is_none_or(|nth| nth == *rank) {
+                found.push((other.zone != Zone::Battlefield, at));
+            }
+        }
+        found.sort_unstable();
+        Ok(found.into_iter().map(|(_, at)| card_at(at)).collect())
     }
+}
+
+/// The object that a placement becomes.
+fn card_at(index: usize) -> Thing {
+    Thing::Object(ObjectId(index as u32))
 }

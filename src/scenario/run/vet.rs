@@ -2,7 +2,7 @@
 
 use super::failure::{Failure, Kind, Tried};
 use super::names::{self, Names};
-use super::setup::lay_out;
+use super::setup::{DEFAULT_PLAYERS, lay_out};
 use crate::engine::ObjectId;
 use crate::host::Library;
 use crate::scenario::ast::*;
@@ -42,7 +42,8 @@ impl Vetter<'_> {
         if !scenario.errors.is_empty() {
             return scenario.errors.clone();
         }
-        let mut names = Names { players: vec!["A".into(), "B".into()], ..Names::default() };
+        let players = Vec::from(DEFAULT_PLAYERS.map(String::from));
+        let mut names = Names { players, ..Names::default() };
         let mut mentions = Vec::new();
         for line in &scenario.lines {
             match &line.statement {
@@ -105,9 +106,7 @@ impl Vetter<'_> {
 
     fn could_name_an_object(&self, name: &str) -> bool {
         let (name, program) = (fold_name(name), &self.library.catalog().program);
-        name.is_empty()
-            || name.ends_with("token")
-            || name.ends_with("emblem")
+        names::is_made_in_play(&name)
             || self.known.get_or_init(|| program.names().map(fold_name).collect()).contains(&name)
     }
 }
@@ -132,7 +131,8 @@ fn statement<'a>(statement: &'a Statement, all: &mut Vec<Mention<'a>>) {
             | Play::Concede(player)
             | Play::Mulligan(player)
             | Play::Keep(player)
-            | Play::Pass(player),
+            | Play::Pass(player)
+            | Play::Pick { player, .. },
         ) => all.push(Mention::Player(player)),
         Statement::Answer { player, answer } => {
             all.push(Mention::Player(player));
@@ -157,18 +157,8 @@ fn choice(choice: &Choice) -> Option<Mention<'_>> {
 }
 
 fn action<'a>(action: &'a Action, all: &mut Vec<Mention<'a>>) {
-    let (first, others) = match action {
-        Action::PlayLand(object) | Action::TurnUp(object) => (object, &[][..]),
-        Action::Cast(object, how) | Action::Activate(object, how) => {
-            let keywords =
-                how.using.iter().filter(|it| !["alternative", "additional"].contains(&&*it.text));
-            all.extend(keywords.map(Mention::Keyword));
-            (object, &how.targets[..])
-        }
-        Action::Attack { defender, attackers } => (defender, &attackers[..]),
-        Action::Block { attacker, blockers } => (attacker, &blockers[..]),
-    };
-    all.extend([first].into_iter().chain(others).map(Mention::Thing));
+    all.extend(action.keywords().map(Mention::Keyword));
+    all.extend(action.things().map(Mention::Thing));
 }
 
 fn check<'a>(check: &'a Check, all: &mut Vec<Mention<'a>>) {

@@ -6,6 +6,8 @@
 mod advance;
 mod decks;
 mod offers;
+mod permit;
+mod shorthand;
 mod spell;
 mod transcript;
 mod typed;

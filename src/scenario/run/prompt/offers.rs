@@ -28,7 +28,10 @@ impl Playthrough {
     pub fn question(&self) -> Option<String> {
         let decision = self.game.decision()?;
         let question = self.game.prompt_with(&|thing| self.name_of(thing))?;
-        let is_in_hand = |option: &Choice| matches!(option, Choice::Thing(Thing::Object(id)) if self.game.view(*id).zone() == Zone::Hand);
+        let is_in_hand = |option: &Choice| match option {
+            Choice::Thing(Thing::Object(id)) => self.game.view(*id).zone() == Zone::Hand,
+            _ => false,
+        };
         // The rules themselves ask for cards from a hand in two places (103.5, 514.1).
         let is_by_rule = decision.question == Question::Choose
             && decision.source.is_none()
@@ -83,12 +86,8 @@ impl Playthrough {
     /// permanents and spells of one name, the `@N` that tells it from the others.
     pub fn name_of(&self, thing: Thing) -> String {
         let name = self.game.name_of(thing, self.seat());
-        let Some(object) = (match thing {
-            Thing::Object(id) => self.game.object(id),
-            Thing::Player(_) => None,
-        }) else {
-            return name;
-        };
+        let Thing::Object(id) = thing else { return name };
+        let Some(object) = self.game.object(id) else { return name };
         match (super::spell::label(&self.game, &self.names, object.id()), object.zone()) {
             (Some(label), _) => format!("{name} as {label}"),
             (None, Zone::Battlefield | Zone::Stack) => match object.rank_among_namesakes() {

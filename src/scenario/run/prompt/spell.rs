@@ -1,13 +1,13 @@
 //! Spells a stretch of moves as play lines and answers. The result is a guess, to be tried.
 
-use super::super::actions::object_of;
+use super::super::actions::{completes, object_of};
 use super::super::advance::since;
 use super::super::answers::has_default;
 use super::super::fit::matching_things;
 use super::super::names::{self, Names};
 use crate::engine::{Choice, Decision, ObjectId, PlayerId, Question, Thing, Way};
 use crate::host::{Game, is_ability};
-use crate::ir::{Color, EventKind, Manner, Symbol};
+use crate::ir::{Color, Manner, Symbol};
 use crate::scenario::ast::{self, Action, Announcement, Answer, Name, Play, Statement};
 
 /// A decision that was taken.
@@ -156,10 +156,7 @@ impl Speller<'_> {
         let (mut mark, mut is_announcing) = (game.state().history.len(), !is_special);
         let mut unsaid = Vec::new();
         for taken in later {
-            is_announcing &= !since(taken.game, mark).any(|event| match first.choice() {
-                Choice::Cast(_) => event.kind == EventKind::CASTS,
-                _ => event.kind == EventKind::ACTIVATES && event.what() == Some(object),
-            });
+            is_announcing &= !since(taken.game, mark).any(|event| completes(event, first.choice()));
             mark = taken.game.state().history.len().min(mark);
             let is_own = is_announcing && taken.decision.on_behalf_of == player;
             if !(is_own && self.clause(*taken, &mut how, &mut face)) {

@@ -5,14 +5,15 @@
 //! by number.
 
 use super::super::advance::since;
-use super::super::run_lines;
 use super::super::session::Session;
+use super::super::{names, run_lines};
 use super::Playthrough;
 use super::spell::{Speller, Taken, name, symbols};
 use crate::engine::{Choice, Question, Status};
 use crate::host::{Game, Move, PlayError};
 use crate::ir::{EventKind, Step};
 use crate::scenario::ast::{self, Check, Line, Play, Standing, Statement, Zone};
+use crate::scenario::print::quoted;
 use crate::text::Span;
 use std::ops::Range;
 
@@ -27,14 +28,8 @@ impl Playthrough {
         let transcript = Transcript { play: self, end: self.game.moves_made() };
         let mut lines: Vec<_> = self.setup.iter().cloned().map(Statement::Setup).collect();
         lines.extend(transcript.write()?);
-        let (mut text, mut paragraph) = (String::new(), None);
-        let empty = ast::Scenario {
-            name: name(title),
-            span: Span::default(),
-            lines: Vec::new(),
-            errors: Vec::new(),
-        };
-        text += empty.to_string().trim_end_matches("}\n");
+        let mut text = format!("scenario {} {{\n", quoted(&name(title)));
+        let mut paragraph = None;
         for line in &lines {
             let is_setup = matches!(line, Statement::Setup(_));
             let turn = match line {
@@ -282,16 +277,14 @@ impl Transcript<'_> {
 
 /// Whether a line would be read as the start of something new, and not as more of the last.
 fn stands_apart(last: Option<&Statement>, next: &Statement) -> bool {
-    let Some(last) = last else { return true };
-    let [last, line] = [last, next].map(|s| Line { statement: s.clone(), span: Span::default() });
-    matches!(next, Statement::Play(_)) && !super::super::declare_together(&[&last, &line])
+    last.is_none_or(|last| matches!(next, Statement::Play(_)) && !last.declares_with(next))
 }
 
 fn written_step(step: Step) -> Option<ast::Step> {
     use ast::Step::*;
     [Upkeep, Draw, Main, Combat, Attackers, Blockers, Damage, EndCombat, Main2, End]
         .into_iter()
-        .find(|written| super::super::names::step(*written) == step)
+        .find(|written| names::step(*written) == step)
 }
 
 fn closing_checks(game: &Game) -> Vec<Check> {
@@ -301,7 +294,7 @@ fn closing_checks(game: &Game) -> Vec<Check> {
         checks
             .extend(i32::try_from(view.life()).map(|life| Check::Life { player: player(), life }));
         for zone in [Zone::Battlefield, Zone::Hand, Zone::Graveyard] {
-            let count = view.zone(super::super::names::zone(zone)).count() as u32;
+            let count = view.zone(names::zone(zone)).count() as u32;
             checks.push(Check::Count { player: Some(player()), zone, count, card: None });
         }
         let standing = match game.state().player(view.id()).status {

@@ -4,43 +4,17 @@
 //! its start, and follows the game's trail through whatever has been decided since.
 
 use super::super::checks::Checker;
-use super::super::driver::{Driver, Guide, Manner, has_priority, options_of};
+use super::super::driver::{Driver, Guide, Manner, describe_options, has_priority};
 use super::super::failure::{Failure, Kind, Tried};
 use super::super::fit::Fitter;
 use super::super::goal::Goal;
-use super::super::{declare_together, names};
+use super::super::names;
+use super::shorthand::parts;
 use super::{Playthrough, Refusal, located};
-use crate::engine::{PlayerId, Question};
+use crate::engine::Question;
 use crate::host::Game;
-use crate::scenario::ast::{Action, Answer, Check, Line, Name, Play, Statement, Zone};
-use crate::scenario::parse::QUOTES;
-use crate::scenario::parse_line;
-use crate::text::{Diagnostics, Sources, Span, suggest};
-
-/// The words that follow a player's name, without their last `s`.
-const VERBS: [&str; 16] = [
-    "play", "cast", "activate", "turn", "attack", "block", "concede", "mulligan", "keep", "passe",
-    "pick", "choose", "order", "assign", "flip", "roll",
-];
-/// The words that follow a player's name in a check.
-const PLAYER_CHECKS: [&str; 15] = [
-    "life",
-    "battlefield",
-    "hand",
-    "graveyard",
-    "exile",
-    "library",
-    "command",
-    "sideboard",
-    "pool",
-    "counters",
-    "won",
-    "lost",
-    "playing",
-    "can",
-    "cannot",
-];
-const PLAYERLESS: [&str; 5] = ["resolve", "go", "payment", "expect", "meanwhile"];
+use crate::scenario::ast::{Action, Answer, Check, Line, Name, Play, Statement};
+use crate::text::{Diagnostics, Sources, Span};
 
 /// One play line, or the several of one declaration.
 #[derive(Clone)]
@@ -63,12 +37,12 @@ impl Playthrough {
         let mut sources = next.declared.as_ref().map(|d| d.sources.clone()).unwrap_or_default();
         let mut declaration: Vec<Line> = Vec::new();
         for part in parts(text) {
-            let line = next.read(part, &mut sources)?;
-            let Some(line) = line else { continue };
-            if declaration.last().is_some_and(|last| !declare_together(&[last, &line])) {
+            let Some(line) = next.read(part, &mut sources)? else { continue };
+            if declaration.last().is_some_and(|last| !last.statement.declares_with(&line.statement))
+            {
                 next.take(std::mem::take(&mut declaration), &sources)?;
             }
-            if declare_together(&[&line, &line]) {
+            if line.statement.is_declaration() {
                 declaration.push(line);
             } else {
                 next.take(vec![line], &sources)?;
@@ -77,57 +51,6 @@ impl Playthrough {
         next.take(declaration, &sources)?;
         *self = next;
         Ok(())
-    }
-
-    fn read(&self, typed: &str, sources: &mut Sources) -> Result<Option<Line>, Diagnostics> {
-        let text = self.with_player(typed.trim());
-        let file = sources.add("input", text.as_str());
-        parse_line(file, 0, &text).map_err(|error| {
-            let first = text.split_whitespace().next().unwrap_or_default();
-            if self.is_player(first) || PLAYERLESS.contains(&first) {
-                return Diagnostics::new(sources.clone(), vec![error]);
-            }
-            let verbs = VERBS.map(|verb| format!("{verb}s"));
-            let known = verbs.iter().map(String::as_str).chain(PLAYERLESS);
-            let message = format!("no line starts with `{first}`");
-            let failure = Failure::invalid(Span::new(file, 0, first.len()), message);
-            located(*failure.suggesting(suggest(first, known)), sources)
-        })
-    }
-
-    fn is_player(&self, word: &str) -> bool {
-        self.names.players.iter().any(|player| player == word)
-    }
-
-    /// Puts in the player's name, and the `s` of the verb.
-    fn with_player(&self, text: &str) -> String {
-        let (first, rest) = first_word(text);
-        let deciding = self.game.decision().map_or(PlayerId(0), |open| open.player);
-        let name = |usual: PlayerId| &self.names.players[self.seat().unwrap_or(usual).seat()];
-        let stem = if first == "pass" { "passe" } else { first.strip_suffix('s').unwrap_or(first) };
-        let is_asked_to_block =
-            self.game.decision().is_some_and(|open| matches!(open.question, Question::Block(_)));
-        let second = first_word(rest.trim_start()).0;
-        match stem {
-            _ if self.is_player(first) => text.to_owned(),
-            "mana" => format!("{} mana{rest}", name(deciding)),
-            "attack" => format!("{} attacks{rest}", name(self.game.active_player())),
-            "block" if !is_asked_to_block => {
-                let state = self.game.state();
-                let attack = state.attackers().first().and_then(|id| state.object(*id).attack);
-                let defender = attack.map_or(state.after(state.turn.active), |a| a.defender);
-                format!("{} blocks{rest}", name(defender))
-            }
-            _ if VERBS.contains(&stem) => format!("{} {stem}s{rest}", name(deciding)),
-            "expect" | "meanwhile"
-                if PLAYER_CHECKS.contains(&second)
-                    && !self.is_player(second)
-                    && !self.names.labels.contains_key(second) =>
-            {
-                format!("{first} {}{rest}", name(deciding))
-            }
-            _ => text.to_owned(),
-        }
     }
 
     fn take(&mut self, lines: Vec<Line>, sources: &Sources) -> Result<(), Diagnostics> {
@@ -159,7 +82,7 @@ impl Playthrough {
             }
             Statement::Play(play) => {
                 let earlier =
-                    declared.filter(|earlier| declare_together(&[&earlier.lines[0], &lines[0]]));
+                    declared.filter(|earlier| earlier.lines[0].statement.declares_with(&statement));
                 let mut lines = lines;
                 if let Some(earlier) = earlier {
                     (self.game, self.pending) = (earlier.start, None);
@@ -190,7 +113,7 @@ impl Playthrough {
                 self.skips = false;
             }
             _ => {
-                let may_grow = self.rivals.is_none() && declare_together(&[&line.lines[0]; 2]);
+                let may_grow = self.rivals.is_none() && line.lines[0].statement.is_declaration();
                 self.declared = may_grow.then(|| line.clone());
                 self.pending = Some(line);
             }
@@ -283,7 +206,7 @@ impl Playthrough {
                 return Err(if self.rivals.is_some() {
                     failure
                 } else {
-                    failure.help(options_of(&self.game))
+                    failure.help(describe_options(&self.game))
                 });
             }
         }
@@ -292,47 +215,6 @@ impl Playthrough {
 
     fn check(&self, check: &Check, span: Span) -> Tried {
         Checker { game: &self.game, names: &self.names, span }.verify(check)
-    }
-
-    /// Against an agent, the person acts for one player and sees what that player sees.
-    fn permit(&self, line: &Line) -> Tried {
-        let Some(seat) = self.seat() else { return Ok(()) };
-        let refuse = |message: &str| Err(Failure::new(Kind::Illegal, line.span, message));
-        let is_own = |player: &Name| self.names.find_player(player).is_none_or(|id| id == seat);
-        let master = self.game.state().turn.master;
-        match &line.statement {
-            Statement::Play(Play::Mana { .. }) => {
-                refuse("mana cannot be added by hand in a game against an agent")
-            }
-            Statement::Play(Play::Act { .. } | Play::Pass(_)) if master == Some(seat) => Ok(()),
-            Statement::Answer { player, .. }
-            | Statement::Play(
-                Play::Act { player, .. }
-                | Play::Pick { player, .. }
-                | Play::Concede(player)
-                | Play::Mulligan(player)
-                | Play::Keep(player)
-                | Play::Pass(player),
-            ) if !is_own(player) => refuse(&format!("an agent plays {player}")),
-            Statement::Expect(check) | Statement::Meanwhile(check) => {
-                let is_hidden = match check {
-                    Check::Count { player, zone, card: Some(_), .. } => match zone {
-                        Zone::Library => true,
-                        Zone::Hand | Zone::Sideboard => !player.as_ref().is_some_and(is_own),
-                        Zone::Exile => self
-                            .game
-                            .players()
-                            .flat_map(|p| p.zone(crate::ir::Zone::Exile))
-                            .any(|card| !card.is_known_to(seat)),
-                        _ => false,
-                    },
-                    Check::Can { player, .. } | Check::CanChoose { player, .. } => !is_own(player),
-                    _ => false,
-                };
-                if is_hidden { refuse("this check would show hidden cards") } else { Ok(()) }
-            }
-            _ => Ok(()),
-        }
     }
 }
 
@@ -344,28 +226,4 @@ fn is_between_lines(game: &Game) -> bool {
             Question::Priority | Question::Mulligan | Question::Attack(_) | Question::Block(_)
         )
     })
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    text.split_at(
-        text.find(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
-            .unwrap_or(text.len()),
-    )
-}
-
-/// Splits at each `;` that is outside quotes and comments.
-fn parts(text: &str) -> Vec<&str> {
-    let (mut parts, mut start, mut is_quoted, mut is_escaped) = (Vec::new(), 0, false, false);
-    for (at, letter) in text.char_indices() {
-        match letter {
-            _ if std::mem::take(&mut is_escaped) => {}
-            '\\' => is_escaped = is_quoted,
-            _ if QUOTES.contains(&letter) => is_quoted = !is_quoted,
-            '/' if !is_quoted && text[at..].starts_with("//") => break,
-            ';' if !is_quoted => parts.push(&text[std::mem::replace(&mut start, at + 1)..at]),
-            _ => {}
-        }
-    }
-    parts.push(&text[start..]);
-    parts
 }
