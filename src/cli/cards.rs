@@ -1,5 +1,6 @@
 //! The flags of every command that needs cards.
 
+use super::output::show_errors;
 use cardscript::{Diagnostics, Library, LibraryBuilder, ReadError};
 use clap::Args;
 use std::collections::HashSet;
@@ -38,6 +39,13 @@ impl Cards {
         refuse_bad_bundles(&problems)?;
         let (own, others) = own_and_others(&problems, scripts);
         Ok(Loaded { library, own, others })
+    }
+
+    /// The cards to play with. Those whose scripts have errors are reported, and left out.
+    pub fn library(&self) -> Result<Library, Box<dyn Error>> {
+        let loaded = self.load(&[])?;
+        show_errors(&loaded.others)?;
+        Ok(loaded.library)
     }
 
     pub fn paths(&self) -> &[PathBuf] {

@@ -33,11 +33,11 @@ pub enum Stream {
 }
 
 impl Stream {
-    /// A reader that has gone away, as `head` does, is no error: the exit status still tells.
     pub fn write(self, text: &str) -> io::Result<()> {
         self.write_bytes(text.as_bytes())
     }
 
+    /// A reader that has gone away, as `head` does, is no error: the exit status still tells.
     pub fn write_bytes(self, bytes: &[u8]) -> io::Result<()> {
         let written = match self {
             Stream::Out => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
@@ -66,6 +66,11 @@ pub fn report(error: &dyn std::error::Error) -> io::Result<()> {
 /// Shows problems beside a command's own output.
 pub fn show(problems: &Diagnostics) -> io::Result<()> {
     Stream::Err.write(&problems.render(Stream::Err.has_color()))
+}
+
+/// The same, unless they are only warnings.
+pub fn show_errors(problems: &Diagnostics) -> io::Result<()> {
+    if problems.has_errors() { show(problems) } else { Ok(()) }
 }
 
 /// A path as it must be typed in a shell.

@@ -1,7 +1,7 @@
 //! `cardscript serve`
 
 use super::cards::Cards;
-use super::output::show;
+use super::output::show_errors;
 use super::{Finished, STACK_BYTES};
 use cardscript::{Library, Limits};
 use clap::Args;
@@ -24,9 +24,7 @@ impl Serve {
     pub fn run(self) -> Finished {
         let builder = Library::builder().limits(self.limits.unwrap_or_default());
         let (library, problems) = self.cards.gather(builder, &[])?.build_lenient();
-        if problems.has_errors() {
-            show(&problems)?;
-        }
+        show_errors(&problems)?;
         let serve = || cardscript::serve(library, BufReader::new(stdin()), stdout());
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve)?;
         match thread.join().map_err(|_| "the server failed")? {

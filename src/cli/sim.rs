@@ -69,12 +69,9 @@ impl Sim {
             let hint = "name one for all seats, or one for each";
             return Err(format!("--agent names {agents} agents for {seats} decks: {hint}").into());
         }
-        let loaded = self.cards.load(&[])?;
-        if loaded.others.has_errors() {
-            show(&loaded.others)?;
-        }
-        let mut simulation = Simulation::new(&loaded.library, self.seed);
-        for (seat, deck) in self.read_decks(&loaded.library)?.into_iter().enumerate() {
+        let library = self.cards.library()?;
+        let mut simulation = Simulation::new(&library, self.seed);
+        for (seat, deck) in self.read_decks(&library)?.into_iter().enumerate() {
             let name = self.agent(seat).to_owned();
             let agent = move |seed| agent_by_name(&name, seed).expect("the parser knows the names");
             simulation = simulation.seat(seat_name(seat), deck, agent);

@@ -2,7 +2,7 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Format, Stream, printable, show};
+use super::output::{Format, Stream, printable, show, show_errors};
 use cardscript::{ReadError, Report, ScenarioFile, Verdict, find_files};
 use clap::Args;
 use std::collections::BTreeSet;
@@ -49,9 +49,7 @@ impl Test {
         scripts.extend(scenarios.filter(|path| super::paths::is_scenario(path)));
         let loaded = self.cards.load(&scripts)?;
         show(&loaded.own)?;
-        if loaded.others.has_errors() {
-            show(&loaded.others)?;
-        }
+        show_errors(&loaded.others)?;
         let mut files_are_sound = !loaded.own.has_errors();
         let (mut passed, mut failed) = (0, 0);
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();

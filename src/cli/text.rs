@@ -2,7 +2,7 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Stream, printable, show};
+use super::output::{Stream, printable, show_errors};
 use clap::Args;
 use std::collections::HashSet;
 use std::path::Path;
@@ -26,9 +26,8 @@ impl Text {
             self.wanted.iter().partition(|it| Path::new(it).exists());
         let scripts = super::paths::scripts(&paths)?;
         let loaded = self.cards.load(&scripts)?;
-        for problems in [&loaded.own, &loaded.others].into_iter().filter(|it| it.has_errors()) {
-            show(problems)?;
-        }
+        show_errors(&loaded.own)?;
+        show_errors(&loaded.others)?;
         let own: HashSet<_> = scripts.iter().map(|script| script.display().to_string()).collect();
         let mut texts = loaded.library.rules_texts(|file| own.contains(file));
         for name in names {

@@ -14,6 +14,7 @@ pub(crate) use resolve::Resolved;
 use crate::Limits;
 use crate::text::too_large;
 use crate::text::{Diagnostic, Diagnostics, FileId, Location, Sources, Span, decode, fold_name};
+use std::collections::BTreeSet;
 
 /// A larger count on one line is a slip, unless a host allows far larger decks.
 const MOST_COPIES: usize = 1_000;
@@ -212,10 +213,9 @@ impl Builder {
         if !self.errors.is_empty() {
             return Err(Diagnostics::new(self.sources, self.errors));
         }
-        // Arena lists a companion under its own heading and again in the sideboard.
         let Builder { main, mut sideboard, commanders, mut companions, sources, .. } = self;
-        let listed: std::collections::BTreeSet<_> =
-            sideboard.iter().map(|entry| fold_name(&entry.name)).collect();
+        // Arena lists a companion under its own heading and again in the sideboard.
+        let listed: BTreeSet<_> = sideboard.iter().map(|entry| fold_name(&entry.name)).collect();
         companions.retain(|entry| !listed.contains(&fold_name(&entry.name)));
         sideboard.append(&mut companions);
         Ok(Decklist { main, sideboard, commanders, sources })

@@ -1,9 +1,9 @@
 //! What can be written at the cursor of a script.
 
 use super::context::Context;
-use super::hover::signature;
 use super::protocol::{Answer, Lines, markdown};
 use super::repair::probe;
+use super::signature::signature;
 use super::tokens::{Kind, escaped};
 use super::words::{self, Entry};
 use super::workspace::{Analysis, Document, Workspace};

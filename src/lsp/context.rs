@@ -143,8 +143,8 @@ impl<'t> Context<'t> {
 
     /// The name of the innermost call, and the level of its arguments.
     pub fn call(&self) -> Option<(Token<'t>, &Level<'t>)> {
-        let pairs = self.levels.windows(2).rev().take_while(|pair| !pair[1].holds_statements());
-        pairs.into_iter().find_map(|pair| match pair[0].current[..] {
+        let mut pairs = self.levels.windows(2).rev().take_while(|pair| !pair[1].holds_statements());
+        pairs.find_map(|pair| match pair[0].current[..] {
             [.., name, open] if name.kind == Kind::Word && name.end() == open.start => {
                 (open.text == "(").then_some((name, &pair[1]))
             }

@@ -1,21 +1,16 @@
 //! Problems as an editor shows them, and their quick fixes.
 
 use super::built_in::is_built_in;
-use super::protocol::{Answer, Lines};
+use super::protocol::{Answer, Lines, bytes};
 use super::workspace::{Analysis, Document, Workspace};
 use crate::scenario::ScenarioFile;
 use crate::text::{Diagnostic, Diagnostics, Severity, Sources, Span};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 /// What the editor was last told about each file, by URI.
 #[derive(Default)]
 pub(super) struct Published(BTreeMap<String, Value>);
-
-fn range(span: Span) -> Range<usize> {
-    span.start as usize..span.end as usize
-}
 
 fn of_script(analysis: &Analysis, name: &str) -> Diagnostics {
     let Diagnostics { sources, list } = &analysis.problems;
@@ -37,11 +32,11 @@ fn to_json(workspace: &Workspace, sources: &Sources, lines: &Lines, problem: &Di
     message.extend(problem.help.iter().map(|help| format!("\nhelp: {help}")));
     let related = problem.related.iter().filter_map(|(span, label)| {
         let file = sources.file(span.file);
-        let (uri, range) = (workspace.uri(&file.name).ok()?, Lines::of(file).range(range(*span)));
+        let (uri, range) = (workspace.uri(&file.name).ok()?, Lines::of(file).range(bytes(*span)));
         Some(json!({ "location": { "uri": uri, "range": range }, "message": label }))
     });
     json!({
-        "range": lines.range(range(problem.span)),
+        "range": lines.range(bytes(problem.span)),
         "severity": if problem.severity == Severity::Error { 1 } else { 2 },
         "code": problem.code,
         "source": "cardscript",
@@ -98,7 +93,7 @@ pub(super) fn code_actions(workspace: &Workspace, params: &Value) -> Answer {
     let problems = problems_of(&workspace.analysis(document), document);
     let edit = |edits: &[(Span, String)]| {
         let edits: Vec<_> =
-            edits.iter().map(|(span, text)| lines.edit(range(*span), text)).collect();
+            edits.iter().map(|(span, text)| lines.edit(bytes(*span), text)).collect();
         json!({ "changes": { &document.uri: edits } })
     };
     let (mut actions, mut safe) = (Vec::new(), Vec::<(Span, String)>::new());
@@ -109,7 +104,7 @@ pub(super) fn code_actions(workspace: &Workspace, params: &Value) -> Answer {
         };
         // Anywhere on its lines is near enough.
         let line = |offset| lines.line(offset).0;
-        let at = range(problem.span);
+        let at = bytes(problem.span);
         if line(at.start) <= line(asked.end) && line(asked.start) <= line(at.end) {
             actions.push(json!({
                 "title": fix.title,

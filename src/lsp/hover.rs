@@ -1,38 +1,12 @@
 //! Says what a name is.
 
 use super::protocol::{Answer, Lines, markdown};
+use super::signature::signature;
 use super::symbol::{Found, Symbol};
 use super::words::{about_given, about_syntax};
 use super::workspace::{Analysis, Workspace};
-use crate::check::index::{Definition, Mention, Role};
+use crate::check::index::{Mention, Role};
 use serde_json::{Value, json};
-use std::ops::Range;
-
-/// A definition's head as it is written, and where each parameter is in it.
-pub(super) fn signature(
-    analysis: &Analysis,
-    definition: &Definition,
-) -> (String, Vec<Range<usize>>) {
-    let mut text = format!("{} {}", definition.kind, definition.name.text);
-    let mut ranges = Vec::new();
-    for parameter in &definition.parameters {
-        text += if ranges.is_empty() { "(" } else { ", " };
-        let start = text.len();
-        text += &format!("{}: {}", parameter.name, parameter.ty);
-        if let Some(default) = parameter.default {
-            let words: Vec<_> = analysis.text(default).split_whitespace().collect();
-            text += &format!(" = {}", words.join(" "));
-        }
-        ranges.push(start..text.len());
-    }
-    text += if ranges.is_empty() { "" } else { ")" };
-    if let Some(result) =
-        definition.result.as_ref().filter(|it| !it.eq_ignore_ascii_case(definition.kind))
-    {
-        text += &format!(" -> {result}");
-    }
-    (text, ranges)
-}
 
 /// The fence is longer than any run of backticks in the code.
 fn code(language: &str, text: &str) -> String {

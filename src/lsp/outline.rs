@@ -1,7 +1,7 @@
 //! Lists the cards, definitions and scenarios of a file or of the open sets.
 
 use super::built_in::is_built_in;
-use super::protocol::{Answer, Lines, string};
+use super::protocol::{Answer, Lines, bytes, string};
 use super::tokens::{Kind, tokens};
 use super::workspace::Workspace;
 use crate::scenario::parse_file;
@@ -31,15 +31,11 @@ struct Entry {
     children: Vec<Entry>,
 }
 
-fn range(span: Span) -> Range<usize> {
-    span.start as usize..span.end as usize
-}
-
 impl Entry {
     fn new(name: &str, icon: Icon, selection: Span, whole: Span) -> Entry {
         // Editors refuse a symbol with no name.
         let name = if name.trim().is_empty() { "\"\"" } else { name }.to_owned();
-        Entry { name, icon, selection: range(selection), whole: range(whole), children: Vec::new() }
+        Entry { name, icon, selection: bytes(selection), whole: bytes(whole), children: Vec::new() }
     }
 
     fn to_json(&self, lines: &Lines) -> Value {
@@ -65,7 +61,7 @@ fn of_lines(text: &str, lines: &[Line]) -> Vec<Entry> {
         LineKind::Ability(ability) => {
             let end = ability.body.as_ref().map_or(line.span.end, |body| body.span.start);
             let head: Vec<_> =
-                text.get(range(Span { end, ..line.span }))?.split_whitespace().collect();
+                text.get(bytes(Span { end, ..line.span }))?.split_whitespace().collect();
             Some(Entry::new(&head.join(" "), Icon::Method, ability.word.span, line.span))
         }
         _ => None,
@@ -108,7 +104,7 @@ fn of_script(text: &str) -> Vec<Entry> {
 
 /// An item keeps its place in the outline while it is being written.
 fn of_broken(text: &str, span: Span) -> Option<Entry> {
-    let all = tokens(text.get(range(span))?, false);
+    let all = tokens(text.get(bytes(span))?, false);
     let (icon, name) = match all[..] {
         [word, name, ..] if word.text == "card" && name.kind == Kind::Text => (Icon::Class, name),
         [word, name, ..]

@@ -1,6 +1,6 @@
 //! The protocol's errors, URIs and positions.
 
-use crate::text::{self, SourceFile};
+use crate::text::{self, SourceFile, Span};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::borrow::Cow;
@@ -69,6 +69,10 @@ pub(super) fn uri_of(path: &Path) -> String {
     format!("file://{}", utf8_percent_encode(&path, ESCAPED))
 }
 
+pub(super) fn bytes(span: Span) -> Range<usize> {
+    span.start as usize..span.end as usize
+}
+
 /// Converts between byte offsets and positions, which count UTF-16 units along a line.
 pub(super) struct Lines<'t> {
     text: &'t str,
@@ -90,15 +94,11 @@ impl<'t> Lines<'t> {
         self.index.line(offset)
     }
 
-    /// The UTF-16 units of a part of the text.
-    pub fn width(&self, range: Range<usize>) -> usize {
-        self.index.width(self.text, range).utf16_units
-    }
-
     fn position(&self, offset: usize) -> Value {
         let offset = self.text.floor_char_boundary(offset);
         let (line, start) = self.line(offset);
-        json!({ "line": line, "character": self.width(start..offset) })
+        let character = self.index.width(self.text, start..offset).utf16_units;
+        json!({ "line": line, "character": character })
     }
 
     pub fn range(&self, range: Range<usize>) -> Value {

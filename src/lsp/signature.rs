@@ -1,15 +1,41 @@
 //! The signatures of the call around the cursor, and which parameter comes next.
 
 use super::context::{Context, Level};
-use super::hover::signature;
 use super::protocol::{Answer, markdown};
 use super::repair::probe;
-use super::tokens::Kind;
+use super::tokens::{Kind, split_ranges};
 use super::words::about_given;
 use super::workspace::{Analysis, Workspace};
 use crate::check::cursor::{HOLE, Insight};
+use crate::check::index::Definition;
 use serde_json::{Value, json};
 use std::ops::Range;
+
+/// A definition's head as it is written, and where each parameter is in it.
+pub(super) fn signature(
+    analysis: &Analysis,
+    definition: &Definition,
+) -> (String, Vec<Range<usize>>) {
+    let mut text = format!("{} {}", definition.kind, definition.name.text);
+    let mut ranges = Vec::new();
+    for parameter in &definition.parameters {
+        text += if ranges.is_empty() { "(" } else { ", " };
+        let start = text.len();
+        text += &format!("{}: {}", parameter.name, parameter.ty);
+        if let Some(default) = parameter.default {
+            let words: Vec<_> = analysis.text(default).split_whitespace().collect();
+            text += &format!(" = {}", words.join(" "));
+        }
+        ranges.push(start..text.len());
+    }
+    text += if ranges.is_empty() { "" } else { ")" };
+    if let Some(result) =
+        definition.result.as_ref().filter(|it| !it.eq_ignore_ascii_case(definition.kind))
+    {
+        text += &format!(" -> {result}");
+    }
+    (text, ranges)
+}
 
 struct Form<'a> {
     label: String,
@@ -27,13 +53,8 @@ impl<'a> Form<'a> {
 
     /// A form of the language's own, such as `target(COUNT, FILTER)`.
     fn given(label: &str, doc: &'a str, arguments: &Level) -> Self {
-        let mut start = label.find('(').map_or(0, |at| at + 1);
-        let parameters: Vec<_> = (label[start..].trim_end_matches(')').split(", "))
-            .map(|part| {
-                start += part.len() + 2;
-                start - part.len() - 2..start - 2
-            })
-            .collect();
+        let start = label.find('(').map_or(0, |at| at + 1);
+        let parameters = split_ranges(label[start..].trim_end_matches(')'), ", ", start);
         let at = if label.contains('…') { 0 } else { arguments.earlier.len() };
         Form {
             label: label.to_owned(),

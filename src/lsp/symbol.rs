@@ -3,7 +3,7 @@
 use super::built_in::is_built_in;
 use super::protocol::{Answer, Lines};
 use super::scenario::{self, Part};
-use super::tokens::{Kind, Token, name_at, tokens};
+use super::tokens::{Kind, Token, name_at, split_ranges, tokens};
 use super::words::{about_given, is_syntax};
 use super::workspace::{Analysis, Document, File, Workspace};
 use crate::check::index::{Mention, Role};
@@ -67,13 +67,7 @@ pub(super) fn guess(analysis: &Analysis, word: &str) -> Option<Mention> {
 
 /// Each face that a name in quotes names, with where it is written: `"Fire // Ice"` has two.
 pub(super) fn faces(token: &Token) -> Vec<(String, Range<usize>)> {
-    let inner = token.inner();
-    let written = &token.text[inner.start - token.start..inner.end - token.start];
-    let mut start = inner.start;
-    let ranges = written.split(" // ").map(|face| {
-        start += face.len() + 4;
-        start - face.len() - 4..start - 4
-    });
+    let ranges = split_ranges(token.inner_text(), " // ", token.inner().start);
     token.name().split(" // ").map(fold_name).zip(ranges).collect()
 }
 
@@ -91,10 +85,9 @@ pub(super) fn card_at(
 fn names_card(tokens: &[Token], at: usize) -> bool {
     let is_passed =
         |token: &&Token| matches!(token.kind, Kind::Text | Kind::Break) || token.text == ",";
-    let lead = tokens[..at].iter().rev().find(|token| !is_passed(token));
+    let lead = || tokens[..at].iter().rev().find(|token| !is_passed(token));
     tokens[at].kind == Kind::Text
-        && lead.is_none_or(|lead| !matches!(lead.text, "says" | "use" | "name" | "text"))
-        || at > 0 && tokens[at].kind == Kind::Text && tokens[at - 1].text == "card"
+        && lead().is_none_or(|lead| !matches!(lead.text, "says" | "use" | "name" | "text"))
 }
 
 fn in_script(analysis: &Analysis, file: FileId, offset: usize) -> Option<(Symbol, Range<usize>)> {
@@ -145,8 +138,7 @@ impl<'w> Found<'w> {
         let (file, mentions) = (self.analysis.file(id), &self.analysis.index.mentions);
         if let Some(name) = self.card_name() {
             let all = tokens(&file.text, false);
-            let named =
-                (0..all.len()).filter(|at| all[*at].kind == Kind::Text && names_card(&all, *at));
+            let named = (0..all.len()).filter(|at| names_card(&all, *at));
             let faces = named.flat_map(|at| faces(&all[at]));
             return faces.filter(|face| face.0 == name).map(|face| face.1).collect();
         }

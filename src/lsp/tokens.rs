@@ -24,7 +24,7 @@ pub(super) struct Token<'t> {
     pub start: usize,
 }
 
-pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 impl Token<'_> {
     pub fn end(&self) -> usize {
@@ -47,10 +47,14 @@ impl Token<'_> {
         }
     }
 
+    pub fn inner_text(&self) -> &str {
+        let inner = self.inner();
+        &self.text[inner.start - self.start..inner.end - self.start]
+    }
+
     /// What it says, without quotes, escapes or `#`.
     pub fn name(&self) -> String {
-        let inner = self.inner();
-        let mut letters = self.text[inner.start - self.start..inner.end - self.start].chars();
+        let mut letters = self.inner_text().chars();
         let mut name = String::new();
         while let Some(letter) = letters.next() {
             name.extend(if letter == '\\' { letters.next() } else { Some(letter) });
@@ -78,6 +82,16 @@ pub(super) fn escaped(name: &str) -> String {
         text.push(letter);
     }
     text
+}
+
+/// Where each part between separators is, for a text that begins at `start`.
+pub(super) fn split_ranges(text: &str, separator: &str, mut start: usize) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    for part in text.split(separator) {
+        ranges.push(start..start + part.len());
+        start += part.len() + separator.len();
+    }
+    ranges
 }
 
 fn is_letter(letter: char) -> bool {

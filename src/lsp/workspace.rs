@@ -169,11 +169,11 @@ impl Workspace {
         let mut files = Vec::new();
         for path in paths {
             let name = real_name(path);
-            match self
-                .opened(&name)
-                .map(|it| Ok(it.text.clone()))
-                .unwrap_or_else(|| read_file(path).map(|bytes| decode(&bytes)))
-            {
+            let text = match self.opened(&name) {
+                Some(document) => Ok(document.text.clone()),
+                None => read_file(path).map(|bytes| decode(&bytes)),
+            };
+            match text {
                 Ok(text) => files.push(File { name, text }),
                 Err(cause) => unread.push(cause.to_string()),
             }

@@ -53,13 +53,10 @@ type Started = Result<(Playthrough, String), Box<dyn Error>>;
 
 impl Play {
     pub fn run(self) -> Finished {
-        let loaded = self.cards.load(&[])?;
-        if loaded.others.has_errors() {
-            show(&loaded.others)?;
-        }
+        let library = self.cards.library()?;
         let (mut play, title) = match &self.files[..] {
-            [file] => self.on_scenario(file, &loaded.library)?,
-            _ => self.with_decks(&loaded.library)?,
+            [file] => self.on_scenario(file, &library)?,
+            _ => self.with_decks(&library)?,
         };
         if self.manual_payment && play.game().decision().is_some() {
             play.enter("payment manual").map_err(|problems| cannot_start(&problems))?;
@@ -78,7 +75,8 @@ impl Play {
             .into());
         }
         if self.agent.is_some() || self.seed.is_some() {
-            return Err("`--agent` and `--seed` are for decks: in a scenario you play every seat, and it has its own `seed` line".into());
+            let reason = "in a scenario you play every seat, and it has its own `seed` line";
+            return Err(format!("`--agent` and `--seed` are for decks: {reason}").into());
         }
         show(&file.errors())?;
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();

@@ -56,11 +56,7 @@ impl Prompt {
         let rest = rest.trim();
         let unquoted = rest.trim_matches(['"', '“', '”']);
         match (word, rest) {
-            ("", _) => self.moving(|play| {
-                let default =
-                    play.game().decision().ok_or(PlayError::GameOver).map_err(refused)?.default;
-                play.pick(default).map_err(refused)
-            }),
+            ("", _) => self.moving(pick_default),
             _ if word.starts_with("//") => Ok(String::new()),
             ("help" | "?", _) => Ok(include_str!("help.txt").to_owned()),
             ("board", "") => Ok(board::draw(&self.play, true) + &self.question(false)),
@@ -68,17 +64,7 @@ impl Prompt {
             ("all", "") => Ok(self.question(true)),
             ("log", "") => Ok(printable(&self.play.game().log(self.play.seat()))),
             ("card", "") => Err(refused("name the card: `card NAME`")),
-            ("card", _) => match self.play.script_of(unquoted) {
-                Some(script) => {
-                    let text = self.play.game().library().rules_text(unquoted);
-                    let text =
-                        text.filter(|it| it.gaps().next().is_none()).map(|it| it.to_string());
-                    let script = script.replace('\t', "  ").replace('\r', "");
-                    let both = format!("{}\n\n{script}\n", text.unwrap_or_default());
-                    Ok(printable(both.trim_start()))
-                }
-                None => Err(refused(format!("unknown card `{unquoted}`"))),
-            },
+            ("card", _) => self.card(unquoted),
             ("next", "") => self.moving(|play| play.pass_turn().map_err(refused)),
             ("attack" | "attacks", "all") => self.moving(attack_with_all),
             ("undo", _) => self.undo(rest),
@@ -91,14 +77,9 @@ impl Prompt {
                 ))
             }
             ("stops", _) => Err(refused("write `stops all` or `stops key`")),
-            _ if word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => self
-                .moving(|play| {
-                    play.game().decision().ok_or(PlayError::GameOver).map_err(refused)?;
-                    let offer =
-                        play.offers().into_iter().find(|offer| line.parse() == Ok(offer.number));
-                    let missing = || refused(format!("`{line}` is not the number of an option"));
-                    play.pick(offer.ok_or_else(missing)?.option).map_err(refused)
-                }),
+            _ if word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => {
+                self.moving(|play| pick_numbered(play, line))
+            }
             ("expect" | "meanwhile", _) => {
                 let text = self.moving(|play| play.enter(line).map_err(rendered))?;
                 Ok(if line.contains(';') { text } else { format!("That holds.\n{text}") })
@@ -131,6 +112,16 @@ impl Prompt {
         let news = self.news(Some(before.game()));
         self.earlier.push(before);
         Ok(news)
+    }
+
+    /// Its rules text, unless that has a gap, and its script.
+    fn card(&self, name: &str) -> Reply {
+        let unknown = || refused(format!("unknown card `{name}`"));
+        let script = self.play.script_of(name).ok_or_else(unknown)?;
+        let script = script.replace('\t', "  ").replace('\r', "");
+        let text = self.play.game().library().rules_text(name);
+        let text = text.filter(|it| it.gaps().next().is_none()).map(|it| it.to_string());
+        Ok(printable(format!("{}\n\n{script}\n", text.unwrap_or_default()).trim_start()))
     }
 
     fn undo(&mut self, count: &str) -> Reply {
@@ -235,6 +226,18 @@ impl Prompt {
         }
         text
     }
+}
+
+fn pick_default(play: &mut Playthrough) -> Result<(), String> {
+    let default = play.game().decision().ok_or(PlayError::GameOver).map_err(refused)?.default;
+    play.pick(default).map_err(refused)
+}
+
+fn pick_numbered(play: &mut Playthrough, number: &str) -> Result<(), String> {
+    play.game().decision().ok_or(PlayError::GameOver).map_err(refused)?;
+    let offer = play.offers().into_iter().find(|offer| number.parse() == Ok(offer.number));
+    let missing = || refused(format!("`{number}` is not the number of an option"));
+    play.pick(offer.ok_or_else(missing)?.option).map_err(refused)
 }
 
 /// Passes to this turn's declaration. Each creature attacks the first thing that it can.
