@@ -35,6 +35,8 @@ fn cast(library: &Library, name: usize) -> Result<Game, PlayError> {
 fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
     let hundred = |step: &str| format!("var i = 0; while i < 100 {{ i += 1; {step} }}");
     let deep = format!("{}it is f{}", "not (".repeat(20), ")".repeat(20));
+    let crowd =
+        format!("create(150, 1/1 creature); var l = all(creature){}", "; l = l + l".repeat(8));
     let cases = [
         ("while true { }".to_owned(), "more work"),
         ("while true { next end_step { draw(1) } }".into(), "more work"),
@@ -44,6 +46,12 @@ fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
         ("var l = list(1); while true { l = list(l, l) }".into(), "more work"),
         ("var d: Description = 1/1 creature; while true { d = d d }".into(), "more work"),
         (format!("var g: Filter = red; {}; tap(all(g))", hundred("g = g or g")), "more work"),
+        (
+            format!("var g: Filter = red; {}; draw(1) if this is g", hundred("g = g or g")),
+            "more work",
+        ),
+        (format!("{crowd}; deal(l, 1, all(creature))"), "more work"),
+        ("add({W} * 30001); let m = {W/U} * 30000; pay(m)".into(), "more parts"),
         (format!("var c: Cost = pay_life(0); {}; you.pays(c)", hundred("c = c + c")), "more work"),
         (format!("{}let _a = 1{}", "twice({ ".repeat(25), " })".repeat(25)), "more work"),
         ("var g: Filter = red; while true { g = !g }".into(), "blocks inside each other"),
@@ -56,6 +64,16 @@ fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
         let fault = cast(&library, at).err().map(|fault| fault.to_string()).unwrap_or_default();
         assert!(fault.contains(cause), "{body}\n{fault}");
     }
+}
+
+#[test]
+fn a_reduced_cost_with_countless_readings_is_a_fault() {
+    let library = library(
+        "card \"Sale\" { type Artifact; static { cost_less(casts(), {1}) } }
+         card \"Prism\" { cost {0}; type Artifact; additional {W/U}{U/B}{B/R}{R/G}{W/P}{U/P}{B/P}{R/P} * 8 }",
+    );
+    let setup = Setup::new().position("A battlefield \"Sale\"\nA hand \"Prism\"");
+    assert!(Game::new(&library, &setup).is_err());
 }
 
 #[test]

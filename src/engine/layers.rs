@@ -26,11 +26,17 @@ enum Source {
     },
 }
 
+/// Defining a size is setting it, in a sublayer of its own (613.4a).
+fn part_applied_in(layer: Layer) -> Layer {
+    if layer == Layer::DefineSize { Layer::SetSize } else { layer }
+}
+
 fn subject_count(changes: &[Change]) -> usize {
     changes.iter().map(|change| change.subjects.len()).sum()
 }
 
 impl Engine<'_> {
+    /// Whether an ability functions where its object is (113.6).
     pub(super) fn works(&self, object: ObjectId, def: &crate::ir::AbilityDef) -> bool {
         let object = self.state.object(object);
         object.is_rules() || def.zones.contains(object.zone)
@@ -74,7 +80,7 @@ impl Engine<'_> {
         for effect in effects {
             let Source::Static { object, ability, .. } = &effect.source else { continue };
             let reach = self.catalog.reach_of(ability);
-            let host = self.state.object(*object).host.and_then(|host| Value::from(host).object());
+            let host = self.state.object(*object).host.and_then(Thing::object);
             any = true;
             volatile |= reach.contains(Reach::VOLATILE)
                 || host.is_some_and(|host| self.state.object(host).zone != Zone::Battlefield);
@@ -187,7 +193,12 @@ impl Engine<'_> {
                 {
                     continue;
                 }
-                let is_known = |effect: &Running| matches!(&effect.source, Source::Static { object, ability: known, .. } if *object == id && known == ability);
+                let is_known = |effect: &Running| match &effect.source {
+                    Source::Static { object, ability: known, .. } => {
+                        *object == id && known == ability
+                    }
+                    Source::Fixed(_) => false,
+                };
                 if only_new && effects.iter().any(is_known) {
                     continue;
                 }
@@ -211,7 +222,7 @@ impl Engine<'_> {
 
     /// What an effect would do in this layer, were it applied now.
     fn changes_of(&mut self, effect: &mut Running, layer: Layer) -> Run<Vec<Change>> {
-        let part = if layer == Layer::DefineSize { Layer::SetSize } else { layer };
+        let part = part_applied_in(layer);
         let (object, ability, clauses) = match &mut effect.source {
             Source::Fixed(changes) => {
                 return Ok(changes
@@ -258,7 +269,7 @@ impl Engine<'_> {
     }
 
     fn apply_changes(&mut self, changes: &[Change], layer: Layer, stamp: u32) {
-        let part = if layer == Layer::DefineSize { Layer::SetSize } else { layer };
+        let part = part_applied_in(layer);
         for change in changes {
             for id in change.subjects.iter().copied() {
                 let object = self.state.object(id);

@@ -25,6 +25,7 @@ pub(crate) use run::{Driver, Progress};
 
 use crate::ir::{NodeId, Program};
 use crate::text::Span;
+use std::cell::Cell;
 
 /// Why the rules stopped running.
 #[derive(Debug)]
@@ -79,7 +80,7 @@ pub(crate) struct Asks {
     pub payment: bool,
     /// Leaves mana abilities out of what a player with priority is offered.
     pub no_floating: bool,
-    /// In tests, works everything out the plain way, to hold the caches and shortcuts to.
+    /// In tests, turns the caches and shortcuts off, to compare with.
     pub plain: bool,
 }
 
@@ -140,7 +141,7 @@ pub(crate) struct Engine<'a> {
     scratch: Scratch,
     probe: Option<search::Probe>,
     attempt: Option<Box<search::Attempt<'a>>>,
-    /// The mana sources of the player with priority, while their actions are being listed.
+    /// A player's mana sources, while their actions are listed or one question's options tried.
     known_sources: Option<std::rc::Rc<Vec<mana::Source>>>,
     /// What is assumed of "could produce" while its fixed point is sought (106.7).
     producible: Option<mana::Producible>,
@@ -149,7 +150,7 @@ pub(crate) struct Engine<'a> {
     /// The next sources to be found are kept: each trial of one question starts from the same ones.
     keeps_sources: bool,
     /// The work that is left until the next decision.
-    fuel: usize,
+    fuel: Cell<usize>,
     stack_start: usize,
 }
 
@@ -226,7 +227,7 @@ impl<'a> Engine<'a> {
             keeps_sources: false,
             producible: None,
             settled_producible: None,
-            fuel: catalog.program.limits.work_per_decision,
+            fuel: Cell::new(catalog.program.limits.work_per_decision),
             stack_start: stack_position(),
         }
     }
@@ -253,15 +254,19 @@ impl<'a> Engine<'a> {
     }
 
     #[inline]
-    fn spend_fuel(&mut self, amount: usize) -> Run<()> {
-        match self.fuel.checked_sub(amount) {
-            Some(left) => self.fuel = left,
+    fn spend_fuel(&self, amount: usize) -> Run<()> {
+        match self.take_fuel(amount) {
+            Some(()) => Ok(()),
             None => {
-                return self
-                    .fault("the game took more work between two decisions than its budget allows");
+                self.fault("the game took more work between two decisions than its budget allows")
             }
         }
-        Ok(())
+    }
+
+    /// The same for a shortcut, which gives up and leaves the fault to the plain way.
+    #[inline]
+    fn take_fuel(&self, amount: usize) -> Option<()> {
+        self.fuel.get().checked_sub(amount).map(|left| self.fuel.set(left))
     }
 
     /// Runs the body of a definition or a closure.

@@ -143,6 +143,17 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Does something for an effect if it can be done. In a cost or a `may`, it must be.
+    pub(super) fn attempt_if_possible(&mut self, work: Work<'a>) -> Run<Value> {
+        if self.scratch.strict {
+            return self.with(|s| &mut s.strict, false, |engine| work(engine));
+        }
+        if !self.can(&*work)? {
+            return Ok(Value::Nothing);
+        }
+        Ok(self.attempt(work)?.unwrap_or_default())
+    }
+
     /// Marks the point after which an attempt cannot fail.
     pub(super) fn commit_attempt(&mut self) -> Run<()> {
         if self.scratch.within_attempt {
@@ -163,6 +174,10 @@ impl<'a> Engine<'a> {
     /// Whether the next answer is the search's own pick.
     pub(super) fn is_searching(&self) -> bool {
         self.probe.as_ref().is_some_and(|probe| probe.taken.len() >= probe.given.len())
+    }
+
+    pub(super) fn is_last_answer(&self, answer: &Choice) -> bool {
+        self.probe.as_ref().is_some_and(|probe| probe.taken.last() == Some(answer))
     }
 
     pub(super) fn answers_in_trial(&self) -> usize {
@@ -243,11 +258,5 @@ impl Probe {
             self.trail.pop();
         }
         false
-    }
-}
-
-impl Engine<'_> {
-    pub(super) fn is_last_answer(&self, answer: &Choice) -> bool {
-        self.probe.as_ref().is_some_and(|probe| probe.taken.last() == Some(answer))
     }
 }

@@ -1,7 +1,7 @@
 //! What each event does to the state.
 
 use crate::engine::*;
-use crate::ir::{CardType, EventKind as Kind, Field, Step, Trait, Zone};
+use crate::ir::{EventKind as Kind, Field, Step, Zone};
 
 impl Engine<'_> {
     /// Carries out an event, and says whether it counts as having happened. `moved` is what the
@@ -116,35 +116,6 @@ impl Engine<'_> {
             self.state.notes_mut().watchers.push(id);
         }
         self.state.stale = true;
-    }
-
-    fn apply_damage(&mut self, event: &Event) {
-        let Some(source) = event.get(Field::FROM).object() else { return };
-        match event.get(Field::TO).thing() {
-            Some(Thing::Object(id)) if self.state.characteristics(id).is(CardType::Creature) => {
-                let marked = if self.state.has_trait(source, Trait::DamageAsCounters) {
-                    0
-                } else {
-                    event.amount()
-                };
-                let lethal = self.state.has_trait(source, Trait::DamageIsLethal);
-                let object = self.state.object_mut(id);
-                object.damage = object.damage.saturating_add(marked);
-                object.lethally_touched |= lethal;
-                self.state.version.is_calm = false;
-            }
-            Some(Thing::Player(player))
-                if event.flag(Field::COMBAT) && self.state.is_commander(source) =>
-            {
-                let commander = self.state.object(source).identity;
-                let taken = &mut self.state.player_mut(player).commander_damage;
-                match taken.iter_mut().find(|(card, _)| *card == commander) {
-                    Some((_, total)) => *total = total.saturating_add(event.amount()),
-                    None => taken.push((commander, event.amount())),
-                }
-            }
-            _ => {}
-        }
     }
 
     fn apply_counters(&mut self, event: &mut Event) -> bool {

@@ -48,8 +48,8 @@ impl<'a> Engine<'a> {
             .collect())
     }
 
-    /// Whether `holds` for the arguments of each of them, in any order.
-    pub(in crate::engine) fn each_rule(
+    /// Whether `holds` for the arguments of every such rule, in any order.
+    pub(in crate::engine) fn every_rule(
         &mut self,
         sort: Rule,
         kind: EventKind,
@@ -78,7 +78,7 @@ impl<'a> Engine<'a> {
         }))
     }
 
-    /// Those of them that match this event.
+    /// The rules of one sort that match this event.
     pub(in crate::engine) fn rules_for(
         &mut self,
         sort: Rule,

@@ -2,6 +2,7 @@
 //! recorded, and matched against triggers.
 
 mod apply;
+mod damage;
 mod in_force;
 mod index;
 mod listeners;

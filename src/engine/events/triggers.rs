@@ -101,15 +101,11 @@ impl Engine<'_> {
             self.lend_spells_x(cause, &mut frame.context);
             let mut at_once = def.derived.mana_ability && self.is_mana_ability_running(); // 605.4a, 605.5a
             if let AbilityKind::Triggered(trigger) = &def.kind {
-                let seen = events
-                    .iter()
-                    .take(if trigger.batch { usize::MAX } else { 1 })
-                    .cloned()
-                    .map(Value::Event);
-                frame.set(
-                    trigger.event,
-                    if trigger.batch { seen.collect() } else { Value::Event(cause.clone()) },
-                );
+                let seen = match trigger.batch {
+                    true => events.iter().cloned().map(Value::Event).collect(),
+                    false => Value::Event(cause.clone()),
+                };
+                frame.set(trigger.event, seen);
                 if !self.holds_if_any(trigger.condition, &mut frame)? {
                     continue;
                 }
@@ -173,9 +169,6 @@ impl Engine<'_> {
 
     /// Runs abilities that do not use the stack; as one batch, where they can be (610.3d).
     pub(super) fn run_immediately(&mut self, mut abilities: Vec<Triggered>) -> Run<()> {
-        if abilities.is_empty() {
-            return Ok(());
-        }
         let program = self.program;
         let merge =
             abilities.iter().all(|waiting| program.is_one_batch(program[waiting.ability].body));
@@ -234,7 +227,7 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// Whether an object is the source of such an ability that has triggered and not yet left the stack.
+    /// Whether a `wanted` ability of an object is on the stack, or waits to be put there.
     pub(in crate::engine) fn is_waiting(
         &self,
         source: ObjectId,

@@ -6,6 +6,7 @@ mod produce;
 mod purse;
 mod solver;
 mod sources;
+mod stand_ins;
 
 pub(super) use pay::{Charge, Feed};
 pub(super) use pool::Tapping;

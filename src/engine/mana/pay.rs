@@ -2,9 +2,10 @@
 
 use super::solver::{Plan, Problem};
 use super::sources::{Claim, Outcome, Source, Units, claims_of};
+use super::stand_ins::StandIn;
 use crate::engine::ask::Asking;
 use crate::engine::*;
-use crate::ir::{AbilityKind, EventKind, Field, Mana, Set, Symbol};
+use crate::ir::{EventKind, Field, Mana, Set, Symbol};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -27,37 +28,10 @@ pub(in crate::engine) struct Charge {
     pub claims: Vec<Claim>,
     pub life: i64,
     /// Objects that have been chosen to stand in for mana, and those that still could be.
-    pub stand_ins: Vec<StandIn>,
-    pub possible_stand_ins: Vec<StandIn>,
+    pub(super) stand_ins: Vec<StandIn>,
+    pub(super) possible_stand_ins: Vec<StandIn>,
     /// How many more may be chosen in each way that has a limit.
-    limits: Vec<(Way, u32)>,
-}
-
-#[derive(Clone)]
-pub(in crate::engine) struct StandIn {
-    way: Way,
-    source: Source,
-    events: Vec<Event>,
-}
-
-impl StandIn {
-    fn new(
-        way: Way,
-        object: ObjectId,
-        types: Set<crate::ir::Color>,
-        events: Vec<Event>,
-    ) -> StandIn {
-        let outcome = Outcome {
-            index: u16::MAX,
-            answers: Vec::new(),
-            input: Mana::default(),
-            output: vec![Units { types, snow: false, rider: None, count: 1, stand_in: true }],
-            claims: claims_of(&events),
-            penalty: 0,
-            certain: true,
-        };
-        StandIn { way, source: Source { object, outcomes: vec![outcome], capacity: 1 }, events }
-    }
+    pub(super) limits: Vec<(Way, u32)>,
 }
 
 impl Charge {
@@ -73,33 +47,6 @@ impl Charge {
             limits: Vec::new(),
         }
     }
-
-    fn choose_stand_in(&mut self, at: usize) {
-        let chosen = self.possible_stand_ins.remove(at);
-        self.claims.extend(&chosen.source.outcomes[0].claims);
-        for (way, left) in self.limits.iter_mut().filter(|(way, _)| *way == chosen.way) {
-            *left -= 1;
-            self.possible_stand_ins.retain(|stand_in| *left > 0 || stand_in.way != *way);
-        }
-        self.stand_ins.push(chosen);
-    }
-
-    /// The stand-ins that could still be chosen. Those under one limit are one source.
-    fn stand_in_sources(&self) -> Vec<Source> {
-        let limit = |way: Way| {
-            self.limits.iter().find(|(limited, _)| *limited == way).map(|(_, left)| *left)
-        };
-        let mut sources = Vec::new();
-        for group in
-            self.possible_stand_ins.chunk_by(|a, b| a.way == b.way && limit(a.way).is_some())
-        {
-            let outcomes =
-                group.iter().flat_map(|stand_in| stand_in.source.outcomes.clone()).collect();
-            let capacity = limit(group[0].way).unwrap_or(1).min(group.len() as u32);
-            sources.push(Source { object: group[0].source.object, outcomes, capacity });
-        }
-        sources
-    }
 }
 
 impl Engine<'_> {
@@ -110,7 +57,11 @@ impl Engine<'_> {
             || self.plan(charge, true)?.is_some())
     }
 
-    fn plan(&mut self, charge: &Charge, with_sources: bool) -> Run<Option<(Plan, Vec<Source>)>> {
+    pub(super) fn plan(
+        &mut self,
+        charge: &Charge,
+        with_sources: bool,
+    ) -> Run<Option<(Plan, Vec<Source>)>> {
         let Charge { player, mana, .. } = charge;
         let known = if with_sources { self.mana_sources(*player)? } else { Rc::default() };
         let is_busy = |source: &&Source| {
@@ -146,6 +97,10 @@ impl Engine<'_> {
         };
         let plan = problem.solve(&mut |plan| {
             self.spend_fuel(10)?;
+            // The solver recurses for each symbol.
+            if self.is_short_of_stack() {
+                return self.fault("a payment has more parts than the budget allows");
+            }
             let Some(plan) = plan else { return Ok(true) };
             let outcome = |step: &super::solver::Activation| {
                 &problem.sources[step.source].outcomes[step.outcome]
@@ -166,8 +121,7 @@ impl Engine<'_> {
                 other => other,
             }
         })?;
-        let used = |plan: Plan| {
-            let mut plan = plan;
+        let used = |mut plan: Plan| {
             let sources =
                 plan.steps.iter().map(|step| problem.sources[step.source].clone()).collect();
             plan.steps.iter_mut().enumerate().for_each(|(at, step)| step.source = at);
@@ -203,11 +157,7 @@ impl Engine<'_> {
 
     /// Whether the rest of the cost can still be paid.
     fn is_intact(&self, charge: &Charge) -> bool {
-        let is_there = |claim: &Claim| {
-            let (Claim::Tap(id) | Claim::Move(id)) = claim;
-            self.state.object(*id).is_present()
-        };
-        charge.claims.iter().all(is_there)
+        charge.claims.iter().all(|claim| self.state.object(claim.object()).is_present())
             && (charge.life == 0 || self.state.player(charge.player).life >= charge.life)
     }
 
@@ -355,102 +305,6 @@ impl Engine<'_> {
             let Choice::Activate { source, index } = choice else { return Ok(()) };
             self.attempt(Rc::new(activation(source, index)))?;
         }
-    }
-
-    /// Finds the objects that could stand in for mana in the cost of a spell (702.51b).
-    pub(in crate::engine) fn find_stand_ins(
-        &mut self,
-        spell: ObjectId,
-        charge: &mut Charge,
-    ) -> Run<()> {
-        if !self.state.characteristics(spell).summary.casts_intricately {
-            return Ok(());
-        }
-        for (index, ability) in
-            self.state.characteristics(spell).abilities.clone().iter().enumerate()
-        {
-            let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
-            let AbilityKind::Substitute { filter, item, pays_color } = def.kind else { continue };
-            let way =
-                Way { index: index as u16, face: 0, keywords: ability.keywords, special: true };
-            let mut frame = self.frame_of(spell, ability);
-            for object in self.select(filter, &mut frame)?.iter().filter_map(Value::object) {
-                frame.set(item, object.into());
-                let events = self.defer(|engine| engine.eval(def.body, &mut frame))?;
-                let types = if pays_color {
-                    self.state.characteristics(object).colors
-                } else {
-                    Set::default()
-                };
-                charge.possible_stand_ins.push(StandIn::new(way, object, types, events));
-            }
-        }
-        Ok(())
-    }
-
-    /// Lets up to `most` of these permanents be tapped for {1} each (701.67a).
-    pub(in crate::engine) fn add_tappable(
-        &self,
-        permanents: &[ObjectId],
-        most: u32,
-        charge: &mut Charge,
-    ) {
-        let index = u16::MAX - charge.limits.len() as u16;
-        let way = Way { index, face: 0, keywords: Keywords::default(), special: false };
-        charge.limits.push((way, most));
-        for id in permanents.iter().copied().filter(|id| most > 0 && !self.state.object(*id).tapped)
-        {
-            let tapping = Event::of(EventKind::TAPS, id).with(Field::WHO, charge.player);
-            charge.possible_stand_ins.push(StandIn::new(way, id, Set::default(), vec![tapping]));
-        }
-    }
-
-    /// Has the player pick stand-ins, offering only picks with which the cost can still be paid.
-    pub(in crate::engine) fn choose_stand_ins(&mut self, charge: &mut Charge) -> Run<()> {
-        while let Some(way) = charge.possible_stand_ins.first().map(|stand_in| stand_in.way) {
-            let most =
-                charge.possible_stand_ins.iter().filter(|stand_in| stand_in.way == way).count();
-            let limit = charge.limits.iter().find(|(limited, _)| *limited == way);
-            let most = limit.map_or(most, |(_, limit)| most.min(*limit as usize));
-            let mut asking = Asking::new(
-                charge.player,
-                Question::Substitute(way),
-                charge.purpose.as_ref().and_then(Event::what),
-            );
-            for picked in 0..most {
-                asking.pick = Some(Pick { picked, least: 0, most });
-                let choice =
-                    self.ask_lazily(asking, |engine| engine.stand_in_options(charge, way))?;
-                let is_it = |s: &StandIn| {
-                    s.way == way && choice == Choice::Thing(Thing::Object(s.source.object))
-                };
-                let Some(at) = charge.possible_stand_ins.iter().position(is_it) else { break };
-                charge.choose_stand_in(at);
-            }
-            charge.possible_stand_ins.retain(|stand_in| stand_in.way != way);
-        }
-        Ok(())
-    }
-
-    fn stand_in_options(&mut self, charge: &Charge, way: Way) -> Run<Vec<Choice>> {
-        let mut options = Vec::new();
-        for (at, stand_in) in
-            charge.possible_stand_ins.iter().enumerate().filter(|(_, stand_in)| stand_in.way == way)
-        {
-            let mut with = charge.clone();
-            with.choose_stand_in(at);
-            let is_free = !stand_in.source.outcomes[0]
-                .claims
-                .iter()
-                .any(|claim| charge.claims.contains(claim));
-            if is_free && self.plan(&with, true)?.is_some() {
-                options.push(Choice::Thing(Thing::Object(stand_in.source.object)));
-            }
-        }
-        let mut without = charge.clone();
-        without.possible_stand_ins.retain(|stand_in| stand_in.way != way);
-        options.extend(self.can_pay_mana(&without)?.then_some(Choice::Done));
-        Ok(options)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Adding mana (106.4).
 
 use crate::engine::*;
-use crate::ir::{EventKind, Field, Mana, Supertype, Symbol};
+use crate::ir::{Color, EventKind, Field, Mana, Supertype, Symbol};
 use std::sync::Arc;
 
 /// A permanent that is being tapped for mana, and what its ability has added so far.
@@ -9,6 +9,11 @@ use std::sync::Arc;
 pub(in crate::engine) struct Tapping {
     source: ObjectId,
     productions: Vec<Event>,
+}
+
+/// Generic and snow symbols add colourless mana (106.10, 106.11).
+fn type_added_by(symbol: Symbol) -> Color {
+    symbol.types().iter().next().unwrap_or(Color::Colorless)
 }
 
 impl Engine<'_> {
@@ -40,18 +45,11 @@ impl Engine<'_> {
         // Mana of an undefined type is no mana (106.5).
         let Some(symbols) = values[0].mana() else { return Ok(()) };
         let mut mana = Mana::default();
-        for (symbol, count) in
-            symbols.with_x(Value::Int(context.home.x).bounds().0 as u32).symbols()
-        {
+        for (symbol, count) in symbols.with_x(as_count(context.home.x) as u32).symbols() {
             // 106.8 to 106.11
             let types: Vec<Value> = symbol.types().iter().map(Value::from).collect();
             if types.len() < 2 {
-                mana.add(
-                    Symbol::Plain(
-                        symbol.types().iter().next().unwrap_or(crate::ir::Color::Colorless),
-                    ),
-                    count,
-                );
+                mana.add(Symbol::Plain(type_added_by(symbol)), count);
                 continue;
             }
             for _ in 0..count {
@@ -110,7 +108,7 @@ impl Engine<'_> {
         let rider = has_rider.then(|| Arc::new(Rider { only, then, kept_until }));
         let snow = event.what().is_some_and(|source| self.is_snow(source));
         for (symbol, count) in event.get(Field::MANA).mana().unwrap_or_default().symbols() {
-            let color = symbol.types().iter().next().unwrap_or(crate::ir::Color::Colorless);
+            let color = type_added_by(symbol);
             self.state.player_mut(player).add_mana(Lump {
                 color,
                 snow,

@@ -78,8 +78,12 @@ impl Engine<'_> {
             let resolve = |engine: &mut Self| {
                 let mut frame = engine.frame_of(permanent, ability);
                 engine.begin_ability(&mut frame.context, id);
-                engine.scratch =
-                    Scratch { quiet: true, depth: engine.scratch.depth + 1, ..Scratch::default() };
+                engine.scratch = Scratch {
+                    quiet: true,
+                    supposing: true,
+                    depth: engine.scratch.depth + 1,
+                    ..Scratch::default()
+                };
                 let modes = def.modal.iter().flat_map(|modal| &modal.modes).map(|mode| mode.body);
                 let mut bodies = [def.body].into_iter().chain(modes);
                 engine.resolve_for_mana(permanent, def, |engine| {
@@ -125,5 +129,25 @@ impl Engine<'_> {
             }
         }
         Ok(types)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Library, ScenarioFile, Value, Verdict};
+
+    #[test]
+    fn what_could_be_produced_is_found_without_calling_the_host() {
+        let script = "extern action luck() -> Int
+            card \"Well\" { type Land; activated {T} { add({G} * (1 + luck())) } }";
+        let luck = |_: &[Value]| Ok(Value::Int(-1));
+        let builder = Library::builder().script("a.card", script).function("luck() -> Int", luck);
+        let text = "scenario \"well\" {
+            A battlefield \"Well\" as well
+            expect well could produce {G}
+        }";
+        let file = ScenarioFile::parse("a.scenario", text.as_bytes());
+        let report = file.scenarios().next().unwrap().run(&builder.build().unwrap());
+        assert!(report.verdict() == Verdict::Passed, "{}", report.problems());
     }
 }

@@ -177,10 +177,8 @@ impl Engine<'_> {
 
     /// Spends a whole pool that is known to pay a cost, if that takes all of it.
     pub(super) fn spend_all(&mut self, charge: &Charge) -> Option<Mana> {
-        let player = self.state.player(charge.player);
-        let pooled = player.pooled_mana();
-        let is_exact = pooled.value() == charge.mana.value()
-            && player.pool.iter().all(|lump| lump.rider.is_none());
+        let pooled = self.state.player(charge.player).pooled_mana();
+        let is_exact = pooled.value() == charge.mana.value() && self.has_plain_pool(charge.player);
         is_exact.then(|| {
             self.state.player_mut(charge.player).pool.clear();
             pooled

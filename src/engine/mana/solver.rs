@@ -6,7 +6,7 @@
 
 use super::sources::{Claim, Outcome, Source, Units};
 use crate::engine::{Rider, Run};
-use crate::ir::{Closed, Color, Mana, Set, Symbol};
+use crate::ir::{Color, Mana, Set, Symbol};
 use std::sync::Arc;
 
 /// A way to pay.
@@ -141,6 +141,11 @@ impl Problem<'_> {
 impl Partial {
     fn uses_of(&self, source: usize) -> u32 {
         self.plan.steps.iter().filter(|step| step.source == source).count() as u32
+    }
+
+    /// Whether nothing that an outcome taps or moves has been claimed.
+    fn leaves_free(&self, outcome: &Outcome) -> bool {
+        !outcome.claims.iter().any(|claim| self.claims.contains(claim))
     }
 
     fn depends_on(&self, step: usize, other: usize) -> bool {
@@ -333,7 +338,7 @@ impl Search<'_, '_> {
         let sources = &self.problem.sources;
         let mut found: Vec<(usize, usize)> = Vec::new();
         let claims = |source: &&Source| {
-            let others = |claim: &&Claim| !matches!(claim, Claim::Tap(id) | Claim::Move(id) if *id == source.object);
+            let others = |claim: &&Claim| claim.object() != source.object;
             source
                 .outcomes
                 .iter()
@@ -360,14 +365,12 @@ impl Search<'_, '_> {
             {
                 continue;
             }
-            let is_free = |outcome: &Outcome| {
-                !outcome.claims.iter().any(|claim| partial.claims.contains(claim))
-            };
+
             let outcomes = source
                 .outcomes
                 .iter()
                 .enumerate()
-                .filter(|(_, outcome)| is_free(outcome) && helps(outcome));
+                .filter(|(_, outcome)| partial.leaves_free(outcome) && helps(outcome));
             found.extend(outcomes.map(|(at, _)| (index, at)));
         }
         found
@@ -382,10 +385,7 @@ impl Search<'_, '_> {
         let supply = |counts: &dyn Fn(&Units) -> bool, from: usize, net: bool| {
             let of = |units: &Units| if counts(units) { i64::from(units.count) } else { 0 };
             let best = |source: &Source| {
-                let free = source
-                    .outcomes
-                    .iter()
-                    .filter(|o| !o.claims.iter().any(|claim| partial.claims.contains(claim)));
+                let free = source.outcomes.iter().filter(|outcome| partial.leaves_free(outcome));
                 let gives = |o: &Outcome| {
                     o.output.iter().map(of).sum::<i64>() - if net { o.input.value() } else { 0 }
                 };
@@ -409,19 +409,9 @@ impl Search<'_, '_> {
                 .iter()
                 .filter(|need| matches!(need.symbol, Symbol::Plain(_) | Symbol::Hybrid(..)))
         };
-        let wanted: Vec<Color> = Color::ALL
-            .iter()
-            .copied()
-            .filter(|c| strict().any(|need| need.symbol.types().contains(*c)))
-            .collect();
+        let wanted = strict().fold(Set::default(), |all, need| all | need.symbol.types());
         !problem.any_color
-            && (1..1_u32 << wanted.len()).any(|bits| {
-                let types: Set<Color> = wanted
-                    .iter()
-                    .enumerate()
-                    .filter(|(at, _)| bits >> at & 1 == 1)
-                    .map(|(_, c)| *c)
-                    .collect();
+            && wanted.subsets().any(|types| {
                 let demand =
                     strict().filter(|need| need.symbol.types() & types == need.symbol.types());
                 demand.map(|need| i64::from(need.count)).sum::<i64>()

@@ -46,6 +46,13 @@ pub(in crate::engine) enum Claim {
     Move(ObjectId),
 }
 
+impl Claim {
+    pub fn object(self) -> ObjectId {
+        let (Claim::Tap(id) | Claim::Move(id)) = self;
+        id
+    }
+}
+
 pub(in crate::engine) fn claims_of<'e>(events: impl IntoIterator<Item = &'e Event>) -> Vec<Claim> {
     let claim = |event: &Event| match event.kind {
         EventKind::TAPS | EventKind::UNTAPS => event.what().map(Claim::Tap),
@@ -64,6 +71,30 @@ impl From<&Lump> for Units {
             count: lump.count,
             stand_in: false,
         }
+    }
+}
+
+impl Units {
+    /// Mana made on a fork of a game that has `known` objects. A restriction that may name a newer
+    /// one cannot be tested outside the fork, so it is left to the trial of the plan.
+    fn from_trial(lump: &Lump, known: usize) -> Units {
+        let is_known = |id: ObjectId| (id.0 as usize) < known;
+        let outlasts_fork = |value: &Value| match value {
+            Value::Object(id) => is_known(*id),
+            Value::Event(_) | Value::Closure(_) | Value::Abilities(_) => false,
+            _ => true,
+        };
+        let can_test = |Bound { frame, .. }: &Bound| {
+            is_known(frame.context.this)
+                && frame.locals.iter().flat_map(Value::items).all(outlasts_fork)
+        };
+        let mut units = Units::from(lump);
+        if let Some(rider) = &mut units.rider
+            && !rider.only.iter().all(can_test)
+        {
+            Arc::make_mut(rider).only = None;
+        }
+        units
     }
 }
 
@@ -211,7 +242,7 @@ impl Engine<'_> {
         object: ObjectId,
         index: u16,
     ) -> Run<Vec<Outcome>> {
-        let since = self.state.history.len();
+        let (since, known) = (self.state.history.len(), self.state.objects.len());
         let mut outcomes: Vec<Outcome> = Vec::new();
         let activate = |engine: &mut Self| {
             engine.state.player_mut(player).pool.clear();
@@ -219,6 +250,11 @@ impl Engine<'_> {
         };
         let note = |engine: &mut Self, answers: &[Choice]| {
             let events = || engine.state.since(since);
+            let pool = &engine.state.player(player).pool;
+            let has_grown = engine.state.objects.len() > known;
+            let units = |lump: &Lump| {
+                if has_grown { Units::from_trial(lump, known) } else { Units::from(lump) }
+            };
             let input = if let Some(Feed::Waived(input)) = &engine.scratch.feed {
                 input.clone()
             } else {
@@ -241,7 +277,7 @@ impl Engine<'_> {
                 answers: answers.to_vec(),
                 penalty: events().map(penalty).sum::<u32>() + 2 * u32::from(!input.is_empty()),
                 input,
-                output: engine.state.player(player).pool.iter().map(Units::from).collect(),
+                output: pool.iter().map(units).collect(),
                 claims: claims_of(events()),
                 certain: false,
             };

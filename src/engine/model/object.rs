@@ -5,6 +5,9 @@ use crate::ir::{AbilityId, CardId, Counter, LinkId, Mana, Set, Trait, Zone};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
+/// The zones, besides the battlefield and the hand, where a card's own abilities can be used.
+pub(crate) const AFAR: [Zone; 3] = [Zone::Graveyard, Zone::Exile, Zone::Command];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Card,
@@ -136,6 +139,11 @@ impl StackEntry {
             added: Vec::new(),
         }
     }
+
+    /// The targets of one instance of the word "target".
+    pub fn targets_in(&self, instance: Option<u16>, slot: u16) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(move |target| (target.instance, target.slot) == (instance, slot))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -172,6 +180,11 @@ impl Counters {
 
     pub fn count(&self, kind: Counter) -> i64 {
         self.iter().find(|(held, ..)| *held == kind).map_or(0, |(_, count, _)| count)
+    }
+
+    /// How many +1/+1 counters have a -1/-1 counter to cancel them (704.5q).
+    pub fn opposed_pairs(&self) -> i64 {
+        self.count(Counter::Size(1, 1)).min(self.count(Counter::Size(-1, -1)))
     }
 
     /// Adds or removes some, and gives the new number.
@@ -277,7 +290,7 @@ impl Object {
     /// Whether it lies in a graveyard, exile or the command zone, and can be used from there.
     pub fn is_usable_afar(&self) -> bool {
         let summary = &self.base().summary;
-        matches!(self.zone, Zone::Graveyard | Zone::Exile | Zone::Command)
+        AFAR.contains(&self.zone)
             && ((summary.casts_from | summary.activates_from).contains(self.zone)
                 || self.face_down.is_some())
     }

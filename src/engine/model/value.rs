@@ -2,7 +2,6 @@
 
 use super::{Ability, Event, Form};
 use crate::ir::{AbilityId, Counter, KeywordId, Local, Mana, NodeId, Word, Zone};
-
 use std::sync::Arc;
 
 /// One incarnation of an object. A card that changes zones gets a new id (400.7).
@@ -28,6 +27,17 @@ pub enum Thing {
     Player(PlayerId),
     /// An object.
     Object(ObjectId),
+}
+
+impl Thing {
+    pub(in crate::engine) fn object(self) -> Option<ObjectId> {
+        if let Thing::Object(id) = self { Some(id) } else { None }
+    }
+}
+
+/// A number as a count of things, which is never negative (107.1b).
+pub(crate) fn as_count(number: i64) -> usize {
+    usize::try_from(number.max(0)).unwrap_or(usize::MAX)
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -165,8 +175,7 @@ impl Value {
             Value::Range(low, high) => (*low, *high),
             exact => (exact.int(), exact.int()),
         };
-        let narrow = |n: i64| usize::try_from(n.max(0)).unwrap_or(usize::MAX);
-        (narrow(low), narrow(high))
+        (as_count(low), as_count(high))
     }
 
     pub fn things(&self) -> impl Iterator<Item = Thing> + '_ {
@@ -260,6 +269,13 @@ pub(crate) struct Context {
     pub lineage: u32,
     /// The batch that triggered it. It can find what that moved (400.7e).
     pub batch: u32,
+}
+
+impl Context {
+    /// Makes a player the ability's controller, and the one who acts.
+    pub fn hand_to(&mut self, player: PlayerId) {
+        (self.you, self.actor) = (player, player);
+    }
 }
 
 /// The keyword that an ability is written in, and the one that the card names.

@@ -88,7 +88,7 @@ impl Engine<'_> {
             return illegal(reason);
         }
         let mut frame = self.frame_of(source, ability);
-        (frame.context.you, frame.context.actor) = (player, player); // 602.2a
+        frame.context.hand_to(player); // 602.2a
         if !self.holds_if_any(def.only, &mut frame)?
             || self.scratch.activating.contains(&(source, index))
         {

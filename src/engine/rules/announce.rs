@@ -129,7 +129,7 @@ impl<'a> Engine<'a> {
         } else {
             self.slots_of(&entry)
         };
-        let priced = !slots.is_empty() && self.costs_read_targets()?;
+        let priced = !slots.is_empty() && self.costs_read_targets();
         // A filter may ask what kind of ability this is.
         if !slots.is_empty() {
             self.state.object_mut(id).stack = Some(Arc::new(entry.clone()));
@@ -188,7 +188,7 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    fn costs_read_targets(&mut self) -> Run<bool> {
+    fn costs_read_targets(&self) -> bool {
         let watchers = &self.state.derived.watchers;
         let mut bodies = watchers
             .iter()
@@ -197,7 +197,7 @@ impl<'a> Engine<'a> {
         let mut rules = self.state.effects.iter().flat_map(|effect| effect.rules.iter().flatten());
         let reads =
             |node| self.program.facts(node).does.contains(Does::READ_TARGETS | Does::SET_RULES);
-        Ok(bodies.any(reads) || rules.any(|rule| reads(rule.node)))
+        bodies.any(reads) || rules.any(|rule| reads(rule.node))
     }
 
     /// Each target gets at least one (601.2d).

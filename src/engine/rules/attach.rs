@@ -22,7 +22,8 @@ impl Engine<'_> {
         };
         let is_being = now.is(CardType::Battle)
             || now.is(CardType::Creature) && !self.state.has_trait(id, Trait::AttachesAsCreature);
-        let is_on = |kind| matches!(host, Thing::Object(host) if self.state.object(host).is_permanent() && self.state.characteristics(host).is(kind));
+        let permanent = host.object().filter(|host| self.state.object(*host).is_permanent());
+        let is_on = |kind| permanent.is_some_and(|host| self.state.characteristics(host).is(kind));
         if !is_there || is_being {
             return Ok(false);
         }

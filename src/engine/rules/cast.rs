@@ -14,6 +14,12 @@ use std::sync::Arc;
 /// No real game pays one repeatable cost more often, and a free one must end somewhere.
 const MOST_REPEATS: usize = 100;
 
+pub(super) fn move_to_stack(caster: PlayerId, card: ObjectId) -> Event {
+    Event::moving(card, Zone::Stack, Cause::CASTING)
+        .with(Field::UNDER, caster)
+        .with(Field::WHO, caster)
+}
+
 impl Engine<'_> {
     pub(in crate::engine) fn cast_for_effect(
         &mut self,
@@ -142,7 +148,7 @@ impl Engine<'_> {
         player: PlayerId,
         card: ObjectId,
     ) -> Run<bool> {
-        let event = self.playing(EventKind::CASTS, player, card);
+        let event = self.play_event(EventKind::CASTS, player, card);
         Ok((self.has_sorcery_timing(player) || self.has_instant_timing(&event, card)?)
             && !self.with(
                 |s| &mut s.proposal,
@@ -199,9 +205,7 @@ impl Engine<'_> {
         lineage: u32,
     ) -> Run<ObjectId> {
         let from = Some(self.state.object(card).zone);
-        let mut moving = Event::moving(card, Zone::Stack, Cause::CASTING)
-            .with(Field::UNDER, player)
-            .with(Field::WHO, player);
+        let mut moving = move_to_stack(player, card);
         (moving.face, moving.lineage, moving.part) = (offer.face, lineage, Some(0));
         let spell = self
             .submit(vec![moving])?
@@ -327,16 +331,19 @@ impl Engine<'_> {
     }
 
     /// An instant's or a sorcery's instructions, or an Aura's target (303.4a).
-    fn entry_of_spell(&self, spell: ObjectId) -> StackEntry {
+    pub(super) fn text_of_spell(&self, spell: ObjectId) -> Option<&Ability> {
         let now = self.state.characteristics(spell);
-        let is_it = |ability: &&Ability| match ability.def.map(|def| &self.program[def].kind) {
+        now.abilities.iter().find(|ability| match ability.def.map(|def| &self.program[def].kind) {
             Some(AbilityKind::Spell) => !now.is_permanent_type(),
             Some(AbilityKind::AttachesTo) => {
                 now.subtypes.contains(&Subtype::AURA)
                     || self.state.has_trait(spell, Trait::MergesWithTarget)
             }
             _ => false,
-        };
+        })
+    }
+
+    fn entry_of_spell(&self, spell: ObjectId) -> StackEntry {
         let none = Ability {
             def: None,
             captures: None,
@@ -344,7 +351,7 @@ impl Engine<'_> {
             origin: Origin::Printed,
             scope: 0,
         };
-        let ability = now.abilities.iter().find(is_it).unwrap_or(&none);
+        let ability = self.text_of_spell(spell).unwrap_or(&none);
         let mut frame = self.frame_of(spell, ability);
         (frame.context.stamp, frame.context.lineage) =
             (self.state.clock, self.spell_lineage(spell));

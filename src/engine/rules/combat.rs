@@ -124,7 +124,7 @@ impl Engine<'_> {
         self.notify(events)
     }
 
-    /// Says whether it could be.
+    /// Makes a creature attack, and says whether it could.
     fn set_attacking(&mut self, id: ObjectId, target: Thing, blocked: Option<bool>) -> bool {
         let Seen { object, controller, .. } = self.state.look_at(id);
         let able = object.is_permanent() && controller == self.state.turn.active;
@@ -198,7 +198,7 @@ impl Engine<'_> {
             let mut candidates = Vec::new();
             for creature in self.ready_creatures(player) {
                 let limit = self.number_for(1, EventKind::BLOCK_LIMIT, Thing::Object(creature))?;
-                let times = Value::Int(limit).bounds().0.min(targets.len());
+                let times = as_count(limit).min(targets.len());
                 candidates
                     .extend((0..times).map(|_| Candidate { creature, targets: targets.clone() }));
             }

@@ -1,6 +1,5 @@
-//! Copying what is on the stack (707.10), and changing its targets (115.7).
+//! Copying spells, abilities and cards (707.10, 707.12).
 
-use crate::engine::ask::Asking;
 use crate::engine::*;
 use crate::ir::{EventKind, Field, Zone};
 use std::sync::Arc;
@@ -34,7 +33,7 @@ impl Engine<'_> {
             });
             let mut entry = entry.clone();
             let context = &mut entry.frame.context;
-            (context.you, context.actor) = (player, player);
+            context.hand_to(player);
             if kind == Kind::SpellCopy {
                 (context.this, context.home.object) = (copy, copy);
             }
@@ -77,98 +76,5 @@ impl Engine<'_> {
         let copies = std::mem::take(&mut self.state.notes_mut().unannounced);
         let present = copies.into_iter().filter(|copy| self.state.object(*copy).is_present());
         self.notify(present.flat_map(|copy| self.targeting_events(copy)).collect())
-    }
-
-    /// What could take the place of one target, with the others as they are.
-    fn replacements_for(&mut self, id: ObjectId, entry: &StackEntry, at: usize) -> Run<Vec<Value>> {
-        let target = entry.targets[at];
-        let mut frame = entry.frame.clone();
-        frame.context.you = self.state.controller(id);
-        let mut candidates = Vec::new();
-        for (instance, index, slot) in self.slots_of(entry) {
-            let own: Value = entry
-                .targets
-                .iter()
-                .filter(|t| (t.instance, t.slot) == (instance, index))
-                .map(|t| t.thing)
-                .collect();
-            if (instance, index) == (target.instance, target.slot) {
-                candidates = self.legal_targets(id, slot, &mut frame)?;
-                candidates.retain(|candidate| !own.items().contains(candidate)); // 115.3
-            }
-            frame.set(slot.local, own);
-        }
-        Ok(candidates)
-    }
-
-    pub(in crate::engine) fn retarget(
-        &mut self,
-        player: PlayerId,
-        id: ObjectId,
-        must_change: bool,
-    ) -> Run<()> {
-        let Some(mut entry) = self.state.object(id).stack.as_deref().cloned() else {
-            return Ok(());
-        };
-        let were_legal = self.targets_still_legal(id, &entry)?;
-        for at in 0..entry.targets.len() {
-            let mut candidates = self.replacements_for(id, &entry, at)?;
-            // A target cannot be kept once a change to an earlier one has made it illegal (115.7e).
-            let old = entry.targets[at];
-            let is_spoilt =
-                were_legal.contains(&old) && !self.targets_still_legal(id, &entry)?.contains(&old);
-            if !must_change && !is_spoilt || candidates.is_empty() {
-                candidates.insert(0, entry.targets[at].thing.into()); // 115.7a, 115.7d
-            }
-            let chosen = self.pick_several(
-                Asking::new(player, Question::Targets, Some(id)),
-                candidates,
-                (1, 1),
-            )?;
-            entry.targets[at].thing =
-                chosen.first().and_then(Value::thing).unwrap_or(entry.targets[at].thing);
-        }
-        self.set_targets(id, entry)
-    }
-
-    /// 115.7b
-    pub(in crate::engine) fn redirect(
-        &mut self,
-        player: PlayerId,
-        id: ObjectId,
-        to: Thing,
-    ) -> Run<()> {
-        let present =
-            self.state.object(id).stack.as_deref().filter(|_| self.state.object(id).is_present());
-        let Some(mut entry) = present.cloned() else { return Ok(()) };
-        let mut changeable = Vec::new();
-        let were_legal = self.targets_still_legal(id, &entry)?;
-        for at in 0..entry.targets.len() {
-            let mut changed = entry.clone();
-            changed.targets[at].thing = to;
-            let are_legal = self.targets_still_legal(id, &changed)?;
-            let spoils_another =
-                were_legal.iter().any(|old| *old != entry.targets[at] && !are_legal.contains(old));
-            if !spoils_another && self.replacements_for(id, &entry, at)?.contains(&to.into()) {
-                changeable.push(at);
-            }
-        }
-        let mut things: Vec<Value> =
-            changeable.iter().map(|at| entry.targets[*at].thing.into()).collect();
-        things.dedup();
-        let old = self.choose_one(player, Some(id), things)?.thing();
-        if let Some(at) = changeable.into_iter().find(|at| Some(entry.targets[*at].thing) == old) {
-            entry.targets[at].thing = to;
-        }
-        self.set_targets(id, entry)
-    }
-
-    fn set_targets(&mut self, id: ObjectId, entry: StackEntry) -> Run<()> {
-        let before = self.targeting_events(id);
-        self.state.object_mut(id).stack = Some(Arc::new(entry));
-        let mut events = self.targeting_events(id);
-        events
-            .retain(|event| !before.contains(event) && !self.state.notes.unannounced.contains(&id));
-        self.notify(events)
     }
 }

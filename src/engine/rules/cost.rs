@@ -51,7 +51,7 @@ impl Bill {
     }
 
     /// The same cost, with each way of choosing what its hybrid and Phyrexian symbols stand for.
-    fn readings(&self) -> Vec<Bill> {
+    fn readings(&self, engine: &Engine) -> Run<Vec<Bill>> {
         let mut readings = vec![self.clone()];
         for (symbol, count) in self.mana.symbols() {
             let colors = symbol.types().iter().map(|color| (Some(Symbol::Plain(color)), 1, 0));
@@ -67,6 +67,7 @@ impl Bill {
                 for (mut reading, (half, amount, life)) in
                     readings.iter().flat_map(|r| halves.iter().map(|half| (r.clone(), *half)))
                 {
+                    engine.spend_fuel(1 + next.len() / 16)?;
                     reading.mana.take(symbol, 1);
                     half.into_iter().for_each(|half| reading.mana.add(half, amount));
                     reading.life += life;
@@ -80,7 +81,7 @@ impl Bill {
                 readings = next;
             }
         }
-        readings
+        Ok(readings)
     }
 
     /// What a coloured reduction cannot take from its colour, it takes from generic mana (118.7).
@@ -195,7 +196,7 @@ impl Engine<'_> {
             return Ok(());
         }
         // How hybrid and Phyrexian symbols are paid is settled first (601.2b), so each way is tried.
-        let mut readings = bill.readings();
+        let mut readings = bill.readings(self)?;
         for reading in &mut readings {
             reading.reduce(&reduction);
             let short = least.saturating_sub(reading.mana.value());
@@ -215,64 +216,60 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// Makes every choice first, so that mana abilities leave alone what the rest of the cost needs.
     pub(super) fn pay_bill(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
-        self.with(
-            |s| &mut s.paying,
-            true,
-            |engine| {
-                let spell = purpose
-                    .as_ref()
-                    .filter(|purpose| purpose.kind == EventKind::CASTS)
-                    .and_then(Event::what);
-                let mut charge = Charge::new(bill.payer, bill.mana, purpose);
-                if let Some(spell) = spell {
-                    engine.find_stand_ins(spell, &mut charge)?;
+        self.with(|s| &mut s.paying, true, |engine| engine.choose_and_pay(bill, purpose))
+    }
+
+    /// Makes every choice first, so that mana abilities leave alone what the rest of the cost needs.
+    fn choose_and_pay(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
+        let spell = purpose
+            .as_ref()
+            .filter(|purpose| purpose.kind == EventKind::CASTS)
+            .and_then(Event::what);
+        let mut charge = Charge::new(bill.payer, bill.mana, purpose);
+        if let Some(spell) = spell {
+            self.find_stand_ins(spell, &mut charge)?;
+        }
+        for (permanents, most) in bill.tappable {
+            self.add_tappable(&permanents, most, &mut charge);
+        }
+        let life = Event::by(EventKind::LOSES_LIFE, bill.payer).with(Field::AMOUNT, bill.life);
+        if bill.life > 0
+            && (bill.life > self.state.player(bill.payer).life || self.is_forbidden(&life)?)
+        {
+            return unaffordable("there is not enough life");
+        }
+        charge.life = bill.life;
+        let has_choices =
+            bill.parts.iter().any(|part| self.program.does(part.code.node, Does::CHOOSE));
+        if has_choices && self.probe.is_some() && !self.can_pay_mana(&charge)? {
+            return unaffordable("there is not enough mana");
+        }
+        let mut receipt = Receipt::default();
+        let mut ready = Vec::new();
+        for part in bill.parts {
+            ready.push((self.prepare_part(&part, &mut charge, &mut receipt)?, part));
+        }
+        if self.probe.is_some() && !self.can_pay_mana(&charge)? {
+            return unaffordable("there is not enough mana");
+        }
+        self.commit_attempt()?;
+        self.choose_stand_ins(&mut charge)?;
+        receipt.spent = self.pay_mana(&charge)?;
+        self.perform(Vec::from_iter((bill.life > 0).then_some(life)))?;
+        ready.sort_by_key(|(events, _)| {
+            events.as_ref().is_none_or(|all| all.iter().any(|e| e.kind == EventKind::MOVES))
+        });
+        for (events, mut part) in ready {
+            match events {
+                Some(events) => _ = self.perform(events)?,
+                None => {
+                    let result = self.eval(part.code.node, &mut part.code.frame)?;
+                    receipt.named.extend(part.name.map(|place| (place, result)));
                 }
-                for (permanents, most) in bill.tappable {
-                    engine.add_tappable(&permanents, most, &mut charge);
-                }
-                let life =
-                    Event::by(EventKind::LOSES_LIFE, bill.payer).with(Field::AMOUNT, bill.life);
-                if bill.life > 0
-                    && (bill.life > engine.state.player(bill.payer).life
-                        || engine.is_forbidden(&life)?)
-                {
-                    return unaffordable("there is not enough life");
-                }
-                charge.life = bill.life;
-                let has_choices =
-                    bill.parts.iter().any(|part| engine.program.does(part.code.node, Does::CHOOSE));
-                if has_choices && engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
-                    return unaffordable("there is not enough mana");
-                }
-                let mut receipt = Receipt::default();
-                let mut ready = Vec::new();
-                for part in bill.parts {
-                    ready.push((engine.prepare_part(&part, &mut charge, &mut receipt)?, part));
-                }
-                if engine.probe.is_some() && !engine.can_pay_mana(&charge)? {
-                    return unaffordable("there is not enough mana");
-                }
-                engine.commit_attempt()?;
-                engine.choose_stand_ins(&mut charge)?;
-                receipt.spent = engine.pay_mana(&charge)?;
-                engine.perform(Vec::from_iter((bill.life > 0).then_some(life)))?;
-                ready.sort_by_key(|(events, _)| {
-                    events.as_ref().is_none_or(|all| all.iter().any(|e| e.kind == EventKind::MOVES))
-                });
-                for (events, mut part) in ready {
-                    match events {
-                        Some(events) => _ = engine.perform(events)?,
-                        None => {
-                            let result = engine.eval(part.code.node, &mut part.code.frame)?;
-                            receipt.named.extend(part.name.map(|place| (place, result)));
-                        }
-                    }
-                }
-                Ok(receipt)
-            },
-        )
+            }
+        }
+        Ok(receipt)
     }
 
     /// Checks one part of a cost and gives its events, unless it is more than one batch.
@@ -359,21 +356,5 @@ impl Engine<'_> {
             Ok(true.into())
         }))?;
         Ok(paid.is_true())
-    }
-}
-
-impl<'a> Engine<'a> {
-    /// Does something for an effect if it can be done. In a cost or a `may`, it must be.
-    pub(super) fn attempt_if_possible(
-        &mut self,
-        work: crate::engine::search::Work<'a>,
-    ) -> Run<Value> {
-        if self.scratch.strict {
-            return self.with(|s| &mut s.strict, false, |engine| work(engine));
-        }
-        if !self.can(&*work)? {
-            return Ok(Value::Nothing);
-        }
-        Ok(self.attempt(work)?.unwrap_or_default())
     }
 }

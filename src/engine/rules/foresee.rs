@@ -3,13 +3,14 @@
 //! `None` leaves the question to a trial. A yes also says that no later choice can make the action
 //! illegal, so it is taken without a fork to fall back on.
 
+use super::cast::move_to_stack;
 use super::ways::Offer;
 use crate::engine::mana::Purse;
 use crate::engine::script::Surroundings;
 use crate::engine::*;
 use crate::ir::{
-    AbilityDef, AbilityKind, CardType, Cause, CostRole, Does, EventKind, Field, Mana, NodeId, Rule,
-    Set, Subtype, Trait, Zone,
+    AbilityDef, AbilityKind, CardType, CostRole, Does, EventKind, Field, Mana, NodeId, Rule, Set,
+    Trait, Zone,
 };
 use smallvec::SmallVec;
 use std::cell::OnceCell;
@@ -64,7 +65,7 @@ struct Choosing<'t> {
 }
 
 impl Engine<'_> {
-    /// It is the one that was last put back, if the board has not changed since.
+    /// It keeps the purse that it was put back with, if the board has not changed since.
     pub(super) fn take_payer(&mut self, player: PlayerId) -> Box<Payer> {
         let board = self.state.version.board;
         let blank = || Payer { player, board, purse: OnceCell::new() };
@@ -142,12 +143,8 @@ impl Engine<'_> {
         if ways.is_none_or(|ways| ways == Ways::NONE) {
             return Ok(ways);
         }
-        let moving = || {
-            Event::moving(card, Zone::Stack, Cause::CASTING)
-                .with(Field::UNDER, payer.player)
-                .with(Field::WHO, payer.player)
-                .with(Field::FROM, self.state.object(card).zone)
-        };
+        let moving =
+            || move_to_stack(payer.player, card).with(Field::FROM, self.state.object(card).zone);
         if self.may_be_replaced(EventKind::MOVES, Some(card)) && self.has_replacement(&moving())? {
             return Ok(None);
         }
@@ -233,7 +230,7 @@ impl Engine<'_> {
             return Ok(Some(false));
         }
         let mut frame = self.frame_of(source, ability);
-        (frame.context.you, frame.context.actor) = (payer.player, payer.player);
+        frame.context.hand_to(payer.player);
         if !self.holds_if_any(def.only, &mut frame)? {
             return Ok(Some(false));
         }
@@ -346,22 +343,13 @@ impl Engine<'_> {
     }
 
     fn spell_has_targets(&self, player: PlayerId, card: ObjectId) -> Option<bool> {
-        let now = self.state.characteristics(card);
-        let is_aura = now.subtypes.contains(&Subtype::AURA);
-        let mut defs = now.abilities.iter().filter_map(|it| Some((it, &self.program[it.def?])));
-        let text = defs.find(|(_, def)| match def.kind {
-            AbilityKind::Spell => !now.is_permanent_type(),
-            AbilityKind::AttachesTo => {
-                is_aura || now.summary.traits.contains(Trait::MergesWithTarget)
-            }
-            _ => false,
-        });
-        let Some((ability, def)) = text else { return Some(true) };
+        let Some(ability) = self.text_of_spell(card) else { return Some(true) };
+        let def = &self.program[ability.def?];
         if def.slots.is_empty() && def.modal.is_none() {
             return Some(true);
         }
         let mut frame = self.frame_of(card, ability);
-        (frame.context.you, frame.context.actor) = (player, player);
+        frame.context.hand_to(player);
         self.has_targets(def, &frame, Some(card))
     }
 

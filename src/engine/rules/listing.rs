@@ -9,9 +9,6 @@ use smallvec::SmallVec;
 
 pub(in crate::engine) type Objects = SmallVec<[ObjectId; 16]>;
 
-/// The zones, besides the battlefield and the hand, where a card's own abilities can be used.
-const AFAR: [Zone; 3] = [Zone::Graveyard, Zone::Exile, Zone::Command];
-
 /// The actions other than passing. Each that needed no trial comes with the ways to take it.
 pub(super) type Actions = SmallVec<[(Choice, Option<Ways>); 4]>;
 
@@ -112,7 +109,7 @@ impl Engine<'_> {
             &mut objects,
         );
         for source in objects.iter().copied() {
-            self.list_abilities(payer, player, source, actions)?;
+            self.list_abilities(payer, source, actions)?;
         }
         Ok(())
     }
@@ -120,11 +117,10 @@ impl Engine<'_> {
     fn list_abilities(
         &mut self,
         payer: &Payer,
-        player: PlayerId,
         source: ObjectId,
         actions: &mut Actions,
     ) -> Run<()> {
-        let program = self.program;
+        let (program, player) = (self.program, payer.player);
         let is_open = |def: &AbilityDef| {
             !(self.asks.no_floating && def.derived.mana_ability)
                 && self.cheap_objection(player, source, def).is_none()
@@ -181,7 +177,7 @@ impl Engine<'_> {
                 continue;
             }
             let is_known = self.takes_shortcuts()
-                && self.each_rule(Rule::Allow, kind, |engine, arguments, around| {
+                && self.every_rule(Rule::Allow, kind, |engine, arguments, around| {
                     let sieve = engine.catalog.sieve(arguments[0]);
                     !engine.may_concern(sieve, (Field::WHO, &player.into()), around)
                         || engine.named_in(sieve, Field::WHAT, around, cards)

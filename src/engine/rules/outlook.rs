@@ -1,15 +1,16 @@
-//! What the rules would allow, for a player who is planning ahead. A fault reads as "no".
+//! What hosts and agents ask of the rules between steps. Where an answer is not a `Run`, a fault
+//! reads as "no".
 
 use crate::engine::*;
-use crate::ir::{CardType, Color, EventKind, Set, Zone};
+use crate::ir::{CardType, Color, EventKind, Set, Subtype, Word};
 
 impl Engine<'_> {
     /// Brings the layers up to date after a host has edited the state.
     pub(crate) fn catch_up(&mut self) -> Run<()> {
         let state = &self.state;
-        let zones = state.seats_from(PlayerId(0)).flat_map(|owner| {
-            [Zone::Graveyard, Zone::Exile, Zone::Command].map(|zone| state.zone(zone, owner))
-        });
+        let zones = state
+            .seats_from(PlayerId(0))
+            .flat_map(|owner| AFAR.map(|zone| state.zone(zone, owner)));
         let is_afar = |id: &ObjectId| state.object(*id).is_usable_afar();
         self.state.notes_mut().afar = zones.flatten().copied().filter(is_afar).collect();
         self.state.stale = true;
@@ -37,7 +38,7 @@ impl Engine<'_> {
     /// Whether something lets a player play a card from where it is, timing and costs aside.
     pub(crate) fn could_play(&mut self, player: PlayerId, card: ObjectId) -> bool {
         if self.state.characteristics(card).is(CardType::Land) {
-            let event = self.playing(EventKind::PLAYS, player, card);
+            let event = self.play_event(EventKind::PLAYS, player, card);
             return self.is_allowed(&event).unwrap_or(false);
         }
         self.offers(player, card, None).is_ok_and(|offers| !offers.is_empty())
@@ -46,6 +47,29 @@ impl Engine<'_> {
     /// The types of mana that any of these could produce (106.7).
     pub(crate) fn mana_types_of(&mut self, sources: &[ObjectId]) -> Set<Color> {
         self.could_produce_among(sources).unwrap_or_default()
+    }
+
+    /// Whether an object has a keyword whose name ends so, and whose first argument now reads as
+    /// this subtype.
+    pub(crate) fn has_variant(
+        &mut self,
+        id: ObjectId,
+        subtype: Subtype,
+        ending: &str,
+    ) -> Run<bool> {
+        for ability in self.state.characteristics(id).abilities.clone().iter() {
+            let frame = self.frame_of(id, ability);
+            let name = ability.keywords.inner.map(|keyword| self.catalog.keyword_name(keyword));
+            if name.is_some_and(|name| name.ends_with(ending))
+                && let Some(mut argument) =
+                    frame.locals.first().and_then(|first| first.open(&frame.context))
+                && self.eval(argument.node, &mut argument.frame)?.word()
+                    == Some(Word::Subtype(subtype))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn permits(&mut self, kind: EventKind, event: impl FnOnce(&Self) -> Event) -> bool {

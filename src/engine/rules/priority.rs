@@ -157,42 +157,38 @@ impl Engine<'_> {
     fn stack_triggers(&mut self) -> Run<()> {
         let waiting = std::mem::take(&mut self.state.notes_mut().triggered);
         for player in self.state.in_turn_order() {
-            let own: Vec<&Triggered> =
-                waiting.iter().filter(|triggered| triggered.frame.context.you == player).collect();
-            let sources: Vec<ObjectId> =
-                own.iter().map(|triggered| triggered.frame.context.this).collect();
-            let mut left: Vec<_> = label_by_source(&sources).into_iter().zip(own).collect();
-            let (count, mut ordered) = (left.len(), Vec::new());
-            while !left.is_empty() {
-                let mut asking = Asking::new(player, Question::OrderTriggers, None);
-                asking.pick = Some(Pick { picked: ordered.len(), least: count, most: count });
-                // The order of triggers that differ only in their stamps cannot matter.
-                let are_alike = |a: &Triggered, b: &Triggered| {
-                    (a.ability, a.frame.context.this, &a.frame.locals)
-                        == (b.ability, b.frame.context.this, &b.frame.locals)
-                };
-                let matters = left.iter().any(|(_, other)| !are_alike(left[0].1, other));
-                let options =
-                    |_: &mut Self| Ok(left.iter().map(|(choice, _)| choice.clone()).collect());
-                let choice = if self.asks.forced || count > 1 && matters {
-                    Some(self.ask_lazily(asking, options)?)
-                } else {
-                    None
-                };
-                ordered.push(
-                    left.remove(
-                        left.iter()
-                            .position(|(option, _)| Some(option) == choice.as_ref())
-                            .unwrap_or(0),
-                    )
-                    .1,
-                );
-            }
-            for triggered in ordered {
+            let own = waiting.iter().filter(|triggered| triggered.frame.context.you == player);
+            for triggered in self.order_triggers(player, own.collect())? {
                 self.stack_trigger(triggered.clone())?;
             }
         }
         Ok(())
+    }
+
+    fn order_triggers<'t>(
+        &mut self,
+        player: PlayerId,
+        own: Vec<&'t Triggered>,
+    ) -> Run<Vec<&'t Triggered>> {
+        // The order of triggers that differ only in their stamps cannot matter.
+        let are_alike = |a: &Triggered, b: &Triggered| {
+            (a.ability, a.frame.context.this, &a.frame.locals)
+                == (b.ability, b.frame.context.this, &b.frame.locals)
+        };
+        let sources: Vec<_> = own.iter().map(|triggered| triggered.frame.context.this).collect();
+        let mut left: Vec<_> = label_by_source(&sources).into_iter().zip(own).collect();
+        let (count, mut ordered) = (left.len(), Vec::new());
+        let mut asking = Asking::new(player, Question::OrderTriggers, None);
+        while left.iter().any(|(_, other)| self.asks.forced || !are_alike(left[0].1, other)) {
+            asking.pick = Some(Pick { picked: ordered.len(), least: count, most: count });
+            let options =
+                |_: &mut Self| Ok(left.iter().map(|(choice, _)| choice.clone()).collect());
+            let choice = self.ask_lazily(asking, options)?;
+            let at = left.iter().position(|(option, _)| *option == choice).unwrap_or(0);
+            ordered.push(left.remove(at).1);
+        }
+        ordered.extend(left.into_iter().map(|(_, triggered)| triggered));
+        Ok(ordered)
     }
 
     /// One with no legal mode or target is simply removed (603.3c, 603.3d).

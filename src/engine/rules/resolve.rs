@@ -1,5 +1,6 @@
 //! Resolving spells and abilities (608).
 
+use crate::engine::script::statements_of;
 use crate::engine::*;
 use crate::ir::{AbilityKind, Cause, EventKind, Field, Node, Trait, Zone};
 
@@ -11,7 +12,7 @@ impl Engine<'_> {
             return Ok(());
         };
         let controller = self.state.controller(id);
-        (entry.frame.context.you, entry.frame.context.actor) = (controller, controller);
+        entry.frame.context.hand_to(controller);
         let condition = match self.def_of(&entry).map(|def| &def.kind) {
             Some(AbilityKind::Triggered(trigger)) => trigger.condition,
             _ => None,
@@ -31,7 +32,7 @@ impl Engine<'_> {
             && self.state.characteristics(id).is_permanent_type();
         let mut leaving =
             Event::moving(id, Zone::Graveyard, if failed { Cause::RULE } else { Cause::RESOLVING });
-        let host = entry.targets.first().and_then(|target| Value::from(target.thing).object());
+        let host = entry.targets.first().and_then(|target| target.thing.object());
         if let Some(host) =
             host.filter(|_| is_permanent && self.state.has_trait(id, Trait::MergesWithTarget))
         {
@@ -73,12 +74,7 @@ impl Engine<'_> {
         let mut frame = entry.frame.clone();
         let mut legal = Vec::new();
         for (instance, index, slot) in self.slots_of(entry) {
-            let chosen = || {
-                entry
-                    .targets
-                    .iter()
-                    .filter(|target| (target.instance, target.slot) == (instance, index))
-            };
+            let chosen = || entry.targets_in(instance, index);
             for target in chosen() {
                 let thing = Value::from(target.thing);
                 if !self.targetable(id, vec![thing.clone()])?.is_empty()
@@ -92,37 +88,31 @@ impl Engine<'_> {
         Ok(legal)
     }
 
+    pub(super) fn follow_instructions(&mut self, id: ObjectId, entry: StackEntry) -> Run<()> {
+        self.with(|s| &mut s.shares, entry.targets.clone(), |engine| engine.run_entry(id, entry))
+    }
+
     /// Runs an ability's code with its targets, and its chosen modes in order (608.2c).
-    pub(super) fn follow_instructions(&mut self, id: ObjectId, mut entry: StackEntry) -> Run<()> {
+    fn run_entry(&mut self, id: ObjectId, mut entry: StackEntry) -> Run<()> {
         let Some(def) = self.def_of(&entry) else { return Ok(()) };
-        self.with(
-            |s| &mut s.shares,
-            entry.targets.clone(),
-            |engine| {
-                engine.fill_slots(id, &mut entry, None)?;
-                let statements = match &engine.program[def.body] {
-                    Node::Block(statements) => &statements[..],
-                    _ => std::slice::from_ref(&def.body),
-                };
-                for statement in statements {
-                    let Some(modal) =
-                        def.modal.as_ref().filter(|_| engine.program[*statement] == Node::Modes)
-                    else {
-                        engine.eval(*statement, &mut entry.frame)?;
-                        continue;
-                    };
-                    for (instance, mode) in entry.modes.clone().into_iter().enumerate() {
-                        engine.fill_slots(id, &mut entry, Some(instance as u16))?;
-                        engine.eval(modal.modes[usize::from(mode)].body, &mut entry.frame)?;
-                    }
-                }
-                for (instance, added) in (entry.modes.len() as u16..).zip(entry.added.clone()) {
-                    engine.fill_slots(id, &mut entry, Some(instance))?;
-                    engine.eval(engine.program[added].body, &mut entry.frame)?;
-                }
-                Ok(())
-            },
-        )
+        let program = self.program;
+        self.fill_slots(id, &mut entry, None)?;
+        for statement in statements_of(&def.body, program) {
+            let Some(modal) = def.modal.as_ref().filter(|_| program[*statement] == Node::Modes)
+            else {
+                self.eval(*statement, &mut entry.frame)?;
+                continue;
+            };
+            for (instance, mode) in entry.modes.clone().into_iter().enumerate() {
+                self.fill_slots(id, &mut entry, Some(instance as u16))?;
+                self.eval(modal.modes[usize::from(mode)].body, &mut entry.frame)?;
+            }
+        }
+        for (instance, added) in (entry.modes.len() as u16..).zip(entry.added.clone()) {
+            self.fill_slots(id, &mut entry, Some(instance))?;
+            self.eval(program[added].body, &mut entry.frame)?;
+        }
+        Ok(())
     }
 
     fn fill_slots(&mut self, id: ObjectId, entry: &mut StackEntry, wanted: Option<u16>) -> Run<()> {
@@ -132,12 +122,7 @@ impl Engine<'_> {
             let things = if self.state.has_trait(id, Trait::EachInsteadOfTarget) {
                 self.select(slot.filter, &mut entry.frame)?.into_iter().collect()
             } else {
-                entry
-                    .targets
-                    .iter()
-                    .filter(|t| (t.instance, t.slot) == (instance, index))
-                    .map(|t| t.thing)
-                    .collect()
+                entry.targets_in(instance, index).map(|t| t.thing).collect()
             };
             entry.frame.set(slot.local, things);
         }

@@ -20,8 +20,8 @@ impl Engine<'_> {
         self.refresh()?;
         let Version { now, settled, .. } = self.state.version;
         let acted = (settled != Some(now) || !self.takes_shortcuts()) && self.check_game()?;
-        Ok(if self.state.derived.has_state_triggers { self.follow_state_rules()? } else { false }
-            | acted)
+        let followed = self.state.derived.has_state_triggers && self.follow_state_rules()?;
+        Ok(acted || followed)
     }
 
     fn check_game(&mut self) -> Run<bool> {
@@ -48,13 +48,7 @@ impl Engine<'_> {
         let doomed = self.superseded(&permanents)?;
         let mut cancelling = Vec::new();
         for id in permanents {
-            let object = self.state.object(id);
-            if object
-                .counters
-                .count(Counter::Size(1, 1))
-                .min(object.counters.count(Counter::Size(-1, -1)))
-                > 0
-            {
+            if self.state.object(id).counters.opposed_pairs() > 0 {
                 cancelling.push(id);
             }
             events.extend(if doomed.contains(&id) {
@@ -233,7 +227,7 @@ impl Engine<'_> {
         let mut events = Vec::new();
         for id in permanents.into_iter().filter(|id| self.state.object(*id).is_present()) {
             let object = self.state.object(id);
-            let pairs = object.counters.count(kinds[0]).min(object.counters.count(kinds[1]));
+            let pairs = object.counters.opposed_pairs();
             events.extend(kinds.map(|kind| {
                 self.counters_event(Thing::Object(id), kind, -pairs, object.controller)
             }));

@@ -3,6 +3,9 @@
 use crate::engine::*;
 use crate::ir::{Cause, Closed, Counter, CounterName, EventKind, Field, Step, Word, Zone};
 
+/// 402.2
+const HAND_SIZE: i64 = 7;
+
 /// The steps of an ordinary turn from this one on, the next one last.
 fn steps_from(first: Step) -> Vec<Step> {
     Step::ALL.iter().rev().copied().filter(|step| *step >= first).collect()
@@ -172,15 +175,14 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// 402.2
     fn hand_size(&mut self, player: PlayerId) -> Run<usize> {
-        let question = || Event::by(EventKind::HAND_SIZE, player).with(Field::AMOUNT, 7_i64);
+        let question = || Event::by(EventKind::HAND_SIZE, player).with(Field::AMOUNT, HAND_SIZE);
         if self.state.derived.rules.may_hold(EventKind::HAND_SIZE)
             && self.is_forbidden(&question())?
         {
             return Ok(usize::MAX);
         }
-        Ok(Value::Int(self.number_for(7, EventKind::HAND_SIZE, Thing::Player(player))?).bounds().0)
+        self.number_for(HAND_SIZE, EventKind::HAND_SIZE, Thing::Player(player)).map(as_count)
     }
 
     pub(super) fn end_step(&mut self) -> Run<()> {

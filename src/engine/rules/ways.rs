@@ -1,7 +1,7 @@
-//! The ways in which a player may cast or play a card (601.3, 305.1).
+//! The ways in which a player may cast a card (601.3).
 
 use crate::engine::*;
-use crate::ir::{AbilityKind, CardType, CostRole, EventKind, Field, Layout, Node, Rule, Zone};
+use crate::ir::{AbilityKind, CostRole, EventKind, Field, Layout, Node, Rule, Zone};
 
 /// A face, and what is paid for it.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub(super) struct Instruction {
 }
 
 impl Engine<'_> {
-    fn playable_faces(&self, card: ObjectId) -> std::ops::Range<u8> {
+    pub(super) fn playable_faces(&self, card: ObjectId) -> std::ops::Range<u8> {
         match self.state.object(card).card.map(|card| self.program[card].layout) {
             Some(Layout::Split | Layout::Inset | Layout::Modal) => 0..2,
             _ => 0..1,
@@ -36,7 +36,7 @@ impl Engine<'_> {
     }
 
     /// Looks at a card as only one of its faces (601.3e).
-    fn as_face<T>(
+    pub(super) fn as_face<T>(
         &mut self,
         card: ObjectId,
         face: u8,
@@ -55,12 +55,13 @@ impl Engine<'_> {
         })
     }
 
-    fn is_in_hand_of(&self, card: ObjectId, player: PlayerId) -> bool {
+    pub(super) fn is_in_hand_of(&self, card: ObjectId, player: PlayerId) -> bool {
         let object = self.state.object(card);
         object.zone == Zone::Hand && object.owner == player
     }
 
-    pub(super) fn playing(&self, kind: EventKind, player: PlayerId, card: ObjectId) -> Event {
+    /// A player casting or playing a card from where it is.
+    pub(super) fn play_event(&self, kind: EventKind, player: PlayerId, card: ObjectId) -> Event {
         Event::by(kind, player)
             .with(Field::WHAT, card)
             .with(Field::FROM, self.state.object(card).zone)
@@ -137,7 +138,7 @@ impl Engine<'_> {
         mut permitted: bool,
         offers: &mut Vec<Offer>,
     ) -> Run<bool> {
-        let event = self.playing(EventKind::CASTS, player, card);
+        let event = self.play_event(EventKind::CASTS, player, card);
         let mut paid_otherwise = Vec::new();
         for rule in self.rules_for(Rule::Allow, &event)? {
             let is_unpriced = self.program[rule.arguments[1]] == Node::Nothing
@@ -181,7 +182,7 @@ impl Engine<'_> {
                 if def.zones.is_empty() { permitted } else { owned && def.zones.contains(zone) };
             let mut holds = |only| {
                 let mut frame = self.frame_of(card, ability);
-                (frame.context.you, frame.context.actor) = (player, player);
+                frame.context.hand_to(player);
                 self.holds(only, &mut frame)
             };
             if reaches && def.only.map_or(Ok(true), &mut holds)? {
@@ -193,88 +194,5 @@ impl Engine<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Why a player cannot play this face as a land, if they cannot. An effect that says to play
-    /// it needs no permission and no main phase (305.2, 305.3).
-    pub(super) fn objection_to_land(
-        &mut self,
-        player: PlayerId,
-        card: ObjectId,
-        face: u8,
-        told: bool,
-    ) -> Run<Option<&'static str>> {
-        let is_land = |engine: &Self| match engine
-            .state
-            .object(card)
-            .card
-            .filter(|_| engine.has_several_faces(card))
-        {
-            Some(def) => engine.catalog.face(def, face).is(CardType::Land),
-            None => engine.state.characteristics(card).is(CardType::Land),
-        };
-        if face > 0 && !self.playable_faces(card).contains(&face)
-            || !is_land(self)
-            || self.state.object(card).zone == Zone::Battlefield
-        {
-            return Ok(Some("it is not a land card"));
-        }
-        if self.state.turn.active != player || !told && !self.has_sorcery_timing(player) {
-            return Ok(Some("a land is played in its player's main phase, with the stack empty"));
-        }
-        let allowance = self.number_for(1, EventKind::LAND_PLAYS, Thing::Player(player))?;
-        if self.state.player(player).lands_played >= allowance {
-            return Ok(Some("no land play is left this turn"));
-        }
-        let is_ruled = [EventKind::PLAYS, EventKind::MOVES]
-            .map(|kind| self.state.derived.has_rule(Rule::Forbid, kind));
-        if is_ruled == [false; 2]
-            && self.is_in_hand_of(card, player)
-            && !self.has_several_faces(card)
-        {
-            return Ok(None);
-        }
-        self.as_face(card, face, |engine| {
-            let event = engine.playing(EventKind::PLAYS, player, card);
-            Ok(if !told && !engine.is_in_hand_of(card, player) && !engine.is_allowed(&event)? {
-                Some("nothing allows it to be played from there")
-            } else {
-                let entry = Event::moving(card, Zone::Battlefield, crate::ir::Cause::PLAYING);
-                (engine.is_forbidden(&event)? || engine.is_forbidden(&entry)?)
-                    .then_some("an effect forbids playing it")
-            })
-        })
-    }
-
-    pub(super) fn play_land(&mut self, player: PlayerId, card: ObjectId, face: u8) -> Run<Value> {
-        let played = self.playing(EventKind::PLAYS, player, card);
-        self.state.player_mut(player).lands_played += 1;
-        let mut entry = Event::moving(card, Zone::Battlefield, crate::ir::Cause::PLAYING)
-            .with(Field::UNDER, player)
-            .with(Field::WHO, player);
-        (entry.face, entry.part) = (face, Some(0));
-        let land = self.submit(vec![entry])?;
-        self.notify_one(played.with(Field::WHAT, land.object().unwrap_or(card)))?;
-        Ok(land)
-    }
-
-    pub(in crate::engine) fn play_for_effect(
-        &mut self,
-        player: PlayerId,
-        card: ObjectId,
-    ) -> Run<Value> {
-        let mut faces = Vec::new();
-        for face in self.playable_faces(card) {
-            if self.objection_to_land(player, card, face, true)?.is_none() {
-                faces.push(Choice::Play { card, face });
-            }
-        }
-        if faces.is_empty() {
-            return self.impossible("the land cannot be played now").map(|()| Value::Nothing);
-        }
-        match self.ask(player, Question::Way, Some(card), faces)? {
-            Choice::Play { face, .. } => self.play_land(player, card, face),
-            _ => Ok(Value::Nothing),
-        }
     }
 }

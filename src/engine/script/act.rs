@@ -301,7 +301,7 @@ impl Engine<'_> {
     }
 
     fn roll_die(&mut self, player: PlayerId, sides: i64, source: ObjectId) -> Run<Value> {
-        let mut result = self.state.random.below(Value::Int(sides).bounds().0) as i64 + 1;
+        let mut result = self.state.random.below(as_count(sides)) as i64 + 1;
         if self.asks.chance {
             let asking =
                 Asking { usual: Some(result), ..Asking::new(player, Question::Die, Some(source)) };

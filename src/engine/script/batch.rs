@@ -79,6 +79,8 @@ impl Engine<'_> {
             }
             Batch::Deal => {
                 let recipients = self.present(&values[2], context);
+                // Charged before the events are built, as there may be too many to hold.
+                self.spend_fuel(values[0].items().len().saturating_mul(4 * recipients.len()))?;
                 let damage = |source: ObjectId, to: &Thing| {
                     let event =
                         Event::new(Kind::DAMAGE).with(Field::FROM, source).with(Field::TO, *to);
@@ -228,24 +230,27 @@ impl Engine<'_> {
         Some(Event::of(Kind::DETACHES, id).with(Field::FROM, self.state.object(id).host?))
     }
 
-    /// Whatever is attached to them phases out with them (702.26g).
+    /// Whatever is attached to them phases out with them, and so comes back with them, even if it
+    /// is among them itself (702.26g, 702.26h).
     pub(in crate::engine) fn phasing_out(&self, mut permanents: Vec<ObjectId>) -> Vec<Event> {
-        let mut events = Vec::new();
-        let mut owners: Vec<PlayerId> =
-            permanents.iter().map(|id| self.state.controller(*id)).collect();
-        while let Some(id) = permanents.get(events.len()).copied() {
-            let under = owners[events.len()];
+        let host_of = |id: ObjectId| self.state.object(id).host.and_then(Thing::object);
+        let mut next = 0;
+        while let Some(id) = permanents.get(next).copied() {
+            next += 1;
             for other in &self.state.battlefield {
-                if self.state.object(*other).host == Some(Thing::Object(id))
-                    && !permanents.contains(other)
-                {
+                if host_of(*other) == Some(id) && !permanents.contains(other) {
                     permanents.push(*other);
-                    owners.push(under);
                 }
             }
-            events.push(Event::of(Kind::PHASES_OUT, id).with(Field::UNDER, under));
         }
-        events
+        let leaves_with = |id: &ObjectId| host_of(*id).filter(|host| permanents.contains(host));
+        let phasing = |id: &ObjectId| {
+            // Auras can enchant each other in a ring.
+            let chain = std::iter::successors(Some(*id), leaves_with).take(permanents.len());
+            let under = self.state.controller(chain.last().unwrap_or(*id));
+            Event::of(Kind::PHASES_OUT, *id).with(Field::UNDER, under)
+        };
+        permanents.iter().map(phasing).collect()
     }
 
     fn moves(&mut self, values: &[Value], context: &Context) -> Run<Vec<Event>> {
@@ -256,7 +261,7 @@ impl Engine<'_> {
         let objects = self.present_objects(what, context);
         self.require_enough(objects.len(), what.items().len())?;
         let on_entry = on_entry.open(context).map(Arc::new);
-        let mut placed = [0_i64; 8];
+        let mut placed = [0_i64; MOST_PLAYERS];
         let mut events = Vec::new();
         for id in objects {
             let owner = self.state.object(id).owner;

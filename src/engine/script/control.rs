@@ -1,7 +1,15 @@
 //! Loops, "may", and doing things at the same time.
 
 use crate::engine::*;
-use crate::ir::{AbilityId, Does, Local, Node, NodeId, Place};
+use crate::ir::{AbilityId, Does, Local, Node, NodeId, Place, Program};
+
+/// A block's statements, or else the node alone.
+pub(in crate::engine) fn statements_of<'p>(body: &'p NodeId, program: &'p Program) -> &'p [NodeId] {
+    match &program[*body] {
+        Node::Block(statements) => statements,
+        _ => std::slice::from_ref(body),
+    }
+}
 
 impl Engine<'_> {
     pub(super) fn for_each(
@@ -58,12 +66,9 @@ impl Engine<'_> {
             own
         };
         let mut frames: Vec<Frame> = items.into_iter().map(with_item).collect();
-        let statements = match &program[body] {
-            Node::Block(statements) => &statements[..],
-            _ => std::slice::from_ref(&body),
-        };
+
         let mut results = Vec::new();
-        for statement in statements {
+        for statement in statements_of(&body, program) {
             let action = match program[*statement] {
                 Node::Set(Place::Local(local), action) if local.0 > item.0 => action,
                 Node::Reflexive { action, .. } => action,

@@ -187,9 +187,7 @@ impl Engine<'_> {
         self.state.effects.push_back(Held::new(Effect { stamp, changes, rules, events, end }));
         self.refresh()
     }
-}
 
-impl Engine<'_> {
     /// Notes which durations of the spells and abilities on the stack are over already (611.2b).
     pub(in crate::engine) fn note_lapsed_durations(&mut self) -> Run<()> {
         for at in 0..self.state.stack.len() {

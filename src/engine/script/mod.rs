@@ -7,10 +7,14 @@ mod describe;
 mod effects;
 mod eval;
 mod filter;
+mod locate;
+mod modify;
 mod range;
 mod read;
+mod select;
 mod sift;
 
-pub(super) use describe::modify;
+pub(super) use control::statements_of;
 pub(super) use effects::{Clause, Want};
+pub(super) use modify::modify;
 pub(super) use sift::Surroundings;

@@ -173,7 +173,8 @@ impl Engine<'_> {
         if let Value::Closure(closure) = &value {
             let context = &closure.binding.context(around.context);
             let inner = Surroundings { context, locals: &closure.locals };
-            return self.named(self.catalog.sieve(closure.node), inner, out);
+            return self.take_fuel(1).is_some()
+                && self.named(self.catalog.sieve(closure.node), inner, out);
         }
         out.extend(value.objects().filter_map(|id| self.locate(id, around.context)));
         value.items().iter().all(|item| matches!(item, Value::Object(_)))

@@ -25,7 +25,7 @@ impl Engine<'_> {
             }
             Compute::Divide => a.int().checked_div_euclid(b.int()).unwrap_or(0).into(),
             Compute::Numbers => {
-                self.spend_fuel(Value::Int(b.int().saturating_sub(a.int())).bounds().0)?;
+                self.spend_fuel(as_count(b.int().saturating_sub(a.int())))?;
                 (a.int()..=b.int()).collect()
             }
             Compute::Between => Value::Range(a.int(), b.int()),
@@ -303,31 +303,5 @@ impl Engine<'_> {
             }
         }
         Ok(found.into_iter().collect())
-    }
-}
-
-impl Engine<'_> {
-    /// Whether an object has a keyword whose name ends so, and whose first argument now reads as this subtype.
-    pub(crate) fn has_variant(
-        &mut self,
-        id: ObjectId,
-        subtype: crate::ir::Subtype,
-        ending: &str,
-    ) -> Run<bool> {
-        for ability in self.state.characteristics(id).abilities.clone().iter() {
-            let frame = self.frame_of(id, ability);
-            if ability
-                .keywords
-                .inner
-                .is_some_and(|keyword| self.catalog.keyword_name(keyword).ends_with(ending))
-                && let Some(mut argument) =
-                    frame.locals.first().and_then(|first| first.open(&frame.context))
-                && self.eval(argument.node, &mut argument.frame)?.word()
-                    == Some(Word::Subtype(subtype))
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

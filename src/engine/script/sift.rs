@@ -188,6 +188,9 @@ impl Engine<'_> {
                 Surroundings { locals: &[], ..around },
             ),
             Value::Closure(closure) => {
+                // Closures that each use the last one twice would take exponential time.
+                self.take_fuel(1)?;
+
                 let context = &closure.binding.context(around.context);
                 let inner = Surroundings { context, locals: &closure.locals };
                 self.sift(self.catalog.sieve(closure.node), subject, inner)

@@ -1,0 +1,124 @@
+//! What damage can be dealt to, and its results (120).
+
+use crate::engine::*;
+use crate::ir::{CardType, Counter, CounterName, EventKind as Kind, Field, Trait};
+
+impl Engine<'_> {
+    /// 120.1a
+    pub(super) fn can_be_damaged(&self, thing: Thing) -> bool {
+        match thing {
+            Thing::Player(player) => self.state.is_playing(player),
+            Thing::Object(id) => {
+                let now = self.state.characteristics(id);
+                let kinds = [CardType::Creature, CardType::Planeswalker, CardType::Battle];
+                self.state.object(id).is_permanent() && kinds.into_iter().any(|kind| now.is(kind))
+            }
+        }
+    }
+
+    /// A replacement of the life lost sees the life that the same damage gains (120.4c).
+    pub(super) fn prepare_results_of_damage(&mut self, ready: &mut Vec<Event>) -> Run<()> {
+        let (gains, rest): (Vec<_>, Vec<_>) = self
+            .results_of_damage(ready)
+            .into_iter()
+            .partition(|result| result.kind == Kind::GAINS_LIFE);
+        let from = ready.len();
+        gains.into_iter().try_for_each(|gain| self.prepare(gain, ready))?;
+        let gained: Vec<_> =
+            ready[from..].iter().filter_map(|gain| Some((gain.who()?, gain.amount()))).collect();
+        let lend = |engine: &mut Self, sign: i64| {
+            for (player, amount) in &gained {
+                let life = &mut engine.state.player_mut(*player).life;
+                *life = life.wrapping_add(sign * amount);
+            }
+        };
+        lend(self, 1);
+        let prepared = rest.into_iter().try_for_each(|result| self.prepare(result, ready));
+        lend(self, -1);
+        prepared
+    }
+
+    /// The life and counters that damage leads to (120.3, 120.4c).
+    fn results_of_damage(&self, ready: &[Event]) -> Vec<Event> {
+        let mut results: Vec<Event> = Vec::new();
+        for damage in ready.iter().filter(|event| event.kind == Kind::DAMAGE) {
+            let (Some(source), Some(to)) =
+                (damage.get(Field::FROM).object(), damage.get(Field::TO).thing())
+            else {
+                continue;
+            };
+            let (amount, dealer) = (damage.amount(), self.state.controller(source));
+            let has = |wanted| self.state.has_trait(source, wanted);
+            let counters = |kind, amount| {
+                self.counters_event(to, kind, amount, dealer).with(Field::BY_EFFECT, false)
+            };
+            let mut own = Vec::new();
+            match to {
+                Thing::Player(_) if has(Trait::DamageAsPoison) => {
+                    own.push(counters(Counter::Named(CounterName::POISON), amount))
+                }
+                Thing::Player(player) => {
+                    own.push(Event::by(Kind::LOSES_LIFE, player).with(Field::BY_DAMAGE, true))
+                }
+                Thing::Object(id) => {
+                    let now = self.state.characteristics(id);
+                    if now.is(CardType::Creature) && has(Trait::DamageAsCounters) {
+                        own.push(counters(Counter::Size(-1, -1), amount));
+                    }
+                    for (kind, name) in [
+                        (CardType::Planeswalker, CounterName::LOYALTY),
+                        (CardType::Battle, CounterName::DEFENSE),
+                    ] {
+                        own.extend(now.is(kind).then(|| counters(Counter::Named(name), -amount)));
+                    }
+                }
+            }
+            if has(Trait::DamageGainsLife) {
+                own.push(Event::by(Kind::GAINS_LIFE, dealer).with(Field::SOURCE, source));
+            }
+            for result in own {
+                let merges = |earlier: &&mut Event| {
+                    let alike = [Field::WHO, Field::WHAT, Field::KIND, Field::SOURCE];
+                    earlier.kind == result.kind
+                        && alike.into_iter().all(|field| earlier.get(field) == result.get(field))
+                };
+                match results.iter_mut().find(merges) {
+                    Some(earlier) => {
+                        earlier.set(Field::AMOUNT, earlier.amount().saturating_add(amount))
+                    }
+                    None => results.push(result.with(Field::AMOUNT, amount)),
+                }
+            }
+        }
+        results
+    }
+
+    pub(super) fn apply_damage(&mut self, event: &Event) {
+        let Some(source) = event.get(Field::FROM).object() else { return };
+        match event.get(Field::TO).thing() {
+            Some(Thing::Object(id)) if self.state.characteristics(id).is(CardType::Creature) => {
+                let marked = if self.state.has_trait(source, Trait::DamageAsCounters) {
+                    0
+                } else {
+                    event.amount()
+                };
+                let lethal = self.state.has_trait(source, Trait::DamageIsLethal);
+                let object = self.state.object_mut(id);
+                object.damage = object.damage.saturating_add(marked);
+                object.lethally_touched |= lethal;
+                self.state.version.is_calm = false;
+            }
+            Some(Thing::Player(player))
+                if event.flag(Field::COMBAT) && self.state.is_commander(source) =>
+            {
+                let commander = self.state.object(source).identity;
+                let taken = &mut self.state.player_mut(player).commander_damage;
+                match taken.iter_mut().find(|(card, _)| *card == commander) {
+                    Some((_, total)) => *total = total.saturating_add(event.amount()),
+                    None => taken.push((commander, event.amount())),
+                }
+            }
+            _ => {}
+        }
+    }
+}
