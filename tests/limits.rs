@@ -1,6 +1,6 @@
 //! Scripts and files that are made to exhaust their host.
 
-use cardscript::{Decklist, Game, Library, Limits, PlayError, Setup, Viewer};
+use cardscript::{Decklist, Game, Library, Limits, PlayError, Question, Setup, Viewer};
 
 const OX: &str = "card \"Ox\" { cost {1}; type Creature - Ox; pt 1/1 }";
 
@@ -51,6 +51,11 @@ fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
             "more work",
         ),
         (format!("{crowd}; deal(l, 1, all(creature))"), "more work"),
+        (
+            "add({W} * 2000000000, then: { let _a = 1 }); let m = {1} * 2000000000; pay(m)".into(),
+            "more work",
+        ),
+        ("gain_life(2000000000); let m = {W/P} * 1000000000; pay(m)".into(), "more work"),
         ("add({W} * 30001); let m = {W/U} * 30000; pay(m)".into(), "more parts"),
         (format!("var c: Cost = pay_life(0); {}; you.pays(c)", hundred("c = c + c")), "more work"),
         (format!("{}let _a = 1{}", "twice({ ".repeat(25), " })".repeat(25)), "more work"),
@@ -64,6 +69,46 @@ fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
         let fault = cast(&library, at).err().map(|fault| fault.to_string()).unwrap_or_default();
         assert!(fault.contains(cause), "{body}\n{fault}");
     }
+}
+
+#[test]
+fn work_that_grows_with_the_square_of_a_crowd_is_counted() {
+    let mut limits = Limits::default();
+    limits.work_per_decision = 40_000;
+    let chain = "var last: Permanent = first(all(creature))
+        for piece in create(400, 1/1 artifact creature Equipment ability { trait attaches_as_creature }) {
+            attach(piece, last); last = piece
+        }";
+    let cases = [
+        ("let l = create(1500, 1/1 creature lifelink)", "deal(l, 1, you)"),
+        (chain, "phase_out(all(creature))"),
+    ];
+    for (crowd, deed) in cases {
+        let script = [OX.into(), spell(0, crowd), spell(1, &format!("{crowd}; {deed}"))].join("\n");
+        let library = Library::builder().samples(false).limits(limits).script("a.card", script);
+        let library = library.build().unwrap();
+        assert!(cast(&library, 0).is_ok(), "{crowd}");
+        assert!(cast(&library, 1).is_err_and(|it| it.to_string().contains("more work")), "{deed}");
+    }
+}
+
+#[test]
+fn a_requirement_on_the_last_of_thousands_of_attackers_needs_no_more_stack() {
+    let script = format!(
+        "{OX}\ncard \"Bull\" {{ type Creature - Ox; pt 1/1; static {{ require(attacks(this)) }} }}"
+    );
+    let play = || {
+        let library = Library::builder().samples(false).script("a.card", script).build().unwrap();
+        let setup = Setup::new().position("A battlefield 9000 \"Ox\", \"Bull\"");
+        let mut game = Game::new(&library, &setup).unwrap();
+        while game.decision().unwrap().question == Question::Priority {
+            game.answer(0).unwrap();
+        }
+        assert!(matches!(game.decision().unwrap().question, Question::Attack(_)));
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, play).unwrap();
+    });
 }
 
 #[test]

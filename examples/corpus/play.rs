@@ -150,8 +150,8 @@ fn label(game: &Game, card: &Card, option: &Choice) -> Option<String> {
     let decision = game.decision()?;
     let (id, word) = match (option, decision.question) {
         (Choice::Cast(card), _) => (*card, "cast".to_owned()),
-        (Choice::Play { card, face }, _) => (*card, format!("play face {face}")),
-        (Choice::Activate { source, index }, _) => (*source, format!("ability {index}")),
+        (Choice::Play { card, face, .. }, _) => (*card, format!("play face {face}")),
+        (Choice::Activate { source, index, .. }, _) => (*source, format!("ability {index}")),
         (Choice::Number(mode), Question::Modes) => (decision.source?, format!("mode {mode}")),
         (Choice::Way(_), _) => (decision.source?, format!("way {}", game.describe(option))),
         _ => return None,

@@ -19,27 +19,28 @@ impl Engine<'_> {
     /// A replacement of the life lost sees the life that the same damage gains (120.4c).
     pub(super) fn prepare_results_of_damage(&mut self, ready: &mut Vec<Event>) -> Run<()> {
         let (gains, rest): (Vec<_>, Vec<_>) = self
-            .results_of_damage(ready)
+            .results_of_damage(ready)?
             .into_iter()
             .partition(|result| result.kind == Kind::GAINS_LIFE);
         let from = ready.len();
         gains.into_iter().try_for_each(|gain| self.prepare(gain, ready))?;
-        let gained: Vec<_> =
+        let mut gained: Vec<_> =
             ready[from..].iter().filter_map(|gain| Some((gain.who()?, gain.amount()))).collect();
-        let lend = |engine: &mut Self, sign: i64| {
-            for (player, amount) in &gained {
-                let life = &mut engine.state.player_mut(*player).life;
-                *life = life.wrapping_add(sign * amount);
-            }
-        };
-        lend(self, 1);
+        for (player, amount) in &mut gained {
+            let life = &mut self.state.player_mut(*player).life;
+            *amount = life.saturating_add(*amount) - *life;
+            *life += *amount;
+        }
         let prepared = rest.into_iter().try_for_each(|result| self.prepare(result, ready));
-        lend(self, -1);
+        for (player, amount) in gained {
+            let life = &mut self.state.player_mut(player).life;
+            *life = life.saturating_sub(amount);
+        }
         prepared
     }
 
     /// The life and counters that damage leads to (120.3, 120.4c).
-    fn results_of_damage(&self, ready: &[Event]) -> Vec<Event> {
+    fn results_of_damage(&self, ready: &[Event]) -> Run<Vec<Event>> {
         let mut results: Vec<Event> = Vec::new();
         for damage in ready.iter().filter(|event| event.kind == Kind::DAMAGE) {
             let (Some(source), Some(to)) =
@@ -77,12 +78,14 @@ impl Engine<'_> {
                 own.push(Event::by(Kind::GAINS_LIFE, dealer).with(Field::SOURCE, source));
             }
             for result in own {
-                let merges = |earlier: &&mut Event| {
+                let merges = |earlier: &Event| {
                     let alike = [Field::WHO, Field::WHAT, Field::KIND, Field::SOURCE];
                     earlier.kind == result.kind
                         && alike.into_iter().all(|field| earlier.get(field) == result.get(field))
                 };
-                match results.iter_mut().find(merges) {
+                let at = results.iter().position(merges).unwrap_or(results.len());
+                self.spend_fuel(at / 16)?;
+                match results.get_mut(at) {
                     Some(earlier) => {
                         earlier.set(Field::AMOUNT, earlier.amount().saturating_add(amount))
                     }
@@ -90,7 +93,7 @@ impl Engine<'_> {
                 }
             }
         }
-        results
+        Ok(results)
     }
 
     pub(super) fn apply_damage(&mut self, event: &Event) {

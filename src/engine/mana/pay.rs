@@ -251,6 +251,7 @@ impl Engine<'_> {
             for mut code in
                 then.into_iter().flat_map(|code| std::iter::repeat_n(code, units.count as usize))
             {
+                self.spend_fuel(1)?;
                 let paid_for = charge.purpose.as_ref().and_then(Event::what);
                 self.with(
                     |s| &mut s.subject,

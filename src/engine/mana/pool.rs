@@ -45,7 +45,8 @@ impl Engine<'_> {
         // Mana of an undefined type is no mana (106.5).
         let Some(symbols) = values[0].mana() else { return Ok(()) };
         let mut mana = Mana::default();
-        for (symbol, count) in symbols.with_x(as_count(context.home.x) as u32).symbols() {
+        let x = u32::try_from(context.home.x.max(0)).unwrap_or(u32::MAX);
+        for (symbol, count) in symbols.with_x(x).symbols() {
             // 106.8 to 106.11
             let types: Vec<Value> = symbol.types().iter().map(Value::from).collect();
             if types.len() < 2 {

@@ -86,7 +86,7 @@ impl Problem<'_> {
             .iter()
             .filter(|need| matches!(need.symbol, Symbol::Phyrexian(..)))
             .map(|need| need.count)
-            .sum();
+            .fold(0, u32::saturating_add);
         let mut floating: Vec<_> = self.at_hand.iter().map(|units| (units.clone(), None)).collect();
         // What is least useful later goes first.
         floating.sort_by_key(|(units, _)| {
@@ -106,6 +106,9 @@ impl Problem<'_> {
             generic_from: 0,
         };
         for with_life in 0..=phyrexian.min(self.most_with_life) {
+            if with_life > 0 {
+                judge(None)?; // Even a hopeless round takes fuel, as there may be billions.
+            }
             let mut search = Search { problem: self, judge, with_life, has_failed: false };
             if !search.is_hopeless(&start)
                 && let Some(plan) = search.run(start.clone())?

@@ -91,6 +91,7 @@ pub enum Choice {
     /// Pass priority.
     Pass,
     /// Play a land.
+    #[non_exhaustive]
     Play {
         /// The card.
         card: ObjectId,
@@ -100,6 +101,7 @@ pub enum Choice {
     /// Begin to cast a card.
     Cast(ObjectId),
     /// Begin to activate an ability, or take a special action.
+    #[non_exhaustive]
     Activate {
         /// The object that has it.
         source: ObjectId,
@@ -127,6 +129,7 @@ pub enum Choice {
     /// A way to cast a spell, or a cost of it.
     Way(Way),
     /// A trigger or a replacement effect.
+    #[non_exhaustive]
     Ability {
         /// Its source.
         source: ObjectId,

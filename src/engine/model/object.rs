@@ -204,6 +204,10 @@ impl Counters {
 pub(crate) struct Links(Vec<(u32, LinkId, Value)>);
 
 impl Links {
+    pub fn iter(&self) -> impl Iterator<Item = (LinkId, &Value)> {
+        self.0.iter().map(|(_, link, value)| (*link, value))
+    }
+
     pub fn get(&self, scope: u32, link: LinkId) -> Value {
         let found = self.0.iter().find(|entry| (entry.0, entry.1) == (scope, link));
         found.map(|entry| entry.2.clone()).unwrap_or_default()

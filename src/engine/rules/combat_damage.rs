@@ -104,7 +104,7 @@ impl Engine<'_> {
             left -= through;
         }
         for (at, opponent) in opponents.iter().enumerate() {
-            owed -= lethal[at];
+            owed = owed.saturating_sub(lethal[at]);
             let range = match (at + 1 == opponents.len(), must_be_lethal) {
                 (true, _) => (left, left),
                 (_, true) => (lethal[at], left - owed),

@@ -313,7 +313,7 @@ impl Engine<'_> {
             .iter()
             .filter(|event| event.kind == EventKind::LOSES_LIFE)
             .map(Event::amount)
-            .sum();
+            .fold(0, i64::saturating_add);
         charge.life = charge.life.saturating_add(paid);
         if paid > 0 && charge.life > self.state.player(charge.player).life {
             return unaffordable("there is not enough life");

@@ -52,8 +52,10 @@ impl<'a> Declaration<'a> {
         let (mut requirements, mut taxes) =
             (engine.rules(Rule::Require, kind)?, engine.rules(Rule::CostMore, kind)?);
         let unruled = simple.is_empty() && requirements.is_empty() && taxes.is_empty();
+        let rules = simple.len() + requirements.len() + taxes.len();
         let mut creatures = Vec::new();
         for Candidate { creature, targets } in candidates {
+            engine.spend_fuel(targets.len().saturating_mul(16 + rules) / 64)?;
             let mut moves = Vec::new();
             for target in targets {
                 let mut own = Move { target, obeys: Vec::new(), costs: Vec::new() };
@@ -193,21 +195,23 @@ impl<'a> Declaration<'a> {
         let distinct = |mut requirements: Vec<usize>| {
             requirements.sort_unstable();
             requirements.dedup();
-            requirements.len()
+            requirements
         };
-        let obeyed: Vec<usize> =
-            self.moves(prefix).flat_map(|(_, own)| own.obeys.clone()).collect();
+        let obeyed =
+            distinct(self.moves(prefix).flat_map(|(_, own)| &own.obeys).copied().collect());
         let rest = &self.creatures[prefix.len()..];
-        let reachable = rest.iter().flat_map(|(_, moves)| moves).flat_map(|own| own.obeys.clone());
+        let reachable = rest.iter().flat_map(|(_, moves)| moves).flat_map(|own| &own.obeys);
         let fresh = |own: &Move| {
-            own.obeys.iter().filter(|requirement| !obeyed.contains(requirement)).count()
+            own.obeys.iter().filter(|wanted| obeyed.binary_search(wanted).is_err()).count()
         };
         let one_each: usize =
             rest.iter().map(|(_, moves)| moves.iter().map(fresh).max().unwrap_or(0)).sum();
-        distinct(obeyed.iter().copied().chain(reachable).collect())
-            .min(distinct(obeyed.clone()) + one_each)
+        distinct(obeyed.iter().chain(reachable).copied().collect())
+            .len()
+            .min(obeyed.len() + one_each)
     }
 
+    /// Searches depth first, with the prefix for a stack: there may be thousands of creatures.
     fn can_complete(
         &mut self,
         engine: &mut Engine<'a>,
@@ -215,31 +219,61 @@ impl<'a> Declaration<'a> {
         need: usize,
         may_pay: bool,
     ) -> Run<bool> {
-        engine.spend_fuel(1)?;
+        let given = prefix.len();
+        // With no restriction to meet, a creature that obeys no requirement may as well stay out.
+        let tries_all = !self.restrictions.is_empty() || !engine.takes_shortcuts();
+        let can_help = |moves: &[Move]| tries_all || moves.iter().any(|own| !own.obeys.is_empty());
+        loop {
+            match self.verdict(engine, prefix, need, may_pay)? {
+                Some(true) => {
+                    prefix.truncate(given);
+                    return Ok(true);
+                }
+                Some(false) => {}
+                None => {
+                    let mut rest = prefix.len()..self.creatures.len();
+                    if let Some(next) = rest.find(|at| can_help(&self.creatures[*at].1)) {
+                        prefix.resize(next + 1, None);
+                        continue;
+                    }
+                }
+            }
+            // Back to the newest creature that has another move.
+            loop {
+                if prefix.len() == given {
+                    return Ok(false);
+                }
+                let pick = prefix.pop().flatten().map_or(0, |tried| tried + 1);
+                let moves = &self.creatures[prefix.len()].1;
+                if pick < moves.len() && (pick > 0 || can_help(moves)) {
+                    prefix.push(Some(pick));
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Whether a prefix can be completed; `None` if that depends on what the rest do.
+    fn verdict(
+        &mut self,
+        engine: &mut Engine<'a>,
+        prefix: &Prefix,
+        need: usize,
+        may_pay: bool,
+    ) -> Run<Option<bool>> {
+        engine.spend_fuel(1 + self.creatures.len() / 32)?;
         if need > 0 && self.could_obey(prefix) < need
             || !self.last_move_is_possible(engine, prefix, may_pay)?
         {
-            return Ok(false);
+            return Ok(Some(false));
         }
-        let Some(missing) = self.missing_partners(engine, prefix)? else { return Ok(false) };
+        let Some(missing) = self.missing_partners(engine, prefix)? else { return Ok(Some(false)) };
         let obeys_enough = || {
             let mut finished = prefix.clone();
             finished.resize(self.creatures.len(), None);
             self.could_obey(&finished) >= need
         };
-        if missing == 0 && (need == 0 || obeys_enough()) {
-            return Ok(true);
-        }
-        let Some((_, moves)) = self.creatures.get(prefix.len()) else { return Ok(false) };
-        for pick in [None].into_iter().chain((0..moves.len()).map(Some)) {
-            prefix.push(pick);
-            let completes = self.can_complete(engine, prefix, need, may_pay)?;
-            prefix.pop();
-            if completes {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok((missing == 0 && (need == 0 || obeys_enough())).then_some(true))
     }
 
     /// Whether the newest move repeats none of its creature's, and all can be paid for.

@@ -1,12 +1,15 @@
 //! Finds a loop of mandatory actions, which is a draw (104.4b).
 
 use crate::engine::*;
-use std::hash::{Hash, Hasher};
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// Resolutions with no choice and no headway, after which a loop that never repeats exactly is
 /// taken to be endless.
 const ENDLESS_RESOLUTIONS: u32 = 2000;
 const ENDLESS_TURNS: u32 = 1000;
+/// How far a fingerprint looks into values that hold values.
+const DEEPEST_VALUE: u8 = 4;
 
 impl Engine<'_> {
     /// A player had a real choice. Unless it was `idle`, what is going on is not a mandatory loop.
@@ -30,7 +33,7 @@ impl Engine<'_> {
         }
         watch.resolutions += 1;
         if watch.resolutions >= 16 {
-            let fingerprint = self.fingerprint();
+            let fingerprint = self.fingerprint()?;
             if fingerprint == watch.fingerprint || watch.resolutions > ENDLESS_RESOLUTIONS {
                 return self.declare_draw();
             }
@@ -51,38 +54,98 @@ impl Engine<'_> {
         }
     }
 
-    /// A digest of the position that does not depend on which incarnations are in it.
-    fn fingerprint(&self) -> u64 {
-        let mut hasher = std::hash::DefaultHasher::new();
-        let counters = |thing| {
-            self.state
-                .counters(thing)
-                .iter()
-                .map(|(kind, count, _)| (kind, count))
-                .collect::<Vec<_>>()
-        };
-        for (seat, player) in self.state.seats_from(PlayerId(0)).zip(&self.state.players) {
-            let sizes =
-                [&player.library, &player.hand, &player.graveyard, &player.exile].map(Shared::len);
-            (player.life, sizes, counters(Thing::Player(seat)), player.pooled_mana())
-                .hash(&mut hasher);
+    /// A digest of the position that does not depend on which incarnations are in it. It leaves out
+    /// the history, which every round adds to.
+    fn fingerprint(&self) -> Run<u64> {
+        let state = &self.state;
+        let mut digest = Digest { engine: self, hasher: DefaultHasher::new() };
+        for player in &state.players {
+            digest.add((player.life, player.pooled_mana()));
+            digest.counts(&player.counters, &player.marks)?;
+            for zone in [&player.library, &player.hand, &player.graveyard, &player.exile] {
+                self.spend_fuel(zone.len() / 16)?;
+                digest.add(zone.len());
+                zone.scan().for_each(|id| digest.card(*id));
+            }
         }
-        for id in self.state.battlefield.iter().chain(&self.state.stack) {
-            let (object, now) = (self.state.object(*id), self.state.characteristics(*id));
-            let ability = object.stack.as_ref().map(|entry| entry.ability);
-            (
-                &now.name,
-                now.power,
-                now.toughness,
-                object.controller,
-                object.tapped,
-                object.damage,
-                ability,
-            )
-                .hash(&mut hasher);
-            counters(Thing::Object(*id)).hash(&mut hasher);
+        for id in state.battlefield.iter().chain(&state.stack).chain(&state.notes.watchers) {
+            digest.object(*id)?;
         }
-        self.state.random.clone().below(usize::MAX).hash(&mut hasher);
-        hasher.finish()
+        // An effect's changes show in its objects, where more of the same is no headway.
+        for rule in state.effects.scan().flat_map(|effect| effect.rules.iter().flatten()) {
+            digest.add(rule.node);
+            digest.values(&rule.frame.locals, DEEPEST_VALUE)?;
+        }
+        digest.add(state.random.clone().below(usize::MAX));
+        Ok(digest.hasher.finish())
+    }
+}
+
+struct Digest<'e, 'a> {
+    engine: &'e Engine<'a>,
+    hasher: DefaultHasher,
+}
+
+impl Digest<'_, '_> {
+    fn add(&mut self, part: impl Hash) {
+        part.hash(&mut self.hasher);
+    }
+
+    /// Tokens are left unnamed, as each round may make its own.
+    fn card(&mut self, id: ObjectId) {
+        let object = self.engine.state.object(id);
+        self.add((object.kind == Kind::Card).then_some(object.identity));
+    }
+
+    fn object(&mut self, id: ObjectId) -> Run<()> {
+        let Seen { object, now, controller } = self.engine.state.look_at(id);
+        let abilities: BTreeSet<_> = now.abilities.iter().map(|ability| ability.def).collect();
+        self.add((&now.name, now.power, now.toughness, now.colors, now.types, &now.subtypes));
+        self.add((abilities, controller, object.tapped, object.damage, object.traits));
+        object.uses.iter().for_each(|used| self.add((used.ability, used.ever, used.modes)));
+        if let Some(entry) = &object.stack {
+            self.add((entry.ability, entry.frame.context.home.x));
+            self.values(&entry.frame.locals, DEEPEST_VALUE)?;
+        }
+        self.counts(&object.counters, &object.links)
+    }
+
+    fn counts(&mut self, counters: &Counters, links: &Links) -> Run<()> {
+        counters.iter().for_each(|(kind, count, _)| self.add((kind, count)));
+        links.iter().try_for_each(|(link, value)| {
+            self.add(link);
+            self.value(value, DEEPEST_VALUE)
+        })
+    }
+
+    fn values(&mut self, values: &[Value], depth: u8) -> Run<()> {
+        self.engine.spend_fuel(values.len() / 4)?;
+        values.iter().try_for_each(|value| self.value(value, depth))
+    }
+
+    fn value(&mut self, value: &Value, depth: u8) -> Run<()> {
+        let Some(depth) = depth.checked_sub(1) else { return Ok(()) };
+        self.add(std::mem::discriminant(value));
+        match value {
+            Value::Nothing | Value::Form(_) => {}
+            Value::Bool(flag) => self.add(flag),
+            Value::Int(number) => self.add(number),
+            Value::Size(a, b) | Value::Range(a, b) => self.add((a, b)),
+            Value::Player(player) => self.add(player),
+            Value::Object(id) => self.card(*id),
+            Value::List(items) => self.values(items, depth)?,
+            Value::Mana(mana) => self.add(mana),
+            Value::Name(name) => self.add(name),
+            Value::Word(word) => self.add(word),
+            Value::OwnedZone(zone, owner) => self.add((zone, owner)),
+            Value::Event(event) => event.fields().try_for_each(|(_, it)| self.value(it, depth))?,
+            Value::Abilities(abilities) => self.add(abilities.len()),
+            Value::Code(node) => self.add(node),
+            Value::Closure(closure) => {
+                self.add(closure.node);
+                self.values(&closure.locals, depth)?;
+            }
+        }
+        Ok(())
     }
 }

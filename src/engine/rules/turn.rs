@@ -125,7 +125,7 @@ impl Engine<'_> {
             (object.traits | now.summary.traits).contains(crate::ir::Trait::PhasesEachUntap)
         });
         if !leaving.is_empty() || !self.state.notes.phased_out.is_empty() {
-            self.perform(phasing.chain(self.phasing_out(leaving)).collect())?;
+            self.perform(phasing.chain(self.phasing_out(leaving)?).collect())?;
         }
         let tapped = self.state.permanents_that(active, |seen| seen.object.tapped).into_iter();
         let untap = |id| {

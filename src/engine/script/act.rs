@@ -139,10 +139,14 @@ impl Engine<'_> {
                 self.state.object_mut(id).traits.insert(*switch)
             }
             (Act::SetProtector, [player]) => self.state.object_mut(id).protector = player.player(),
-            // A double-faced permanent cannot be turned face down (712.16).
-            (Act::TurnFaceDown, _)
-                if self.is_double_faced(id) && self.state.battlefield.contains(&id) => {}
             (Act::TurnFaceDown, [words, actions]) => {
+                let Object { entering, face_down, .. } = self.state.object(id);
+                if self.state.object(id).is_permanent() && !entering {
+                    if face_down.is_some() || self.is_double_faced(id) {
+                        return; // 708.2b, 712.16
+                    }
+                    self.state.object_mut(id).timestamp = self.state.tick(); // 613.7f
+                }
                 let characteristics = self.form_of(words, false).characteristics;
                 let actions = self.description(actions).abilities;
                 let object = self.state.object_mut(id);

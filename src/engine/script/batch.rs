@@ -2,6 +2,7 @@
 
 use crate::engine::*;
 use crate::ir::{Batch, Cause, Counter, CounterName, EventKind as Kind, Field, Zone};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl Engine<'_> {
@@ -186,7 +187,7 @@ impl Engine<'_> {
                 each(Kind::TRANSFORMS, objects).collect()
             }
             Batch::TurnFaceUp => each(Kind::TURNS_FACE_UP, permanents(0)).collect(),
-            Batch::PhaseOut => self.phasing_out(permanents(0)),
+            Batch::PhaseOut => self.phasing_out(permanents(0))?,
             Batch::Shuffle => players(0).map(|player| Event::by(Kind::SHUFFLES, player)).collect(),
             Batch::Reveal => each(Kind::REVEALS, self.present_objects(&values[0], context))
                 .map(|event| event.with(Field::WHO, actor))
@@ -232,23 +233,30 @@ impl Engine<'_> {
 
     /// Whatever is attached to them phases out with them, and so comes back with them, even if it
     /// is among them itself (702.26g, 702.26h).
-    pub(in crate::engine) fn phasing_out(&self, mut permanents: Vec<ObjectId>) -> Vec<Event> {
+    pub(in crate::engine) fn phasing_out(&self, mut permanents: Vec<ObjectId>) -> Run<Vec<Event>> {
+        if permanents.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.spend_fuel(self.state.battlefield.len() / 16)?;
         let host_of = |id: ObjectId| self.state.object(id).host.and_then(Thing::object);
+        let mut attached: Vec<_> =
+            self.state.battlefield.scan().filter_map(|id| Some((host_of(*id)?, *id))).collect();
+        attached.sort_by_key(|(host, _)| *host);
+        let mut leaving: BTreeSet<_> = permanents.iter().copied().collect();
         let mut next = 0;
         while let Some(id) = permanents.get(next).copied() {
             next += 1;
-            for other in &self.state.battlefield {
-                if host_of(*other) == Some(id) && !permanents.contains(other) {
-                    permanents.push(*other);
-                }
-            }
+            let from = attached.partition_point(|(host, _)| *host < id);
+            let own = attached[from..].iter().take_while(|(host, _)| *host == id);
+            permanents.extend(own.map(|(_, other)| *other).filter(|other| leaving.insert(*other)));
         }
-        let leaves_with = |id: &ObjectId| host_of(*id).filter(|host| permanents.contains(host));
+        let leaves_with = |id: &ObjectId| host_of(*id).filter(|host| leaving.contains(host));
         let phasing = |id: &ObjectId| {
             // Auras can enchant each other in a ring.
             let chain = std::iter::successors(Some(*id), leaves_with).take(permanents.len());
-            let under = self.state.controller(chain.last().unwrap_or(*id));
-            Event::of(Kind::PHASES_OUT, *id).with(Field::UNDER, under)
+            let (steps, last) = chain.enumerate().last().unwrap_or((0, *id));
+            self.spend_fuel(steps)?;
+            Ok(Event::of(Kind::PHASES_OUT, *id).with(Field::UNDER, self.state.controller(last)))
         };
         permanents.iter().map(phasing).collect()
     }

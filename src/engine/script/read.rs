@@ -23,7 +23,10 @@ impl Engine<'_> {
                     items.iter().enumerate().filter(|(at, item)| !items[..*at].contains(item));
                 firsts.map(|(_, item)| item.clone()).collect()
             }
-            Compute::Divide => a.int().checked_div_euclid(b.int()).unwrap_or(0).into(),
+            Compute::Divide => match b.int() {
+                0 => 0_i64.into(),
+                by => a.int().checked_div_euclid(by).unwrap_or(i64::MAX).into(),
+            },
             Compute::Numbers => {
                 self.spend_fuel(as_count(b.int().saturating_sub(a.int())))?;
                 (a.int()..=b.int()).collect()
@@ -207,7 +210,7 @@ impl Engine<'_> {
                 let thing = self.eval(arguments[0], frame)?.thing();
                 let shares =
                     self.scratch.shares.iter().filter(|target| Some(target.thing) == thing);
-                shares.map(|target| target.share).sum::<i64>().into()
+                shares.map(|target| target.share).fold(0, i64::saturating_add).into()
             }
             Query::Holders => match self.eval(arguments[0], frame)?.word() {
                 Some(Word::Definition(title)) => self
