@@ -200,7 +200,7 @@ impl Game {
         self.consult(|engine| engine.why_not(player, action)).ok().flatten()
     }
 
-    pub(super) fn reply(&mut self, reply: Reply) -> Result<(), PlayError> {
+    fn reply(&mut self, reply: Reply) -> Result<(), PlayError> {
         let progress = &self.0.progress;
         let next = self.run_ahead(progress.checkpoint(), progress.replies_and(reply))?;
         self.move_on(next);

@@ -7,18 +7,46 @@ use crate::engine::{Decision, Engine, Progress, Reply, State, Stop};
 
 /// About as many as a game has, forced ones included.
 const USUAL_REPLIES: usize = 1024;
+/// Agents can go round an optional loop for ever, and the rules call that no draw (104.4b).
+const MOST_DECISIONS: usize = 200_000;
+
+/// Gives an option of the open decision, or `None` to stop there.
+type Choose<'a> = &'a mut dyn FnMut(&Game) -> Option<usize>;
 
 impl Game {
     /// Gives the same game as calling `answer` with each choice would, until `choose` gives `None`.
     /// No step is replayed and no snapshot taken, so the game that `choose` sees is slow to answer.
-    pub(crate) fn play_through(
+    pub(crate) fn play_through(&mut self, choose: Choose) -> Result<(), PlayError> {
+        self.within_budget(choose, Game::run_through)
+    }
+
+    pub(crate) fn play_by_answers(&mut self, choose: Choose) -> Result<(), PlayError> {
+        self.within_budget(choose, Game::answer_each)
+    }
+
+    fn within_budget(
         &mut self,
-        choose: &mut dyn FnMut(&Game) -> Option<usize>,
+        choose: Choose,
+        play: fn(&mut Game, Choose) -> Result<(), PlayError>,
     ) -> Result<(), PlayError> {
+        let mut made = 0;
+        play(self, &mut |game| {
+            let option = choose(game)?;
+            made += 1;
+            (made <= MOST_DECISIONS).then_some(option)
+        })?;
+        if made > MOST_DECISIONS {
+            let message = format!("the game had not ended after {MOST_DECISIONS} decisions");
+            return Err(PlayError::Fault { message, place: None });
+        }
+        Ok(())
+    }
+
+    fn run_through(&mut self, choose: Choose) -> Result<(), PlayError> {
         let library = self.library().clone();
         // A call of the host's functions replays its step, and a trail keeps every position.
         if self.trail().is_some() || !library.catalog().program.externs.is_empty() {
-            return self.play_by_answers(choose);
+            return self.answer_each(choose);
         }
         if self.decision().is_none() {
             return Ok(());
@@ -64,10 +92,7 @@ impl Game {
         option.map_or(Ok(()), |option| self.answer(option))
     }
 
-    pub(crate) fn play_by_answers(
-        &mut self,
-        choose: &mut dyn FnMut(&Game) -> Option<usize>,
-    ) -> Result<(), PlayError> {
+    fn answer_each(&mut self, choose: Choose) -> Result<(), PlayError> {
         while let Some(option) = self.decision().and_then(|_| choose(self)) {
             self.answer(option)?;
         }

@@ -58,7 +58,8 @@ impl std::error::Error for SaveError {}
 impl Game {
     /// The game at its open decision, as JSON text for [`restore`](Game::restore). It shows every
     /// hidden card. Saving takes about as long as playing the game again; within one process, a
-    /// clone is free.
+    /// clone is free. However long the game, it is written whole, so `restore` may need a library
+    /// with a higher [`request_bytes`](crate::Limits::request_bytes).
     ///
     /// ```
     /// use cardscript::{Game, Library, Setup, Viewer};

@@ -49,3 +49,26 @@ fn agents_in_process_play_the_game_that_their_answers_would() {
         assert_eq!(pushed.save().unwrap(), pulled.save().unwrap(), "game {seed}");
     }
 }
+
+/// Always takes the last option, which at priority is never to pass.
+struct Fidget;
+
+impl Agent for Fidget {
+    fn choose(&mut self, game: &Game) -> usize {
+        game.decision().unwrap().options.len() - 1
+    }
+
+    fn looks_ahead(&self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn agents_that_would_play_for_ever_are_stopped() {
+    let script = r#"card "Top" { type Artifact; special {0} { untap(this) } }"#;
+    let library = Library::builder().samples(false).script("top.card", script).build().unwrap();
+    let mut game = at_position(&library, r#"A battlefield "Top""#);
+    let fault = game.play(&mut [Box::new(Fidget), Box::new(Fidget)]).unwrap_err();
+    assert_eq!(fault.to_string(), "the game had not ended after 200000 decisions");
+    take(&mut game, &["pass"]);
+}

@@ -99,6 +99,41 @@ fn a_host_can_limit_saves_and_players() {
 }
 
 #[test]
+fn a_save_over_the_limit_is_written_whole_and_opens_under_a_higher_one() {
+    let limits = crate::Limits { request_bytes: 100, ..Default::default() };
+    let strict = Library::builder().samples(false).limits(limits).script("set.card", SET);
+    let game = small_game(&strict.build().unwrap());
+    let save = game.save().unwrap();
+    assert_eq!(Game::restore(game.library(), &save).err(), Some(SaveError::TooLarge(100)));
+    assert_eq!(Game::restore(&library(SET), &save).unwrap().save().unwrap(), save);
+}
+
+#[test]
+fn resampling_again_takes_the_place_of_the_last_time() {
+    let library = library(SET);
+    let start = at_position(&library, "B hand \"Ash Imp\"\nB library 9 \"Moss Ox\", \"Iron Band\"");
+    let (mut once, mut often) = (start.clone(), start);
+    once.resample(A, 500).unwrap();
+    (0..=500).for_each(|seed| often.resample(A, seed).unwrap());
+    let restored = Game::restore(&library, often.save().unwrap()).unwrap();
+    assert!(often.is_same_as(&once) && restored.is_same_as(&once));
+}
+
+#[test]
+fn one_step_is_resampled_only_so_often() {
+    let mut game = at_position(&library(SET), "A library \"Wastes\"\nB library \"Wastes\"");
+    [A, B].repeat(50).into_iter().for_each(|player| game.resample(player, 1).unwrap());
+    let save = game.save().unwrap();
+    assert!(game.resample(A, 1).unwrap_err().to_string().contains("more than 100 times"));
+    assert_eq!(game.save().unwrap(), save);
+    let longer = save.replace(r#""moves":["#, r#""moves":[{"resample":1,"seed":1},"#);
+    let refusal = Game::restore(game.library(), longer).unwrap_err().to_string();
+    assert!(refusal.contains("at move 101"), "{refusal}");
+    take(&mut game, &["pass"]);
+    game.resample(A, 1).unwrap();
+}
+
+#[test]
 fn a_save_reads_however_an_editor_stored_it() {
     let library = library(SET);
     let save = small_game(&library).save().unwrap();
