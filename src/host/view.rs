@@ -211,16 +211,22 @@ impl<'a> ObjectView<'a> {
         self.object().tapped
     }
 
-    /// Its place by age, from 1, among the objects of its name that its controller has in its
-    /// zone, and how many of those there are. A scenario writes the place after an `@`.
-    pub(crate) fn rank_among_namesakes(self) -> (usize, usize) {
+    /// The objects of its name that its controller has in its zone, oldest first.
+    pub(crate) fn namesakes(self) -> Vec<ObjectId> {
+        let is_namesake = |id: &ObjectId| {
+            let other = self.game.view(*id);
+            other.controller() == self.controller() && other.name() == self.name()
+        };
         let zone = self.game.state().zone(self.zone(), self.owner());
-        let namesakes = zone
-            .iter()
-            .map(|id| self.game.view(*id))
-            .filter(|other| other.controller() == self.controller() && other.name() == self.name());
+        let mut namesakes: Vec<_> = zone.iter().copied().filter(is_namesake).collect();
+        namesakes.sort_unstable();
         namesakes
-            .fold((0, 0), |(rank, all), other| (rank + usize::from(other.id <= self.id), all + 1))
+    }
+
+    /// Its place among those, from 1, and how many there are. A scenario writes it after an `@`.
+    pub(crate) fn rank_among_namesakes(self) -> (usize, usize) {
+        let namesakes = self.namesakes();
+        (namesakes.partition_point(|other| *other <= self.id), namesakes.len())
     }
 
     /// Whether it is a creature that is too new to attack or to pay {T} (302.6).

@@ -220,3 +220,42 @@ fn a_host_is_found_quickly_for_the_most_copies() {
     assert!(file.check(&library).is_empty());
     assert!(file_of(r#"A battlefield 2 "Wastes" on "Wastes"@2"#).check(&library).has_errors());
 }
+
+fn run(lines: &str) -> super::Report {
+    let library = Library::builder().samples(false).build().unwrap();
+    file_of(lines).scenarios().next().unwrap().run(&library)
+}
+
+#[test]
+fn one_of_the_most_copies_is_found_quickly_in_play() {
+    let report = run(r#"A battlefield 9998 "Wastes", "Wastes" as meant, "Wastes"
+        B battlefield 2 "Wastes"
+        A activates "Wastes"@9999
+        expect meant is tapped
+        expect A's "Wastes"@9999 is tapped
+        expect A's "Wastes"@10000 is untapped"#);
+    assert_eq!(report.verdict(), Verdict::Passed, "{}", report.problems());
+}
+
+#[test]
+fn a_life_total_is_given_once() {
+    assert_eq!(run("A life 3\nB life 4").verdict(), Verdict::Passed);
+    let refusal = run("A life 3\nB life 4\nA life 5").problems().to_string();
+    assert!(refusal.contains("two lines give the life total of A"), "{refusal}");
+}
+
+/// Two Auras can enchant each other, so the set-up leaves a ring to the rules (704.5m, 704.5p).
+#[test]
+fn attachments_in_a_ring_are_judged_in_play() {
+    let script = r#"card "Knot" { type Enchantment - Aura; enchant(permanent) }"#;
+    let library = Library::builder().samples(false).script("knot.card", script).build().unwrap();
+    let file = file_of(
+        r#"A battlefield "Knot" as a on b, "Knot" as b on a, "Wastes" as c on d, "Wastes" as d on c
+        expect a on b
+        expect b on a
+        expect c on d"#,
+    );
+    let report = file.scenarios().next().unwrap().run(&library);
+    let lines: Vec<_> = report.problems().iter().map(|(it, at)| (it.code(), at.line)).collect();
+    assert_eq!(lines, [("check-failed", 5)], "{}", report.problems());
+}

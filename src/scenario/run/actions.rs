@@ -8,6 +8,7 @@ use crate::engine::{Choice, Event, ObjectId, PlayerId, Thing};
 use crate::host::is_ability;
 use crate::ir::{self, EventKind, Zone};
 use crate::scenario::ast::{self, Action, Announcement};
+use std::collections::BTreeMap;
 
 impl Driver<'_> {
     /// A loose cast that can wait for the stack does, rather than take a way that it does not name.
@@ -67,14 +68,18 @@ impl Driver<'_> {
         let mut objects = self.names.objects(&self.game, written)?;
         // A face that is not showing names a card to cast or play, but not a source of abilities.
         if matches!(action, Action::Activate(..)) {
-            objects.retain(|id| self.names.means(&self.game, written, Thing::Object(*id)));
+            let matcher = self.names.matcher(&self.game);
+            objects.retain(|id| matcher.means(written, Thing::Object(*id)));
         }
-        let options = open_options(&self.game);
+        let mut offers: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (at, option) in open_options(&self.game).iter().enumerate() {
+            offers.entry(object_of(option)).or_default().push((at, option));
+        }
         let mut branches: Branches<Rest> = Vec::new();
-        for object in objects.iter().filter(|id| options.iter().any(|o| object_of(o) == Some(**id)))
-        {
+        for object in &objects {
+            let Some(offered) = offers.get(&Some(*object)) else { continue };
             for (choice, is_special) in self.meanings(action, written, *object) {
-                let Some(option) = options.iter().position(|option| *option == choice) else {
+                let Some(&(option, _)) = offered.iter().find(|(_, it)| **it == choice) else {
                     continue;
                 };
                 let face = self.face_meant(written, *object);

@@ -105,13 +105,13 @@ impl Driver<'_> {
         id: ObjectId,
         placed: &Placed,
     ) -> Tried<Branches<Placed>> {
-        let game = &self.game;
+        let (game, matcher) = (&self.game, self.names.matcher(&self.game));
         let (mut branches, mut tried, mut refused) = (Vec::new(), Vec::new(), None);
         let mut open: Vec<_> = (entries.iter().enumerate())
             .filter(|(at, entry)| {
                 placed[*at].is_none() && entry.player == game.state().controller(id)
             })
-            .filter(|(_, entry)| self.names.means(game, entry.creature, Thing::Object(id)))
+            .filter(|(_, entry)| matcher.means(entry.creature, Thing::Object(id)))
             .collect();
         // A label can mean no other creature, so it goes first, and cannot be left for a later one.
         let is_label = |entry: &Entry| matches!(entry.creature, ast::Thing::Bare(_));

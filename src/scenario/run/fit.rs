@@ -39,8 +39,8 @@ pub(super) fn matching_things(game: &Game, names: &Names, written: &ast::Thing) 
         Choice::Activate { source, .. } if is_paying => Some((Thing::Object(*source), at)),
         _ => None,
     });
-    let mut found: Vec<_> =
-        things.filter(|(thing, _)| names.means(game, written, *thing)).collect();
+    let matcher = names.matcher(game);
+    let mut found: Vec<_> = things.filter(|(thing, _)| matcher.means(written, *thing)).collect();
     found.sort();
     found.into_iter().map(|(_, at)| at).collect()
 }

@@ -6,6 +6,7 @@ use crate::host::Game;
 use crate::ir::{Color, Counter, Zone};
 use crate::scenario::ast::{self, Name};
 use crate::text::{fold_name, suggest};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 /// The names that the set-up gave.
@@ -48,41 +49,14 @@ impl Names {
         }
     }
 
+    /// For matching many names or many things at once.
+    pub fn matcher<'a>(&'a self, game: &'a Game) -> Matcher<'a> {
+        Matcher { names: self, game, namesakes: RefCell::default() }
+    }
+
     /// Whether what is written can mean this player or object.
     pub fn means(&self, game: &Game, written: &ast::Thing, thing: Thing) -> bool {
-        let state = game.state();
-        match (written, thing) {
-            (ast::Thing::Bare(name), Thing::Player(id)) => self.find_player(name) == Some(id),
-            (ast::Thing::Bare(name), Thing::Object(id)) => {
-                let source = state.object(id).stack.as_ref().map(|entry| entry.frame.context.this);
-                let id = source.filter(|_| game.view(id).is_ability()).unwrap_or(id);
-                self.labels.get(&name.text) == Some(&state.object(id).identity)
-            }
-            (ast::Thing::Named { player, name, nth }, Thing::Object(id)) => {
-                self.holds(game, player.as_ref(), *nth, id)
-                    && (is_named(game, id, &name.text)
-                        || game.view(id).is_face_down()
-                            && face_named(game, id, &name.text).is_some())
-            }
-            (ast::Thing::Named { .. }, Thing::Player(_)) => false,
-        }
-    }
-
-    /// The same for a card to cast or play, which any of its faces can name.
-    pub fn means_card(&self, game: &Game, written: &ast::Thing, id: ObjectId) -> bool {
-        let names_a_face = || match written {
-            ast::Thing::Named { player, name, nth } => {
-                face_named(game, id, &name.text).is_some()
-                    && self.holds(game, player.as_ref(), *nth, id)
-            }
-            ast::Thing::Bare(_) => false,
-        };
-        self.means(game, written, Thing::Object(id)) || names_a_face()
-    }
-
-    fn holds(&self, game: &Game, player: Option<&Name>, nth: Option<u32>, id: ObjectId) -> bool {
-        player.is_none_or(|name| self.find_player(name) == Some(game.state().controller(id)))
-            && nth.is_none_or(|nth| game.view(id).rank_among_namesakes().0 == nth as usize)
+        self.matcher(game).means(written, thing)
     }
 
     /// Every object in the game that is written this way, oldest first. There is at least one.
@@ -97,9 +71,10 @@ impl Names {
             }
             ast::Thing::Named { .. } => {
                 self.vet(written)?;
+                let matcher = self.matcher(game);
                 every_object(game)
                     .filter(in_game)
-                    .filter(|id| self.means_card(game, written, *id))
+                    .filter(|id| matcher.means_card(written, *id))
                     .collect()
             }
         };
@@ -124,7 +99,8 @@ impl Names {
         }
         self.vet(written)?;
         let permanents = game.state().battlefield.iter().copied();
-        let named = permanents.filter(|id| self.means(game, written, Thing::Object(*id)));
+        let matcher = self.matcher(game);
+        let named = permanents.filter(|id| matcher.means(written, Thing::Object(*id)));
         named
             .min_by_key(|id| (game.view(*id).is_face_down(), *id))
             .ok_or_else(|| not_found(game, written, "permanent"))
@@ -137,6 +113,62 @@ impl Names {
             return Ok(Thing::Player(player));
         }
         self.subject(game, written).map(Thing::Object)
+    }
+}
+
+/// Matches names at one moment of a game.
+pub(super) struct Matcher<'a> {
+    names: &'a Names,
+    game: &'a Game,
+    /// Kept, or an `@N` would search a zone once for each object in it.
+    namesakes: RefCell<BTreeMap<Kin<'a>, Vec<ObjectId>>>,
+}
+
+/// What decides an object's namesakes: its zone, owner, controller and name.
+type Kin<'a> = (Zone, PlayerId, PlayerId, Option<&'a str>);
+
+impl Matcher<'_> {
+    /// Whether what is written can mean this player or object.
+    pub fn means(&self, written: &ast::Thing, thing: Thing) -> bool {
+        let (names, game, state) = (self.names, self.game, self.game.state());
+        match (written, thing) {
+            (ast::Thing::Bare(name), Thing::Player(id)) => names.find_player(name) == Some(id),
+            (ast::Thing::Bare(name), Thing::Object(id)) => {
+                let source = state.object(id).stack.as_ref().map(|entry| entry.frame.context.this);
+                let id = source.filter(|_| game.view(id).is_ability()).unwrap_or(id);
+                names.labels.get(&name.text) == Some(&state.object(id).identity)
+            }
+            (ast::Thing::Named { player, name, nth }, Thing::Object(id)) => {
+                (is_named(game, id, &name.text)
+                    || game.view(id).is_face_down() && face_named(game, id, &name.text).is_some())
+                    && self.holds(player.as_ref(), *nth, id)
+            }
+            (ast::Thing::Named { .. }, Thing::Player(_)) => false,
+        }
+    }
+
+    /// The same for a card to cast or play, which any of its faces can name.
+    pub fn means_card(&self, written: &ast::Thing, id: ObjectId) -> bool {
+        let names_a_face = || match written {
+            ast::Thing::Named { player, name, nth } => {
+                face_named(self.game, id, &name.text).is_some()
+                    && self.holds(player.as_ref(), *nth, id)
+            }
+            ast::Thing::Bare(_) => false,
+        };
+        self.means(written, Thing::Object(id)) || names_a_face()
+    }
+
+    fn holds(&self, player: Option<&Name>, nth: Option<u32>, id: ObjectId) -> bool {
+        player.is_none_or(|name| {
+            self.names.find_player(name) == Some(self.game.state().controller(id))
+        }) && nth.is_none_or(|nth| self.rank(id) == nth as usize)
+    }
+
+    fn rank(&self, id: ObjectId) -> usize {
+        let (object, mut known) = (self.game.view(id), self.namesakes.borrow_mut());
+        let kin = (object.zone(), object.owner(), object.controller(), object.name());
+        known.entry(kin).or_insert_with(|| object.namesakes()).partition_point(|other| *other <= id)
     }
 }
 

@@ -85,9 +85,10 @@ fn read_settings<'a>(lines: impl Iterator<Item = (&'a Setup, Span)>) -> Tried<Ta
                 loose = true;
                 continue;
             }
-            Setup::Life { .. } | Setup::Zone { .. } => continue,
+            Setup::Life { player, .. } => &format!("the life total of {player}"),
+            Setup::Zone { .. } => continue,
         };
-        if let Some(earlier) = seen.insert(setting, span) {
+        if let Some(earlier) = seen.insert(setting.to_owned(), span) {
             let failure = Failure::invalid(span, format!("two lines give {setting}"));
             return Err(failure.related(earlier, "the first is here"));
         }

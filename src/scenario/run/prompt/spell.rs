@@ -101,9 +101,10 @@ impl Speller<'_> {
             nth,
         };
         let rank = Some(object.rank_among_namesakes().0 as u32).filter(|rank| *rank > 0);
+        let matcher = self.names.matcher(game);
         let is_clear = |form: &ast::Thing| {
             let is_meant = |rival: &Thing| match rival {
-                Thing::Object(other) => *other < id && self.names.means_card(game, form, *other),
+                Thing::Object(other) => *other < id && matcher.means_card(form, *other),
                 Thing::Player(_) => false,
             };
             !self.is_precise && !rivals.iter().any(is_meant)
