@@ -407,3 +407,18 @@ fn build_writes_what_cards_accepts_and_keeps_the_old_file_on_an_error() {
         "{err}"
     );
 }
+
+#[test]
+fn serve_does_not_start_without_its_bundle() {
+    let folder = folder(&[("bad.bundle", "junk"), ("broken.card", BROKEN)]);
+    let (status, _, err) = run(&folder, "serve --no-samples --cards bad.bundle");
+    assert!(status == 2 && err.contains("cannot load bad.bundle"), "{err}");
+    assert_eq!(run(&folder, "serve --no-samples --cards broken.card").0, 0);
+}
+
+#[test]
+fn test_runs_a_file_once_however_many_ways_lead_to_it() {
+    let folder = folder(&[("ox.card", OX), ("a.scenario", PASSES)]);
+    let (status, out, _) = run(&folder, "test a.scenario . ./a.scenario --no-samples");
+    assert_eq!((status, &*out), (0, "1 passed, 0 failed\n"));
+}

@@ -1,6 +1,6 @@
 //! `cardscript serve`
 
-use super::cards::Cards;
+use super::cards::{Cards, refuse_bad_bundles};
 use super::output::show_errors;
 use super::{Finished, STACK_BYTES};
 use cardscript::{Library, Limits};
@@ -24,6 +24,7 @@ impl Serve {
     pub fn run(self) -> Finished {
         let builder = Library::builder().limits(self.limits.unwrap_or_default());
         let (library, problems) = self.cards.gather(builder, &[])?.build_lenient();
+        refuse_bad_bundles(&problems)?;
         show_errors(&problems)?;
         let serve = || cardscript::serve(library, BufReader::new(stdin()), stdout());
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve)?;

@@ -3,10 +3,10 @@
 use super::Finished;
 use super::cards::Cards;
 use super::output::{Format, Stream, printable, show, show_errors};
+use super::paths::{drop_repeats, is_scenario};
 use cardscript::{ReadError, Report, ScenarioFile, Verdict, find_files};
 use clap::Args;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Run scenarios
 ///
@@ -44,9 +44,9 @@ impl Test {
     }
 
     fn once(&self) -> Finished {
-        let (mut scripts, files) = self.find()?;
-        let scenarios = files.iter().map(|(name, _)| PathBuf::from(name));
-        scripts.extend(scenarios.filter(|path| super::paths::is_scenario(path)));
+        let (mut scripts, scenarios) = self.find()?;
+        let files = scenarios.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+        scripts.extend(scenarios.into_iter().filter(|path| is_scenario(path)));
         let loaded = self.cards.load(&scripts)?;
         show(&loaded.own)?;
         show_errors(&loaded.others)?;
@@ -77,26 +77,20 @@ impl Test {
         Ok(failed == 0 && files_are_sound)
     }
 
-    /// The scripts among the paths, and the scenario files with their names.
-    #[allow(clippy::type_complexity, reason = "two plain lists")]
-    fn find(&self) -> Result<(Vec<PathBuf>, Vec<(String, ScenarioFile)>), ReadError> {
-        let (mut scripts, mut files, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+    /// The scripts among the paths, and the scenario files.
+    fn find(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>), ReadError> {
+        let (mut scripts, mut scenarios) = (Vec::new(), Vec::new());
         for path in &self.files {
             let is_script = cardscript::has_extension(path, "card");
             if path.is_dir() || is_script {
                 scripts.extend(find_files(path, "card")?);
             }
             if path.is_dir() || !is_script {
-                for file in find_files(path, "scenario")? {
-                    if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                        let bytes = cardscript::read_file(&file)?;
-                        let name = file.display().to_string();
-                        files.push((name.clone(), ScenarioFile::parse(&name, &bytes)));
-                    }
-                }
+                scenarios.extend(find_files(path, "scenario")?);
             }
         }
-        Ok((scripts, files))
+        drop_repeats(&mut scenarios);
+        Ok((scripts, scenarios))
     }
 
     fn for_people(&self, file: &str, name: &str, report: &Report) -> String {
@@ -137,4 +131,11 @@ impl Test {
         }
         format!("{line}\n")
     }
+}
+
+/// A scenario file, with its name.
+fn read(path: &Path) -> Result<(String, ScenarioFile), ReadError> {
+    let name = path.display().to_string();
+    let file = ScenarioFile::parse(&name, &cardscript::read_file(path)?);
+    Ok((name, file))
 }
