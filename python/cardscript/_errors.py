@@ -31,6 +31,7 @@ class Fault(Error):
     card: str | None = None
     file: str | None = None
     line: int | None = None
+    column: int | None = None
 
 
 class SaveError(Error):

@@ -10,6 +10,7 @@ AGENTS: tuple[str, ...]
 
 _Path: TypeAlias = str | PathLike[str]
 _Functions: TypeAlias = Mapping[str, Callable[..., Any]]
+_Limits: TypeAlias = Mapping[str, int]
 
 @final
 class Library:
@@ -19,12 +20,12 @@ class Library:
         scripts: Mapping[str, str] | None = None,
         samples: bool = True,
         functions: _Functions | None = None,
-        limits: Mapping[str, int] | None = None,
+        limits: _Limits | None = None,
         lenient: bool = False,
     ) -> Library: ...
     @staticmethod
     def from_bytes(
-        data: bytes, functions: _Functions | None = None, limits: Mapping[str, int] | None = None
+        data: bytes, functions: _Functions | None = None, limits: _Limits | None = None
     ) -> Library: ...
     def to_bytes(self) -> bytes: ...
     @property
@@ -35,9 +36,11 @@ class Library:
 
 @final
 class Deck:
-    def __new__(cls, text: str | bytes, name: str = "deck") -> Deck: ...
+    def __new__(
+        cls, text: str | bytes, name: str = "deck", limits: _Limits | None = None
+    ) -> Deck: ...
     @staticmethod
-    def read(path: _Path) -> Deck: ...
+    def read(path: _Path, limits: _Limits | None = None) -> Deck: ...
 
 @final
 class Game:
@@ -79,7 +82,10 @@ class Game:
     def __deepcopy__(self, memo: object, /) -> Game: ...
 
 def check(
-    *paths: _Path, scripts: Mapping[str, str] | None = None, samples: bool = True
+    *paths: _Path,
+    scripts: Mapping[str, str] | None = None,
+    samples: bool = True,
+    limits: _Limits | None = None,
 ) -> list[Diagnostic]: ...
 def simulate(
     library: Library,

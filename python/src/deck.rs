@@ -1,40 +1,46 @@
-use crate::convert::{Any, text_or_bytes};
+use crate::convert::{Any, Mapping, text_or_bytes, to_limits, to_python};
 use crate::errors;
-use cardscript::Decklist;
+use cardscript::{Decklist, Limits};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
 /// A decklist, from its text in any of the common formats. `name` is only for messages.
+///
+/// A deck that needs higher `limits` than the default ones needs them in its `Library` too.
 #[pyclass(frozen, module = "cardscript")]
 pub struct Deck {
     pub list: Decklist,
     bytes: Vec<u8>,
     name: String,
+    limits: Limits,
 }
 
 impl Deck {
-    fn parse(bytes: Vec<u8>, name: String) -> PyResult<Deck> {
-        Ok(Deck { list: Decklist::parse(&name, &bytes).map_err(errors::load)?, bytes, name })
+    fn parse(bytes: Vec<u8>, name: String, limits: Mapping) -> PyResult<Deck> {
+        let limits = to_limits(limits)?;
+        let list = Decklist::parse_within(&name, &bytes, limits).map_err(errors::load)?;
+        Ok(Deck { list, bytes, name, limits })
     }
 }
 
 #[pymethods]
 impl Deck {
     #[new]
-    #[pyo3(signature = (text, name = "deck"))]
-    fn new(text: &Any<'_>, name: &str) -> PyResult<Deck> {
-        Deck::parse(text_or_bytes(text)?, name.to_owned())
+    #[pyo3(signature = (text, name = "deck", limits = None))]
+    fn new(text: &Any<'_>, name: &str, limits: Mapping) -> PyResult<Deck> {
+        Deck::parse(text_or_bytes(text)?, name.to_owned(), limits)
     }
 
-    /// The decklist in a file.
+    /// The decklist in a file, which is never read past the default `file_bytes`.
     #[staticmethod]
-    fn read(path: PathBuf) -> PyResult<Deck> {
+    #[pyo3(signature = (path, limits = None))]
+    fn read(path: PathBuf, limits: Mapping) -> PyResult<Deck> {
         let bytes = cardscript::read_file(&path).map_err(errors::read)?;
-        Deck::parse(bytes, path.display().to_string())
+        Deck::parse(bytes, path.display().to_string(), limits)
     }
 
-    fn __getnewargs__(&self) -> (&[u8], &str) {
-        (&self.bytes, &self.name)
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(&[u8], &str, Any<'py>)> {
+        Ok((&self.bytes, &self.name, to_python(py, &self.limits)?))
     }
 
     fn __repr__(&self) -> String {

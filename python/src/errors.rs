@@ -51,8 +51,9 @@ pub fn play(error: PlayError) -> PyErr {
     let PlayError::Fault { place, .. } = &error else {
         return exception("IllegalAnswer", error, Json::Null);
     };
-    let place =
-        place.as_ref().map(|(card, at)| json!({ "card": card, "file": at.file, "line": at.line }));
+    let place = place.as_ref().map(
+        |(card, at)| json!({ "card": card, "file": at.file, "line": at.line, "column": at.column }),
+    );
     let fault = exception("Fault", &error, place.unwrap_or_default());
     Python::attach(|py| match RAISED.take() {
         // Ctrl-C and `sys.exit` are not the function's failure.
@@ -62,6 +63,10 @@ pub fn play(error: PlayError) -> PyErr {
             fault
         }
     })
+}
+
+pub fn endless(decisions: usize) -> PyErr {
+    exception("Fault", format!("the game had not ended after {decisions} decisions"), Json::Null)
 }
 
 pub fn save(error: SaveError) -> PyErr {

@@ -10,6 +10,8 @@ use pyo3::types::PyMapping;
 
 /// How many decisions `play_out` makes between two looks for Ctrl-C.
 const DECISIONS_AT_ONCE: usize = 500;
+/// Where `play_out` gives up, as `cardscript::Game::play` does.
+const MOST_DECISIONS: usize = 200_000;
 
 /// A game that stops at each decision. Players are seats, from 0.
 ///
@@ -151,7 +153,12 @@ impl Game {
     #[pyo3(signature = (agent = "playout", seed = 0))]
     fn play_out<'py>(&mut self, py: Python<'py>, agent: &str, seed: u64) -> PyResult<Any<'py>> {
         let (mut agent, game) = (agent_named(agent, seed)?, &mut self.game);
+        let mut made = 0;
         while game.decision().is_some() {
+            if made >= MOST_DECISIONS {
+                return Err(errors::endless(made));
+            }
+            made += DECISIONS_AT_ONCE;
             let play = |_| match game.decision() {
                 Some(_) => game.answer(agent.choose(game)),
                 None => Ok(()),

@@ -1,12 +1,10 @@
-use crate::convert::{Any, from_python, items, to_python};
+use crate::convert::{Any, Mapping, from_python, items, to_limits, to_python};
 use crate::errors;
-use cardscript::{Diagnostics, LibraryBuilder, Limits, Value};
+use cardscript::{Diagnostics, LibraryBuilder, Value};
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyMapping, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyTuple};
 use std::path::PathBuf;
-
-type Mapping<'a, 'py> = Option<&'a Bound<'py, PyMapping>>;
 
 /// Compiled cards, which any number of games and threads can share.
 ///
@@ -47,11 +45,7 @@ fn call(function: &Py<PyAny>, arguments: &[Value]) -> Result<Value, String> {
 }
 
 fn builder(samples: bool, limits: Mapping) -> PyResult<LibraryBuilder> {
-    let limits: Limits = match limits {
-        Some(given) => from_python(PyDict::from_sequence(given.items()?.as_any())?.as_any())?,
-        None => Limits::default(),
-    };
-    Ok(cardscript::Library::builder().samples(samples).limits(limits))
+    Ok(cardscript::Library::builder().samples(samples).limits(to_limits(limits)?))
 }
 
 impl Library {
@@ -145,13 +139,14 @@ impl Library {
 
 /// Every error and warning in some scripts, which are given as for `Library`.
 #[pyfunction]
-#[pyo3(signature = (*paths, scripts = None, samples = true))]
+#[pyo3(signature = (*paths, scripts = None, samples = true, limits = None))]
 pub fn check<'py>(
     py: Python<'py>,
     paths: Vec<PathBuf>,
     scripts: Mapping,
     samples: bool,
+    limits: Mapping,
 ) -> PyResult<Any<'py>> {
-    let builder = gather(paths, scripts, builder(samples, None)?)?;
+    let builder = gather(paths, scripts, builder(samples, limits)?)?;
     to_python(py, &py.detach(|| builder.check()))
 }

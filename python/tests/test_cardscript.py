@@ -83,6 +83,21 @@ def test_a_set_brings_in_the_sets_that_it_uses(tmp_path):
     assert "A" in Library(tmp_path / "mine", samples=False)
 
 
+def test_a_deck_takes_limits_and_keeps_them_in_a_pickle(tmp_path):
+    (tmp_path / "deck.txt").write_text("2000 Wastes")
+    with pytest.raises(cardscript.LoadError, match="up to 1000"):
+        Deck.read(tmp_path / "deck.txt")
+    deck = Deck.read(tmp_path / "deck.txt", limits={"deck_cards": 20_000})
+    assert repr(pickle.loads(pickle.dumps(deck))) == repr(deck)
+    with pytest.raises(cardscript.LoadError, match="at most 5 cards"):
+        Deck("6 Wastes", limits={"deck_cards": 5})
+
+
+def test_checking_takes_limits():
+    [problem] = cardscript.check(scripts={"set.card": OX}, samples=False, limits={"file_bytes": 8})
+    assert problem["code"] == "too-large"
+
+
 def test_a_game_that_cannot_start_says_why(library):
     with pytest.raises(cardscript.SetupError) as raised:
         Game(library, [OXEN, Deck("4 Moss Ax")])
@@ -162,6 +177,18 @@ def test_what_a_host_function_raises_is_the_cause_of_a_fault():
         game.answer(1)
     assert isinstance(raised.value.__cause__, ZeroDivisionError)
     assert (raised.value.card, raised.value.line, game.option_count) == ("Charm", 2, 2)
+    assert f":{raised.value.line}:{raised.value.column})" in str(raised.value)
+
+
+def test_playing_out_a_game_that_never_ends_is_a_fault():
+    top = """card "Top" {
+      type Artifact
+      static { forbid(loses_game(you)) }
+      special {0} { untap(this) }
+    }"""
+    game = Game(load(top), position='A battlefield "Top"\nB battlefield "Top"')
+    with pytest.raises(cardscript.Fault, match="200000 decisions"):
+        game.play_out("random")
 
 
 def test_ranges_of_games_add_up(library):
