@@ -1,5 +1,6 @@
 use super::ast::*;
-use super::{parse_file, parse_line};
+use super::{Verdict, parse_file, parse_line};
+use crate::host::Library;
 use crate::text::{FileId, Location, Sources, decode};
 
 fn line(text: &str) -> Line {
@@ -195,4 +196,66 @@ fn a_file_cut_short_anywhere_is_an_error() {
         let file = parse_file(FileId(0), &text[..end]);
         assert!(!file.errors.is_empty() || !file.scenarios[0].errors.is_empty(), "{end}");
     }
+}
+
+fn file_of(lines: &str) -> super::ScenarioFile {
+    super::ScenarioFile::parse("a.scenario", format!("scenario \"a\" {{\n{lines}\n}}").as_bytes())
+}
+
+#[test]
+fn checking_and_running_agree_about_names() {
+    let library = Library::builder().samples(false).build().unwrap();
+    for (line, is_sound) in [("Z picks 1", false), ("expect A command 0 \"Emblem\"", true)] {
+        let file = file_of(line);
+        let verdict = file.scenarios().next().unwrap().run(&library).verdict();
+        assert_eq!(file.check(&library).is_empty(), is_sound, "{line}");
+        assert_eq!(verdict == Verdict::Passed, is_sound, "{line}");
+    }
+}
+
+#[test]
+fn a_host_is_found_quickly_for_the_most_copies() {
+    let library = Library::builder().samples(false).build().unwrap();
+    let file = file_of(r#"A battlefield "Wastes", 10000 "Wastes" on "Wastes"@1"#);
+    assert!(file.check(&library).is_empty());
+    assert!(file_of(r#"A battlefield 2 "Wastes" on "Wastes"@2"#).check(&library).has_errors());
+}
+
+fn run(lines: &str) -> super::Report {
+    let library = Library::builder().samples(false).build().unwrap();
+    file_of(lines).scenarios().next().unwrap().run(&library)
+}
+
+#[test]
+fn one_of_the_most_copies_is_found_quickly_in_play() {
+    let report = run(r#"A battlefield 9998 "Wastes", "Wastes" as meant, "Wastes"
+        B battlefield 2 "Wastes"
+        A activates "Wastes"@9999
+        expect meant is tapped
+        expect A's "Wastes"@9999 is tapped
+        expect A's "Wastes"@10000 is untapped"#);
+    assert_eq!(report.verdict(), Verdict::Passed, "{}", report.problems());
+}
+
+#[test]
+fn a_life_total_is_given_once() {
+    assert_eq!(run("A life 3\nB life 4").verdict(), Verdict::Passed);
+    let refusal = run("A life 3\nB life 4\nA life 5").problems().to_string();
+    assert!(refusal.contains("two lines give the life total of A"), "{refusal}");
+}
+
+/// Two Auras can enchant each other, so the set-up leaves a ring to the rules (704.5m, 704.5p).
+#[test]
+fn attachments_in_a_ring_are_judged_in_play() {
+    let script = r#"card "Knot" { type Enchantment - Aura; enchant(permanent) }"#;
+    let library = Library::builder().samples(false).script("knot.card", script).build().unwrap();
+    let file = file_of(
+        r#"A battlefield "Knot" as a on b, "Knot" as b on a, "Wastes" as c on d, "Wastes" as d on c
+        expect a on b
+        expect b on a
+        expect c on d"#,
+    );
+    let report = file.scenarios().next().unwrap().run(&library);
+    let lines: Vec<_> = report.problems().iter().map(|(it, at)| (it.code(), at.line)).collect();
+    assert_eq!(lines, [("check-failed", 5)], "{}", report.problems());
 }

@@ -23,9 +23,12 @@ impl Engine<'_> {
                     items.iter().enumerate().filter(|(at, item)| !items[..*at].contains(item));
                 firsts.map(|(_, item)| item.clone()).collect()
             }
-            Compute::Divide => a.int().checked_div_euclid(b.int()).unwrap_or(0).into(),
+            Compute::Divide => match b.int() {
+                0 => 0_i64.into(),
+                by => a.int().checked_div_euclid(by).unwrap_or(i64::MAX).into(),
+            },
             Compute::Numbers => {
-                self.spend_fuel(Value::Int(b.int().saturating_sub(a.int())).bounds().0)?;
+                self.spend_fuel(as_count(b.int().saturating_sub(a.int())))?;
                 (a.int()..=b.int()).collect()
             }
             Compute::Between => Value::Range(a.int(), b.int()),
@@ -207,7 +210,7 @@ impl Engine<'_> {
                 let thing = self.eval(arguments[0], frame)?.thing();
                 let shares =
                     self.scratch.shares.iter().filter(|target| Some(target.thing) == thing);
-                shares.map(|target| target.share).sum::<i64>().into()
+                shares.map(|target| target.share).fold(0, i64::saturating_add).into()
             }
             Query::Holders => match self.eval(arguments[0], frame)?.word() {
                 Some(Word::Definition(title)) => self
@@ -303,31 +306,5 @@ impl Engine<'_> {
             }
         }
         Ok(found.into_iter().collect())
-    }
-}
-
-impl Engine<'_> {
-    /// Whether an object has a keyword whose name ends so, and whose first argument now reads as this subtype.
-    pub(crate) fn has_variant(
-        &mut self,
-        id: ObjectId,
-        subtype: crate::ir::Subtype,
-        ending: &str,
-    ) -> Run<bool> {
-        for ability in self.state.characteristics(id).abilities.clone().iter() {
-            let frame = self.frame_of(id, ability);
-            if ability
-                .keywords
-                .inner
-                .is_some_and(|keyword| self.catalog.keyword_name(keyword).ends_with(ending))
-                && let Some(mut argument) =
-                    frame.locals.first().and_then(|first| first.open(&frame.context))
-                && self.eval(argument.node, &mut argument.frame)?.word()
-                    == Some(Word::Subtype(subtype))
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

@@ -1,13 +1,14 @@
 //! Finds the option that a `plays`, `casts`, `activates` or `turns up` line means.
 
 use super::announce::Rest;
-use super::driver::{Branches, Driver, Manner};
+use super::driver::{Branches, Driver, Manner, open_options};
 use super::failure::{Kind, Tried};
 use super::names::{face_named, keyword, spelling};
-use crate::engine::{Choice, ObjectId, PlayerId, Thing};
+use crate::engine::{Choice, Event, ObjectId, PlayerId, Thing};
 use crate::host::is_ability;
-use crate::ir::{self, Zone};
+use crate::ir::{self, EventKind, Zone};
 use crate::scenario::ast::{self, Action, Announcement};
+use std::collections::BTreeMap;
 
 impl Driver<'_> {
     /// A loose cast that can wait for the stack does, rather than take a way that it does not name.
@@ -44,20 +45,10 @@ impl Driver<'_> {
 
     /// Fails on a name that matches nothing in the game, and on a keyword that does not exist.
     pub fn vet(&self, action: &Action) -> Tried {
-        let (first, others, using) = match action {
-            Action::PlayLand(object) | Action::TurnUp(object) => (object, &[][..], &[][..]),
-            Action::Cast(object, how) | Action::Activate(object, how) => {
-                (object, &how.targets[..], &how.using[..])
-            }
-            Action::Attack { defender, attackers } => (defender, &attackers[..], &[][..]),
-            Action::Block { attacker, blockers } => (attacker, &blockers[..], &[][..]),
-        };
-        for thing in [first].into_iter().chain(others) {
+        for thing in action.things() {
             self.names.require(&self.game, thing)?;
         }
-        for name in
-            using.iter().filter(|name| !["alternative", "additional"].contains(&&*name.text))
-        {
+        for name in action.keywords() {
             keyword(self.game.library().catalog(), name)?;
         }
         Ok(())
@@ -77,14 +68,18 @@ impl Driver<'_> {
         let mut objects = self.names.objects(&self.game, written)?;
         // A face that is not showing names a card to cast or play, but not a source of abilities.
         if matches!(action, Action::Activate(..)) {
-            objects.retain(|id| self.names.means(&self.game, written, Thing::Object(*id)));
+            let matcher = self.names.matcher(&self.game);
+            objects.retain(|id| matcher.means(written, Thing::Object(*id)));
         }
-        let options = self.game.decision().map_or(&[][..], |open| &open.options);
+        let mut offers: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (at, option) in open_options(&self.game).iter().enumerate() {
+            offers.entry(object_of(option)).or_default().push((at, option));
+        }
         let mut branches: Branches<Rest> = Vec::new();
-        for object in objects.iter().filter(|id| options.iter().any(|o| object_of(o) == Some(**id)))
-        {
+        for object in &objects {
+            let Some(offered) = offers.get(&Some(*object)) else { continue };
             for (choice, is_special) in self.meanings(action, written, *object) {
-                let Some(option) = options.iter().position(|option| *option == choice) else {
+                let Some(&(option, _)) = offered.iter().find(|(_, it)| **it == choice) else {
                     continue;
                 };
                 let face = self.face_meant(written, *object);
@@ -181,5 +176,13 @@ pub(super) fn object_of(action: &Choice) -> Option<ObjectId> {
         Choice::Play { card, .. } | Choice::Cast(card) => Some(*card),
         Choice::Activate { source, .. } => Some(*source),
         _ => None,
+    }
+}
+
+/// Whether an event is the one that ends this cast or activation (601.2i, 602.2b).
+pub(super) fn completes(event: &Event, action: &Choice) -> bool {
+    match action {
+        Choice::Cast(_) => event.kind == EventKind::CASTS,
+        _ => event.kind == EventKind::ACTIVATES && event.what() == object_of(action),
     }
 }

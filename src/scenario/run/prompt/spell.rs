@@ -1,13 +1,13 @@
 //! Spells a stretch of moves as play lines and answers. The result is a guess, to be tried.
 
-use super::super::actions::object_of;
+use super::super::actions::{completes, object_of};
 use super::super::advance::since;
 use super::super::answers::has_default;
 use super::super::fit::matching_things;
 use super::super::names::{self, Names};
 use crate::engine::{Choice, Decision, ObjectId, PlayerId, Question, Thing, Way};
 use crate::host::{Game, is_ability};
-use crate::ir::{Color, EventKind, Manner, Symbol};
+use crate::ir::{Color, Manner, Symbol};
 use crate::scenario::ast::{self, Action, Announcement, Answer, Name, Play, Statement};
 
 /// A decision that was taken.
@@ -101,9 +101,10 @@ impl Speller<'_> {
             nth,
         };
         let rank = Some(object.rank_among_namesakes().0 as u32).filter(|rank| *rank > 0);
+        let matcher = self.names.matcher(game);
         let is_clear = |form: &ast::Thing| {
             let is_meant = |rival: &Thing| match rival {
-                Thing::Object(other) => *other < id && self.names.means_card(game, form, *other),
+                Thing::Object(other) => *other < id && matcher.means_card(form, *other),
                 Thing::Player(_) => false,
             };
             !self.is_precise && !rivals.iter().any(is_meant)
@@ -156,10 +157,7 @@ impl Speller<'_> {
         let (mut mark, mut is_announcing) = (game.state().history.len(), !is_special);
         let mut unsaid = Vec::new();
         for taken in later {
-            is_announcing &= !since(taken.game, mark).any(|event| match first.choice() {
-                Choice::Cast(_) => event.kind == EventKind::CASTS,
-                _ => event.kind == EventKind::ACTIVATES && event.what() == Some(object),
-            });
+            is_announcing &= !since(taken.game, mark).any(|event| completes(event, first.choice()));
             mark = taken.game.state().history.len().min(mark);
             let is_own = is_announcing && taken.decision.on_behalf_of == player;
             if !(is_own && self.clause(*taken, &mut how, &mut face)) {
