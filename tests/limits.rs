@@ -148,3 +148,11 @@ fn a_decklist_of_countless_lines_is_refused_at_once() {
         assert!(refusal.len() == 1 && refusal.to_string().contains("at most 100000 lines"));
     }
 }
+
+#[test]
+fn a_loop_that_asks_for_ever_is_a_fault() {
+    let library = library(&spell(0, "while true { may { let _a = 1 } }"));
+    let mut game = cast(&library, 0).unwrap();
+    let fault = std::iter::repeat_with(|| game.answer(0)).take(2_000).find_map(Result::err);
+    assert!(fault.unwrap().to_string().contains("a loop asked more questions"));
+}

@@ -180,17 +180,6 @@ def test_what_a_host_function_raises_is_the_cause_of_a_fault():
     assert f":{raised.value.line}:{raised.value.column})" in str(raised.value)
 
 
-def test_playing_out_a_game_that_never_ends_is_a_fault():
-    top = """card "Top" {
-      type Artifact
-      static { forbid(loses_game(you)) }
-      special {0} { untap(this) }
-    }"""
-    game = Game(load(top), position='A battlefield "Top"\nB battlefield "Top"')
-    with pytest.raises(cardscript.Fault, match="200000 decisions"):
-        game.play_out("random")
-
-
 def test_ranges_of_games_add_up(library):
     def run(games, **options):
         return cardscript.simulate(library, [OXEN] * 2, games, agents="playout", **options)

@@ -48,7 +48,8 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// If a seat has no agent, or an answer fails. The game is then left at that decision.
+    /// If a seat has no agent, an answer fails, or the game has not ended after 200,000 decisions.
+    /// The game is then left at that decision.
     pub fn play(&mut self, agents: &mut [Box<dyn Agent>]) -> Result<Outcome, PlayError> {
         let (seats, given) = (self.player_names().len(), agents.len());
         if seats != given {
@@ -56,20 +57,21 @@ impl Game {
                 "{seats} seats need as many agents, not {given}"
             )));
         }
-        self.play_while(agents, || true)?;
+        self.play_counting(agents, &mut 0)?;
         self.outcome().ok_or_else(|| PlayError::Illegal("the game did not end".to_owned()))
     }
 
-    /// `goes_on` is asked before each decision.
-    pub(crate) fn play_while(
+    /// Adds each decision to `made`.
+    pub(crate) fn play_counting(
         &mut self,
         agents: &mut [Box<dyn Agent>],
-        mut goes_on: impl FnMut() -> bool,
+        made: &mut u64,
     ) -> Result<(), PlayError> {
         let looks_ahead = agents.iter().any(|agent| agent.looks_ahead());
         let choose = &mut |game: &Game| {
             let seat = game.decision()?.player.seat();
-            goes_on().then(|| agents[seat].choose(game))
+            *made += 1;
+            Some(agents[seat].choose(game))
         };
         if looks_ahead { self.play_by_answers(choose) } else { self.play_through(choose) }
     }

@@ -94,6 +94,7 @@ impl Engine<'_> {
                     // Passing and ordering do not make a loop optional (104.4b).
                     let idle = choice == Choice::Pass || matches!(choice, Choice::Ability { .. });
                     self.note_choice(idle);
+                    self.decided += 1;
                     self.fuel.set(self.program.limits.work_per_decision);
                     return Ok(Some(choice));
                 }

@@ -132,6 +132,8 @@ pub(crate) struct Engine<'a> {
     /// The replies of this step: first those to replay, then the forced ones as they come.
     pub replies: Vec<Reply>,
     replayed: usize,
+    /// How many decisions players have made, replayed ones included.
+    decided: usize,
     pub answerer: Option<Answerer<'a>>,
     /// Two for each seat: without sorcery timing, and with it.
     listed: Vec<rules::Listed>,
@@ -216,6 +218,7 @@ impl<'a> Engine<'a> {
             asks,
             replies,
             replayed: 0,
+            decided: 0,
             answerer: None,
             listed: Vec::new(),
             payers: Default::default(),

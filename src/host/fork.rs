@@ -66,6 +66,11 @@ impl<'a> Fork<'a> {
         &self.progress.now
     }
 
+    /// How many replies an answer would have to replay.
+    pub fn replay_length(&self) -> usize {
+        self.progress.replies.len()
+    }
+
     pub fn catalog(&self) -> &'a Catalog {
         self.catalog
     }

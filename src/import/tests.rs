@@ -63,6 +63,7 @@ fn every_format_gives_the_same_script() {
         gzipped.finish().unwrap(),
         wide(format!("\u{feff}{:#}", json!({ "object": "list", "data": [card] }))),
         encoding_rs::WINDOWS_1252.encode(&card.to_string()).0.into(),
+        card.to_string().replace(r#""card""#, r#""Card ""#).into(),
         json!({ "data": set }).to_string().into(),
         json!({ "meta": {}, "data": { "PAS": set } }).to_string().into(),
         json!({ "data": { "Moss Ox": [mtgjson] } }).to_string().into(),

@@ -11,9 +11,6 @@ use crate::host::{Game, Library, Outcome, Setup};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-/// A game with more decisions than this has failed. Real ones have a few thousand at most.
-const MOST_DECISIONS: u64 = 200_000;
-
 type MakeAgent = Box<dyn Fn(u64) -> Box<dyn Agent> + Send + Sync>;
 
 /// A series of games. Each depends only on the seed and its number, so threads can share them out.
@@ -105,15 +102,9 @@ impl Simulation {
         let setup = Setup::new().seed(seed).offer_mana_abilities(floats_mana);
         let started = Game::from_position(&self.library, &setup, position);
         let game = game.insert(started.map_err(|error| error.to_string())?);
-        let played = game.play_while(&mut agents, || {
-            *made += 1;
-            *made <= MOST_DECISIONS
-        });
+        let played = game.play_counting(&mut agents, made);
         if let Err(error) = played {
             return Err(format!("{error} (at `{}`)", game.prompt().unwrap_or_default()));
-        }
-        if *made > MOST_DECISIONS {
-            return Err(format!("the game had not ended after {MOST_DECISIONS} decisions"));
         }
         game.outcome().ok_or_else(|| "the game stopped without an outcome".to_owned())
     }

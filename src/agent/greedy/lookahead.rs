@@ -14,6 +14,8 @@ const MOST_OPTIONS: usize = 16;
 const LINES: usize = 8;
 /// A line that asks more questions than this is scored where it stands.
 const LONGEST_LINE: usize = 150;
+/// Each answer replays its step, so looking ahead in a step of more replies than this is too slow.
+const LONGEST_REPLAY: usize = 48;
 
 pub(super) struct Lookahead<'a> {
     root: Fork<'a>,
@@ -30,7 +32,10 @@ impl<'a> Lookahead<'a> {
         let decision = self.root.decision()?;
         let state = self.root.state();
         let is_routine = state.turn.number == 0 || state.turn.step == Step::Cleanup;
-        if is_routine || !instinct::is_worth_weighing(decision.question) {
+        if is_routine
+            || drags_on(&self.root, decision)
+            || !instinct::is_worth_weighing(decision.question)
+        {
             return by_instinct(&self.root, decision, &mut None);
         }
         self.judge.minds_colors = decision.question == Question::Choose;
@@ -75,7 +80,7 @@ impl<'a> Lookahead<'a> {
         };
         let (mut fork, mut declaration) = (fork.after(choice, &until_next_turn)?, None);
         for _ in 0..LONGEST_LINE {
-            let Some(decision) = fork.decision() else { break };
+            let Some(decision) = fork.decision().filter(|it| !drags_on(&fork, it)) else { break };
             let breadth = self.breadth(&fork, decision).min(lines);
             if breadth > 1 {
                 let mut options = instinct::ranked(&fork, decision);
@@ -110,6 +115,12 @@ impl<'a> Lookahead<'a> {
             _ => 1,
         }
     }
+}
+
+/// A declaration has a question for each creature, and is planned as a whole.
+fn drags_on(fork: &Fork, decision: &Decision) -> bool {
+    fork.replay_length() > LONGEST_REPLAY
+        && !matches!(decision.question, Question::Attack(_) | Question::Block(_))
 }
 
 /// An answer without looking ahead. A declaration is planned once, and kept for its other parts.

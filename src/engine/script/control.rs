@@ -11,6 +11,9 @@ pub(in crate::engine) fn statements_of<'p>(body: &'p NodeId, program: &'p Progra
     }
 }
 
+/// Each decision renews the budget of work, so a loop that asks needs a bound of its own.
+const MOST_DECISIONS_IN_A_LOOP: usize = 1_000;
+
 impl Engine<'_> {
     pub(super) fn for_each(
         &mut self,
@@ -20,9 +23,9 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Run<Value> {
         let list = self.eval(list, frame)?;
-        let mut results = Vec::new();
+        let (mut results, decided) = (Vec::new(), self.decided);
         for value in list.items() {
-            self.note_running(body, &frame.context);
+            self.begin_round(body, frame, decided)?;
             frame.set(item, value.clone());
             let result = self.eval(body, frame)?;
             self.spend_fuel(1 + result.items().len())?;
@@ -37,12 +40,22 @@ impl Engine<'_> {
         body: NodeId,
         frame: &mut Frame,
     ) -> Run<Value> {
+        let decided = self.decided;
         while self.holds(condition, frame)? {
-            self.note_running(body, &frame.context);
+            self.begin_round(body, frame, decided)?;
             self.spend_fuel(50)?;
             self.eval(body, frame)?;
         }
         Ok(Value::Nothing)
+    }
+
+    /// `decided` is from before the loop's first round.
+    fn begin_round(&mut self, body: NodeId, frame: &Frame, decided: usize) -> Run<()> {
+        self.note_running(body, &frame.context);
+        match self.decided - decided > MOST_DECISIONS_IN_A_LOOP {
+            true => self.fault("a loop asked more questions than the budget allows"),
+            false => Ok(()),
+        }
     }
 
     /// Runs the body statement by statement: each item's choices, and then one batch (608.2e).

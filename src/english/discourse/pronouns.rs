@@ -123,7 +123,15 @@ impl Discourse<'_> {
                     self.lexicon.name(noun) != "token"
                         && (suits_spell || !self.is_called(&self.referents[*it].noun, &spell))
                 };
-                fitting.clone().find(is_exact).or_else(|| fitting.find(could_be))?
+                // "That creature" is an Elf sooner than it is "that land".
+                let is_by_subtype = |it: &usize| {
+                    let own = self.value(&self.referents[*it].noun);
+                    let has = |sort| own.any(&|part| self.sort(part) == sort);
+                    self.sort(noun) == Sort::CardType && has(Sort::Subtype) && !has(Sort::CardType)
+                };
+                let mut possible = fitting.clone().filter(could_be);
+                let likely = || possible.clone().find(is_by_subtype);
+                fitting.find(is_exact).or_else(likely).or_else(|| possible.next())?
             }
         };
         let referent = &self.referents[at];
