@@ -138,8 +138,10 @@ fn play(
             let random = agent.choose(game);
             let is_activation = matches!(decision.options[random], Choice::Activate { source, .. }
                 if game.object(source).is_none_or(|it| it.name().is_none_or(|it| !TOOLS.contains(&it))));
-            // Mana that is made for nothing is missing when the card needs it.
-            let is_waste = is_activation && labels[random].is_none();
+            // Mana that is made for nothing is missing when the card needs it, and so is a card
+            // that was cycled.
+            let saves_card = seed % 2 == 1 && !uses.is_played();
+            let is_waste = is_activation && (labels[random].is_none() || saves_card);
             if is_waste && decision.question == Question::Priority {
                 decision.default
             } else {

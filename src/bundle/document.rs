@@ -232,12 +232,13 @@ stored! {
         Spell,
         /// A player pays `cost` to use it.
         Activated { cost: NodeAt, manner: Manner },
-        /// Triggers on an event that matches `pattern`, which variable `event` then holds. `condition` is an intervening "if" (603.4). A `batch` one triggers once for "one or more" events, and holds the list. A `once` one ends the effect that holds it. An `immediate` one skips the stack.
+        /// Triggers on an event that matches `pattern`, which variable `event` then holds. `condition` is an intervening "if" (603.4). A `batch` one triggers once for "one or more" events, and holds the list; with `per`, once for each value of that field. A `once` one ends the effect that holds it. An `immediate` one skips the stack.
         Triggered {
             pattern: NodeAt,
             event: u16,
             condition: Option<NodeAt>,
             batch: bool,
+            per: Option<Text>,
             once: bool,
             immediate: bool,
         },
@@ -444,6 +445,8 @@ stored! {
         If { condition: NodeAt, then: NodeAt, otherwise: NodeAt },
         /// Runs `body` with each member of `list` in variable `item`, and gives the flat list of its values. `together`, the choices come first and the actions then happen at once (608.2e).
         For { item: u16, list: NodeAt, body: NodeAt, together: bool },
+        /// Makes the choices of a block's statements, and then does their actions at once (608.2f).
+        Together(NodeAt),
         /// Runs `body` while `condition` holds.
         While { condition: NodeAt, body: NodeAt },
         /// Player `who` may run `body`, as its actor. It gives whether they did.

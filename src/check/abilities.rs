@@ -6,7 +6,7 @@ use super::scope::{Code, Targeting};
 use super::statements::Want;
 use super::types::Ty;
 use crate::ir::*;
-use crate::syntax::ast::{Ability, Expr, ExprKind};
+use crate::syntax::ast::{Ability, Expr, ExprKind, Name};
 use crate::text::{Diagnostic, Span};
 use std::ops::RangeInclusive;
 
@@ -44,6 +44,12 @@ fn shape(ability: &Ability) -> Shape {
         "attaches_to" => ("attaches_to FILTER", 1..=1, &[], &[]),
         "replace" => ("replace PATTERN if CONDITION { … }", 1..=1, &["may", "once"], ALL),
         "as" => ("as PATTERN if CONDITION { … }", 1..=1, &["may", "once"], ALL),
+        _ if ability.has_flag("one_or_more") => (
+            "when one_or_more PATTERN per FIELD if CONDITION { … }",
+            1..=1,
+            &["once", "immediately", "one_or_more"],
+            &["per", "if", "from", "only"],
+        ),
         _ => {
             ("when PATTERN if CONDITION { … }", 1..=1, &["once", "immediately", "one_or_more"], ALL)
         }
@@ -62,6 +68,7 @@ fn malformation(ability: &Ability) -> Option<Diagnostic> {
     let word = ability.word.text.as_str();
     let shape = shape(ability);
     let clauses = [
+        ("per", ability.per.as_ref().map(|field| field.span)),
         ("if", ability.condition.as_ref().map(|condition| condition.span)),
         ("from", ability.zones.first().map(|zone| zone.span)),
         ("only", ability.only.as_ref().map(|condition| condition.span)),
@@ -303,6 +310,7 @@ impl<'a> Checker<'a> {
         let pattern = self.coerce(watched, &Ty::pattern());
         let pattern = self.pure(pattern, "a pattern");
         let ty = if ty == Ty::Error && !self.scope.failed { Ty::Event(Vec::new()) } else { ty };
+        let per = ability.per.as_ref().and_then(|name| self.grouping_field(&ty, name));
         let (name, ty) = if batch { ("events", Ty::list(ty)) } else { ("event", ty) };
         let event = self.bind(name, head.span, ty).local;
         let condition = ability.condition.as_ref().map(|condition| self.condition(condition));
@@ -317,7 +325,23 @@ impl<'a> Checker<'a> {
                 keeps_event,
             })
         } else {
-            AbilityKind::Triggered(Trigger { pattern, event, condition, batch, once, immediate })
+            AbilityKind::Triggered(Trigger {
+                pattern,
+                event,
+                condition,
+                batch,
+                per,
+                once,
+                immediate,
+            })
         }
+    }
+
+    fn grouping_field(&mut self, event: &Ty, name: &Name) -> Option<Field> {
+        let found = self.field(event, &name.text);
+        if found.is_none() && *event != Ty::Error {
+            self.refuse(self.unknown_field(event, name));
+        }
+        found.map(|it| it.0)
     }
 }

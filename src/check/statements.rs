@@ -29,6 +29,14 @@ impl<'a> Checker<'a> {
             ExprKind::For { together, item, list, body } => {
                 self.for_loop(*together, item, list, body, want, span)
             }
+            ExprKind::Together(_) if self.scope.code.continuous => self.refuse(
+                Diagnostic::error("duration-mismatch", span, "`together` is for actions")
+                    .with_help("continuous effects already apply at once; remove it"),
+            ),
+            ExprKind::Together(body) => {
+                let (body, _) = self.statement(body, Want::Effect);
+                self.value(Node::Together(body), Ty::Unit, span)
+            }
             ExprKind::While { condition, body } => self.without_targets("a loop", |this| {
                 let condition = this.check(condition, &Ty::Bool);
                 let (body, _) = this.statement(body, Want::Effect);
@@ -119,7 +127,10 @@ impl<'a> Checker<'a> {
         if ty == Ty::Error
             || matches!(
                 expr.kind,
-                ExprKind::Let { .. } | ExprKind::For { .. } | ExprKind::While { .. }
+                ExprKind::Let { .. }
+                    | ExprKind::For { .. }
+                    | ExprKind::Together(_)
+                    | ExprKind::While { .. }
             )
         {
             return (node, ty);

@@ -163,6 +163,9 @@ impl<'a> Lifter<'a> {
             AbilityKind::Chapter(numbers) => {
                 head = form(",", numbers.iter().map(|it| int(i64::from(*it))).collect::<Vec<_>>())
             }
+            AbilityKind::Triggered(Trigger { per: Some(field), .. }) => {
+                head = form("per", [head, text(self.program.fields.word(field.0))])
+            }
             _ if kind == "loyalty" => head = head.parts().first().ok_or(span)?.clone(),
             _ => {}
         }
@@ -238,11 +241,7 @@ impl<'a> Lifter<'a> {
     }
 
     fn block(&mut self, node: NodeId) -> Lifted {
-        let nodes = match &self.program[node] {
-            Node::Block(nodes) => &nodes[..],
-            Node::Nothing => &[],
-            _ => &[node],
-        };
+        let nodes = self.program.statements(&node);
         let outer = self.statements.replace(Vec::new());
         // Values that the next statement must be the first to mention, as they could change.
         let mut awaited: Vec<(Term, Span)> = Vec::new();

@@ -295,6 +295,8 @@ impl<'a> Writer<'a> {
                 let list = self.argument(list, Sort::Many(Subject::Any));
                 format!("{word} {} in {list} {}", self.term(each), self.block(body))
             }
+            ("per", [pattern, field]) => format!("{} per {}", self.term(pattern), field.spelling()),
+            ("at_once", [body]) => format!("together {}", self.block(body)),
             ("modes", [count, modes, flag]) => {
                 let flag =
                     if flag.is("nil") { String::new() } else { format!(" {}", flag.spelling()) };

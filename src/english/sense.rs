@@ -10,6 +10,12 @@ pub(super) fn is_sound(discourse: &Discourse, shape: &Term, term: &Term) -> bool
     match term.view() {
         ("&", filters) => !is_in_two_zones(discourse, filters),
         ("<" | "<=" | ">" | ">=" | "==", [left, right]) => left != right,
+        // "When you do, if…" is an intervening "if" (603.4), which `when_you_do` cannot hold.
+        ("reflexive", [_, body]) => !(body.is("if") && body.parts()[2].is("nil")),
+        (";", steps) => !steps.windows(2).any(|it| changes_before_it_returns(discourse, it)),
+        ("when", [pattern, .., zone]) if discourse.lexicon.name(zone) == "graveyard" => {
+            !sends_this_away(discourse, pattern)
+        }
         _ if discourse.lexicon.name(term) == "sacrifice" && has_any_target(discourse, term) => {
             false
         }
@@ -26,6 +32,24 @@ pub(super) fn loose_otherwise(tokens: &[Token]) -> Option<usize> {
     let found =
         starts.windows(3).find(|it| is_test(it[0]) && is_test(it[1]) && has(it[2], "otherwise"));
     found.map(|it| it[2])
+}
+
+/// A trigger on the card's own death, or on that of what it enchants, works from the battlefield,
+/// whatever its effect says of the graveyard (113.6m).
+fn sends_this_away(discourse: &Discourse, pattern: &Term) -> bool {
+    let lexicon = discourse.lexicon;
+    let is_own = |it: &Term| it.is("this") || lexicon.name(it) == "enchanted";
+    matches!(lexicon.name(pattern), "dies" | "leaves" | "moves")
+        && pattern.parts()[0].operands("&").iter().any(is_own)
+}
+
+/// Words about what a delayed trigger brings back would take effect while it is still away.
+fn changes_before_it_returns(discourse: &Discourse, steps: &[Term]) -> bool {
+    let is_battlefield = |it: &Term| discourse.lexicon.name(it) == "battlefield";
+    steps[0].is("next")
+        && steps[1].is("forever")
+        && !steps[1].any(&Term::is_ability)
+        && steps[0].any(&is_battlefield)
 }
 
 /// "Any target" may be a player or anyone's, so a pronoun for it is not what is sacrificed.

@@ -25,8 +25,9 @@ const ATOMS: [&str; 15] = [
 ];
 
 /// The other forms, each with the names of its parts.
-const FORMS: [(&str, &[&str]); 18] = [
+const FORMS: [(&str, &[&str]); 20] = [
     ("field", &["owner", "name"]),
+    ("per", &["pattern", "field"]),
     ("if", &["test", "then", "else"]),
     ("may", &["who", "body"]),
     ("reflexive", &["action", "body"]),
@@ -35,6 +36,7 @@ const FORMS: [(&str, &[&str]); 18] = [
     ("forever", &["body"]),
     ("for", &["each", "list", "body"]),
     ("together", &["each", "list", "body"]),
+    ("at_once", &["body"]),
     ("modes", &["count", "modes", "flag"]),
     ("mode", &["body", "cost"]),
     ("set", &["place", "value"]),

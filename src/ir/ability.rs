@@ -1,6 +1,6 @@
 //! Abilities (113), with their targets and modes hoisted out of their code.
 
-use super::{AbilityId, EventMask, KeywordId, Local, NodeId, Set, Trait, Zone};
+use super::{AbilityId, EventMask, Field, KeywordId, Local, NodeId, Set, Trait, Zone};
 use crate::text::Span;
 
 /// One line of a card, token, keyword or `ability { ... }`.
@@ -109,6 +109,8 @@ pub(crate) struct Trigger {
     pub condition: Option<NodeId>,
     /// "One or more".
     pub batch: bool,
+    /// A batch triggers once for each value of this field (603.2c).
+    pub per: Option<Field>,
     /// Ends the effect that holds it, once it has triggered.
     pub once: bool,
     /// Happens at once, without the stack.

@@ -71,6 +71,7 @@ fn discards_this(node: NodeId, parameters: &[bool], program: &Program) -> bool {
         Node::ActionCost(part)
         | Node::NamedCost(part, _)
         | Node::Set(_, part)
+        | Node::Together(part)
         | Node::For { body: part, .. } => discards(part),
         Node::Call(function, arguments) => {
             let inner = which_are_this(arguments, parameters, program);

@@ -36,6 +36,10 @@ bitflags::bitflags! {
         /// Starts an effect that lasts "for as long as".
         const LAST_WHILE = 1 << 18;
         const ASSIGN = 1 << 19;
+        /// Reads an event's `attacker`.
+        const READ_ATTACKER = 1 << 20;
+        /// Reads it, or has a pattern that tests it.
+        const NAME_ATTACKER = 1 << 21;
     }
 }
 
@@ -84,6 +88,7 @@ impl Facts {
                 facts.events |= EventMask::of(*kind);
                 fields.iter().fold(Does::empty(), |does, (field, _)| does | reading(*field))
             }
+            Node::Field(_, Field::ATTACKER) => Does::READ_ATTACKER | Does::NAME_ATTACKER,
             Node::Field(_, field) => reading(*field),
             Node::EditEvent { field, .. } => {
                 let controller =
@@ -123,7 +128,7 @@ impl Facts {
     fn of_primitive(&mut self, primitive: Primitive) -> Does {
         match primitive {
             Primitive::Property(Property::Power | Property::Toughness) => Does::READ_SIZE,
-            Primitive::Property(Property::Targets) => Does::READ_TARGETS,
+            Primitive::Property(Property::Targets | Property::ChosenTargets) => Does::READ_TARGETS,
             Primitive::Query(Query::CouldProduce) => Does::READ_ABILITIES,
             Primitive::Query(Query::CopyOf) => {
                 self.layers = Set::default();
@@ -166,10 +171,10 @@ impl Facts {
 }
 
 fn reading(field: Field) -> Does {
-    if field == Field::TOTAL || field == Field::BLOCKERS {
-        Does::READ_TOTALS
-    } else {
-        Does::empty()
+    match field {
+        Field::TOTAL | Field::BLOCKERS => Does::READ_TOTALS,
+        Field::ATTACKER => Does::NAME_ATTACKER,
+        _ => Does::empty(),
     }
 }
 
@@ -202,6 +207,7 @@ impl Program {
             Node::For { list, body, together: true, .. } => {
                 quiet(&[*list]) && self.is_one_batch(*body)
             }
+            Node::Together(body) => self.statements(body).iter().all(|it| self.is_one_batch(*it)),
             _ => false,
         }
     }

@@ -153,6 +153,8 @@ pub(crate) enum Node {
         body: NodeId,
         together: bool,
     },
+    /// The choices of a block's statements, and then their events as one batch (608.2f).
+    Together(NodeId),
     While {
         condition: NodeId,
         body: NodeId,
@@ -236,6 +238,7 @@ impl Node {
             }
             Node::Get(Place::Mark(node, _))
             | Node::Quote(node)
+            | Node::Together(node)
             | Node::Set(_, node)
             | Node::Not(node)
             | Node::NoneOf(node)

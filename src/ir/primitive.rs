@@ -32,7 +32,8 @@ primitives! {
         Controller "controller" 1, Owner "owner" 1, Host "host" 1, Counters "counters" 2,
         CounterKinds "counter_kinds" 1, DamageMarked "damage_marked" 1, Life "life" 1,
         Attacked "attacked" 1, DefendingPlayer "defending_player" 1, Blockers "blockers" 1,
-        Targets "targets" 1, ChosenX "chosen_x" 1, StartingCounters "starting_counters" 1,
+        Targets "targets" 1, ChosenTargets "chosen_targets" 1,
+        ChosenX "chosen_x" 1, StartingCounters "starting_counters" 1,
         Successor "successor" 1, Source "source" 1, CastFrom "cast_from" 1,
         ManaSpent "mana_spent" 1, ControlledSince "controlled_since" 1, FrontCost "front_cost" 1,
         FrontTypes "front_types" 1, ColorIdentity "color_identity" 1,
@@ -85,14 +86,14 @@ primitives! {
     }
     /// A continuous effect on characteristics or control (613).
     Change {
-        Becomes "becomes" 2, AlsoBecomes "also_becomes" 2, Loses "loses" 2,
+        Becomes "becomes" 2, AlsoBecomes "also_becomes" 3, Loses "loses" 2,
         LoseAllAbilities "lose_all_abilities" 1, Pump "pump" 2, SwitchSize "switch_size" 1,
         Control "control" 2, Text "change_text" 3, BecomesCopy "becomes_copy" 2,
         SetManaCost "set_mana_cost" 2,
     }
     /// A continuous effect on the rules (613.11).
     Rule {
-        Forbid "forbid" 1, Allow "allow" 2, Offer "offer" 2, Require "require" 1,
+        Forbid "forbid" 1, Allow "allow" 2, Offer "offer" 2, Require "require" 2,
         CostMore "cost_more" 2, CostLess "cost_less" 2, CostAtLeast "cost_at_least" 2, Splice "lend_text" 2,
     }
 }

@@ -208,6 +208,14 @@ impl Program {
         self.spans[node.0 as usize]
     }
 
+    /// A block's statements, or else the node alone.
+    pub fn statements<'p>(&'p self, body: &'p NodeId) -> &'p [NodeId] {
+        match &self[*body] {
+            Node::Block(statements) => statements,
+            _ => std::slice::from_ref(body),
+        }
+    }
+
     /// The name of every face of a card or token, and every name that some code mentions.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let faces = self.cards.iter().flat_map(|card| &card.faces).map(|face| &*face.name);

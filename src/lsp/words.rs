@@ -76,7 +76,7 @@ pub(super) const STATEMENTS: &[Entry] = &[
     ("var", "var $1 = $0", "Names a value that can be assigned again."),
     ("if", "if $1 { $0 }", "Only if a condition holds."),
     ("for", "for $1 in $2 { $0 }", "A loop. Its value is the list of what its body gives."),
-    ("together", "together for $1 in $2 { $0 }", "Everyone chooses, then all acts at once."),
+    ("together", "together { $0 }", "All the choices, and then all the actions at once."),
     ("while", "while $1 { $0 }", "Repeats while a condition holds."),
     ("may", "may $0", "Asks first, and gives the answer (608.2d)."),
     ("when_you_do", "when_you_do $1 { $0 }", "A reflexive trigger (603.12)."),
@@ -93,7 +93,7 @@ pub(super) const MODE: &[Entry] = &[("mode", "mode { $0 }", "One mode, after its
 pub(super) const SUFFIXES: &[&str] =
     &["until", "as_long_as", "forever", "if", "unless", "else", "may"];
 pub(super) const OPERATORS: &[&str] = &["or", "and", "is", "in"];
-pub(super) const CLAUSES: &[&str] = &["if", "from", "only", "as"];
+pub(super) const CLAUSES: &[&str] = &["if", "from", "only", "per", "as"];
 
 const OTHERS: &[Entry] = &[
     ("unless", "", "Only if a condition does not hold."),
@@ -104,6 +104,7 @@ const OTHERS: &[Entry] = &[
     ("is", "", "Tests a value against a filter."),
     ("in", "", "Comes before a zone or a list."),
     ("from", "", "The zones in which an ability works."),
+    ("per", "", "A `one_or_more` trigger fires once for each value of this field."),
     ("only", "", "A condition that is tested once, on activating, triggering or casting."),
     ("ability", "", "Abilities as a value, to be granted."),
     ("says", "", "The English forms of a definition."),

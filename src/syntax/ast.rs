@@ -128,12 +128,13 @@ pub(crate) enum LineKind {
     Ability(Box<Ability>),
 }
 
-/// `WORD FLAG HEAD, HEAD if CONDITION from ZONE only CONDITION { BODY }`
+/// `WORD FLAG HEAD, HEAD per FIELD if CONDITION from ZONE only CONDITION { BODY }`
 #[derive(Debug)]
 pub(crate) struct Ability {
     pub word: Name,
     pub flags: Vec<Name>,
     pub head: Vec<Expr>,
+    pub per: Option<Name>,
     pub condition: Option<Expr>,
     pub zones: Vec<Name>,
     pub only: Option<Expr>,
@@ -199,6 +200,7 @@ pub(crate) enum ExprKind {
         list: Box<Expr>,
         body: Box<Expr>,
     },
+    Together(Box<Expr>),
     While {
         condition: Box<Expr>,
         body: Box<Expr>,

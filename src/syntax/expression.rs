@@ -77,6 +77,7 @@ impl Reader {
                 list: part(Rule::expr)?,
                 body: part(Rule::block)?,
             },
+            Rule::joint => ExprKind::Together(part(Rule::block)?),
             Rule::while_loop => {
                 ExprKind::While { condition: part(Rule::expr)?, body: part(Rule::block)? }
             }

@@ -158,6 +158,7 @@ impl Reader {
             word: self.name(parts.next().expect("an ability starts with its word")),
             flags: Vec::new(),
             head: Vec::new(),
+            per: None,
             condition: None,
             zones: Vec::new(),
             only: None,
@@ -174,6 +175,7 @@ impl Reader {
                             ability.flags.push(self.name(part))
                         }
                         Rule::expr => ability.head.push(self.expression(part)?),
+                        Rule::per_clause => ability.per = Some(self.name(part.the(Rule::name))),
                         Rule::from_clause => ability.zones.extend(self.names(&part)),
                         Rule::block => ability.body = Some(self.expression(part)?),
                         _ => {}

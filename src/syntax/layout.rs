@@ -37,7 +37,7 @@ pub(crate) const ITEM_WORDS: &[&str] = &[
 fn is_operator(word: &str) -> bool {
     matches!(word, "or" | "and" | "not" | "is" | "in" | "may" | "as" | "next" | "when_you_do")
         || matches!(word, "if" | "unless" | "until" | "as_long_as" | "forever")
-        || matches!(word, "for" | "while" | "modes")
+        || matches!(word, "for" | "while" | "modes" | "together")
 }
 
 pub(super) struct Chunk {

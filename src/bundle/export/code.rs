@@ -124,6 +124,7 @@ impl Exporter<'_> {
                 body: self.node(*body),
                 together: *together,
             },
+            Node::Together(body) => To::Together(self.node(*body)),
             Node::While { condition, body } => {
                 To::While { condition: self.node(*condition), body: self.node(*body) }
             }
@@ -300,11 +301,13 @@ impl Exporter<'_> {
                 event,
                 condition,
                 batch,
+                per,
                 once,
                 immediate,
             }) => {
                 let (pattern, condition) = (self.node(pattern), self.optional(condition));
-                To::Triggered { pattern, event: event.0, condition, batch, once, immediate }
+                let per = per.map(|field| self.field(field));
+                To::Triggered { pattern, event: event.0, condition, batch, per, once, immediate }
             }
             AbilityKind::StateTriggered { condition, immediate } => {
                 To::StateTriggered { condition: self.node(condition), immediate }

@@ -82,7 +82,7 @@ impl Importer<'_> {
             From::Activated { cost, manner } => {
                 AbilityKind::Activated { cost: self.cost(cost)?, manner }
             }
-            From::Triggered { pattern, event, condition, batch, once, immediate } => {
+            From::Triggered { pattern, event, condition, batch, per, once, immediate } => {
                 let (pattern, event) = (pattern_at(pattern)?, Local(event));
                 let condition = self.optional(condition, &Ty::Bool)?;
                 AbilityKind::Triggered(Trigger {
@@ -90,6 +90,7 @@ impl Importer<'_> {
                     event,
                     condition,
                     batch,
+                    per: per.map(|name| self.field(&name)).transpose()?,
                     once,
                     immediate,
                 })

@@ -218,6 +218,7 @@ impl Importer<'_> {
                 let (list, body) = (self.node(list)?, self.node(body)?);
                 (Node::For { item: Local(item), list, body, together }, self.shape(body))
             }
+            From::Together(body) => (Node::Together(self.node(body)?), Shape::STATEMENT),
             From::While { condition, body } => {
                 let (condition, body) = (self.typed(condition, Shape::BOOL)?, self.node(body)?);
                 (Node::While { condition, body }, Shape::STATEMENT)
@@ -322,7 +323,7 @@ impl Importer<'_> {
         Ok((kind, fields.into_iter().map(field).collect::<Checked<_>>()?))
     }
 
-    fn field(&self, name: &str) -> Checked<Field> {
+    pub(super) fn field(&self, name: &str) -> Checked<Field> {
         let unknown = || ill_formed(format!("no event has a field `{name}`"));
         self.program.fields.find(name).map(Field).map_or_else(unknown, Ok)
     }

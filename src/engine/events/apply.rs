@@ -17,7 +17,7 @@ impl Engine<'_> {
             (Kind::DAMAGE, ..) => self.apply_damage(event),
             (Kind::GETS_COUNTERS | Kind::LOSES_COUNTERS, ..) => return self.apply_counters(event),
             (Kind::PRODUCES, _, Some(player)) => self.apply_mana(player, event),
-            (_, Some(id), _) => return self.apply_to_object(event, id, follow_ups),
+            (_, Some(id), _) => return self.apply_to_object(event, id),
             (_, None, Some(player)) => self.apply_to_player(event, player, moved),
             _ => {}
         }
@@ -50,12 +50,7 @@ impl Engine<'_> {
         }
     }
 
-    fn apply_to_object(
-        &mut self,
-        event: &Event,
-        id: ObjectId,
-        follow_ups: &mut Vec<Event>,
-    ) -> bool {
+    fn apply_to_object(&mut self, event: &Event, id: ObjectId) -> bool {
         match event.kind {
             Kind::TAPS | Kind::UNTAPS => {
                 let tapped = event.kind == Kind::TAPS;
@@ -67,12 +62,14 @@ impl Engine<'_> {
                 return true;
             }
             Kind::ATTACHES => {
-                follow_ups.extend(self.detachment(id));
                 let stamp = self.state.tick(); // 613.7e
                 let object = self.state.object_mut(id);
                 (object.host, object.timestamp) = (event.get(Field::TO).thing(), stamp);
             }
-            Kind::DETACHES => self.state.object_mut(id).host = None,
+            // One that has left keeps its last known host.
+            Kind::DETACHES if self.state.object(id).departure.is_none() => {
+                self.state.object_mut(id).host = None
+            }
             Kind::TRANSFORMS => {
                 let stamp = self.state.tick(); // 613.7g
                 let catalog = self.catalog;

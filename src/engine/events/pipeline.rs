@@ -105,6 +105,7 @@ impl Engine<'_> {
                 ready.push(event);
                 return self.prepare(leaving, ready);
             }
+            (Kind::ATTACHES, Some(what), _) => ready.extend(self.detachment(what)),
             (Kind::DRAWS, _, Some(player)) => {
                 let Some(card) = self.state.player(player).library.front().copied() else {
                     self.state.player_mut(player).drew_from_nothing = true; // 121.4
@@ -170,6 +171,12 @@ impl Engine<'_> {
     /// permanents have entered.
     fn commit(&mut self, mut events: Vec<Event>, held_from: usize) -> Run<Range<usize>> {
         let batch = self.state.tick();
+        if self.state.derived.triggers.may_hold(Kind::DETACHES) {
+            // An attachment that leaves the battlefield becomes unattached (701.3d).
+            let leaving = events.iter().filter(|it| it.kind == Kind::MOVES);
+            let loose: Vec<_> = leaving.filter_map(|it| self.detachment(it.what()?)).collect();
+            events.extend(loose);
+        }
         let mut matches = self.match_looking_back(&events)?;
         let from = self.state.history.len();
         let (mut places, mut follow_ups, mut kept, mut moved) =

@@ -2,13 +2,17 @@
 
 use super::listeners::{Class, Code, Listener};
 use crate::engine::*;
-use crate::ir::{AbilityId, AbilityKind, Counter, CounterName, EventKind as Kind, Field};
+use crate::ir::{
+    AbilityId, AbilityKind, Counter, CounterName, Does, EventKind as Kind, Field, NodeId, Trigger,
+};
 
 /// A trigger, and the places of the events that it matched: in their batch until they happen, and
 /// then in the history.
 pub(super) struct Match {
     listener: Listener,
     events: smallvec::SmallVec<[usize; 2]>,
+    /// What its events have in common, if it triggers once for each such thing.
+    group: Value,
 }
 
 impl Match {
@@ -20,7 +24,8 @@ impl Match {
 
 /// 603.10
 fn looks_back(kind: Kind) -> bool {
-    matches!(kind, Kind::MOVES | Kind::DESTROYED | Kind::COUNTERED | Kind::PHASES_OUT | Kind::LOSES)
+    matches!(kind, Kind::MOVES | Kind::DESTROYED | Kind::COUNTERED | Kind::PHASES_OUT)
+        || matches!(kind, Kind::DETACHES | Kind::LOSES)
 }
 
 impl Engine<'_> {
@@ -59,27 +64,25 @@ impl Engine<'_> {
         for mut listener in self.listeners(event.kind, Class::Trigger, Some(event))? {
             let Code::Ability(def) = listener.code else { continue };
             self.spend_fuel(1)?;
-            let (times, gathers) = match &self.program[def].kind {
+            let (times, group) = match &self.program[def].kind {
                 AbilityKind::Triggered(trigger) => (
                     self.test_event(trigger.pattern, &mut listener.frame, event)?.into(),
-                    trigger.batch || trigger.once,
+                    self.group_of(event, trigger, self.program[def].body),
                 ),
                 AbilityKind::Chapter(numbers) => {
-                    (chapters_reached(numbers, listener.frame.context.this, event), false)
+                    (chapters_reached(numbers, listener.frame.context.this, event), None)
                 }
-                _ => (0, false),
+                _ => (0, None),
             };
             for _ in 0..times {
-                match matches
-                    .iter_mut()
-                    .rev()
-                    .take_while(|_| gathers)
-                    .find(|earlier| earlier.listener.key == listener.key)
+                let mut earlier = matches.iter_mut().rev().take_while(|_| group.is_some());
+                match earlier.find(|it| it.listener.key == listener.key && Some(&it.group) == group)
                 {
                     Some(earlier) => earlier.events.push(at),
                     None => matches.push(Match {
                         listener: listener.clone(),
                         events: smallvec::smallvec![at],
+                        group: group.cloned().unwrap_or(Value::Nothing),
                     }),
                 }
             }
@@ -87,11 +90,27 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// Events of one batch with the same group make one trigger. `None` is a trigger for each.
+    fn group_of<'e>(&self, event: &'e Event, trigger: &Trigger, body: NodeId) -> Option<&'e Value> {
+        let minds_attacker = || {
+            let mut code = trigger.condition.into_iter().chain([body]);
+            self.program.does(trigger.pattern, Does::NAME_ATTACKER)
+                || code.any(|it| self.program.does(it, Does::READ_ATTACKER))
+        };
+        match trigger.per {
+            Some(field) if !trigger.once => Some(event.get(field)),
+            _ if trigger.batch || trigger.once => Some(&Value::Nothing),
+            // "Whenever this blocks" is once, however many it blocks (509.3a).
+            _ if event.kind == Kind::BLOCKS && !minds_attacker() => Some(event.get(Field::WHAT)),
+            _ => None,
+        }
+    }
+
     /// Sets the matched abilities waiting for the stack, and gives those that do not use it.
     pub(super) fn fire(&mut self, mut matches: Vec<Match>) -> Run<Vec<Triggered>> {
         let mut immediate = Vec::new();
         matches.sort_by_key(|matched| matched.listener.stamp);
-        for Match { listener: Listener { code, mut frame, key, .. }, events } in matches {
+        for Match { listener: Listener { code, mut frame, key, .. }, events, .. } in matches {
             let events: Vec<Event> =
                 events.into_iter().map(|at| self.state.history[at].clone()).collect();
             let (Code::Ability(ability), Some(cause)) = (code, events.first()) else { continue };

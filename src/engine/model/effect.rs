@@ -52,6 +52,8 @@ pub(crate) struct Description {
     pub name: Option<Arc<str>>,
     pub size: Option<(i64, i64)>,
     pub colors: Option<Set<Color>>,
+    /// Where the rest is added, the colours still replace the old ones (105.3).
+    pub recolors: bool,
     pub supertypes: Set<Supertype>,
     pub types: Set<CardType>,
     pub subtypes: SmallVec<[Subtype; 4]>,

@@ -16,11 +16,14 @@ pub(super) struct Candidate {
     pub targets: Vec<Thing>,
 }
 
+/// A rule, and the creature if the rule makes a requirement of each.
+type Requirement = (usize, Option<ObjectId>);
+
 /// One thing that one creature could do.
 struct Move {
     target: Thing,
     /// The requirements that it obeys.
-    obeys: Vec<usize>,
+    obeys: Vec<Requirement>,
     costs: Vec<Bound>,
 }
 
@@ -64,10 +67,11 @@ impl<'a> Declaration<'a> {
                     if engine.any_rule_matches(&mut simple, event.clone())? {
                         continue;
                     }
-                    for (at, requirement) in requirements.chunks_mut(1).enumerate() {
-                        own.obeys.extend(
-                            engine.any_rule_matches(requirement, event.clone())?.then_some(at),
-                        );
+                    for (at, rule) in requirements.chunks_mut(1).enumerate() {
+                        if engine.any_rule_matches(rule, event.clone())? {
+                            let of_each = engine.holds(rule[0].arguments[1], &mut rule[0].frame)?;
+                            own.obeys.push((at, of_each.then_some(creature)));
+                        }
                     }
                     for tax in taxes.chunks_mut(1) {
                         if engine.any_rule_matches(tax, event.clone())? {
@@ -192,7 +196,7 @@ impl<'a> Declaration<'a> {
 
     /// An upper bound on the requirements that a completion obeys; exact once it is complete.
     fn could_obey(&self, prefix: &Prefix) -> usize {
-        let distinct = |mut requirements: Vec<usize>| {
+        let distinct = |mut requirements: Vec<Requirement>| {
             requirements.sort_unstable();
             requirements.dedup();
             requirements

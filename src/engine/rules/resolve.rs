@@ -1,6 +1,5 @@
 //! Resolving spells and abilities (608).
 
-use crate::engine::script::statements_of;
 use crate::engine::*;
 use crate::ir::{AbilityKind, Cause, EventKind, Field, Node, Trait, Zone};
 
@@ -97,7 +96,7 @@ impl Engine<'_> {
         let Some(def) = self.def_of(&entry) else { return Ok(()) };
         let program = self.program;
         self.fill_slots(id, &mut entry, None)?;
-        for statement in statements_of(&def.body, program) {
+        for statement in program.statements(&def.body) {
             let Some(modal) = def.modal.as_ref().filter(|_| program[*statement] == Node::Modes)
             else {
                 self.eval(*statement, &mut entry.frame)?;

@@ -91,6 +91,7 @@ impl Engine<'_> {
                 };
                 values[0]
                     .objects()
+                    .map(|source| self.as_it_entered(source, context))
                     .flat_map(|source| recipients.iter().map(move |to| damage(source, to)))
                     .collect()
             }
@@ -228,7 +229,8 @@ impl Engine<'_> {
     }
 
     pub(in crate::engine) fn detachment(&self, id: ObjectId) -> Option<Event> {
-        Some(Event::of(Kind::DETACHES, id).with(Field::FROM, self.state.object(id).host?))
+        let host = Some(self.state.object(id)).filter(|it| it.is_permanent())?.host?;
+        Some(Event::of(Kind::DETACHES, id).with(Field::FROM, host))
     }
 
     /// Whatever is attached to them phases out with them, and so comes back with them, even if it

@@ -124,7 +124,12 @@ impl Engine<'_> {
         let words = || Box::new(self.description(&values[0]));
         Ok(match change {
             ir::Change::Becomes => Some(Modification::Set(words())),
-            ir::Change::AlsoBecomes => Some(Modification::Add(words())),
+            ir::Change::AlsoBecomes => {
+                let mut words = words();
+                let has_types = !words.types.is_empty() || !words.subtypes.is_empty();
+                words.recolors = has_types && !values[1].is_true();
+                Some(Modification::Add(words))
+            }
             ir::Change::Loses => Some(Modification::Remove(words())),
             ir::Change::LoseAllAbilities => Some(Modification::RemoveAllAbilities),
             ir::Change::Pump => Some(Modification::Pump(values[0].size().0, values[0].size().1)),

@@ -106,6 +106,7 @@ impl Engine<'_> {
             Node::For { item, list, body, together: true } => {
                 self.together(*list, *item, *body, frame)?
             }
+            Node::Together(body) => self.at_once(body, program.is_one_batch(node), frame)?,
             Node::While { condition, body } => self.repeat(*condition, *body, frame)?,
             Node::May { who, body } => self.may(*who, *body, frame)?.into(),
             Node::Reflexive { action, ability } => {

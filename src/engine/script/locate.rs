@@ -17,13 +17,32 @@ impl Engine<'_> {
                 return object.phased_out.is_none().then_some(id);
             };
             let next = departure.successor?;
-            let seen =
-                departure.batch == context.batch && !self.state.object(next).zone.is_hidden();
+            let zone = self.state.object(next).zone;
+            let seen = departure.batch == context.batch && !zone.is_hidden()
+                || zone == Zone::Graveyard && self.fell_off_with(object, context.batch);
             if !seen && (departure.moved_by == 0 || departure.moved_by != context.lineage) {
                 return None;
             }
             id = next;
         }
+    }
+
+    /// Whether the rules put an Aura away because this batch moved what it enchanted (400.7f).
+    fn fell_off_with(&self, aura: &Object, batch: u32) -> bool {
+        let host = aura.host.and_then(Thing::object).map(|host| self.state.object(host));
+        batch != 0
+            && aura.departure.as_ref().is_some_and(|it| it.moved_by == 0)
+            && host.and_then(|it| it.departure.as_ref()).is_some_and(|it| it.batch == batch)
+    }
+
+    /// The permanent that this ability has made of a card, or else the object itself (400.7j).
+    pub(super) fn as_it_entered(&self, id: ObjectId, context: &Context) -> ObjectId {
+        let object = self.state.object(id);
+        let was_card = !matches!(object.zone, Zone::Battlefield | Zone::Stack);
+        let is_own_move =
+            object.departure.as_ref().is_some_and(|it| it.moved_by == context.lineage);
+        let found = (was_card && is_own_move).then(|| self.locate(id, context)).flatten();
+        found.filter(|it| self.state.object(*it).is_permanent()).unwrap_or(id)
     }
 
     /// Those of the things that are still there to be acted on, each once.

@@ -13,8 +13,8 @@ mod range;
 mod read;
 mod select;
 mod sift;
+mod together;
 
-pub(super) use control::statements_of;
 pub(super) use effects::{Clause, Want};
 pub(super) use modify::modify;
 pub(super) use sift::Surroundings;

@@ -71,8 +71,12 @@ pub(in crate::engine) fn modify(
             }
             add_types(&Description::default(), now, program);
         }
-        (M::Set(words), Layer::Color) => now.colors = words.colors.unwrap_or(now.colors),
-        (M::Add(words), Layer::Color) => now.colors |= words.colors.unwrap_or_default(),
+        (M::Add(words), Layer::Color) if !words.recolors => {
+            now.colors |= words.colors.unwrap_or_default()
+        }
+        (M::Set(words) | M::Add(words), Layer::Color) => {
+            now.colors = words.colors.unwrap_or(now.colors)
+        }
         (M::Remove(words), Layer::Color) => {
             words.colors.iter().flat_map(|c| c.iter()).for_each(|c| now.colors.remove(c))
         }

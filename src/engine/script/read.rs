@@ -69,6 +69,9 @@ impl Engine<'_> {
             (Property::Counters, _) => values[1].counter().map(|kind| counters.count(kind)).into(),
             (Property::CounterKinds, _) => counters.iter().map(|(kind, ..)| kind).collect(),
             (_, Thing::Player(player)) => self.player_property(property, player),
+            (Property::Power | Property::Toughness, Thing::Object(object)) => {
+                self.object_property(property, self.as_it_entered(object, context), context)
+            }
             (_, Thing::Object(object)) => self.object_property(property, object, context),
         }
     }
@@ -125,8 +128,14 @@ impl Engine<'_> {
             Property::ModesChosen => object.stack.as_ref().map(|entry| entry.modes.len()).into(),
             Property::HasPendingTrigger => self.is_waiting(id, |_| true).into(),
             Property::Protector => object.protector.into(),
-            Property::Targets => {
-                object.stack.iter().flat_map(|e| &e.targets).map(|t| t.thing).collect()
+            Property::Targets | Property::ChosenTargets => {
+                let chosen = object.stack.iter().flat_map(|e| &e.targets).map(|t| t.thing);
+                let keeps_all = property == Property::ChosenTargets || object.departure.is_some();
+                let is_there = |thing: &Thing| match *thing {
+                    Thing::Player(player) => self.state.is_playing(player),
+                    Thing::Object(id) => self.state.object(id).is_present(),
+                };
+                chosen.filter(|it| keeps_all || is_there(it)).collect() // 115.9b
             }
             Property::ChosenX => cast.map(|cast| cast.x).into(),
             Property::StartingCounters => now.starting_counters.into(),

@@ -11,7 +11,7 @@ impl<'a> Discourse<'a> {
     fn fields(&self, pattern: &Term) -> Vec<(&'a str, Sort, Term, &'a [String])> {
         let lexicon = self.lexicon;
         match pattern.view() {
-            ("&", [first, ..]) => return self.fields(first),
+            ("&" | "per", [first, ..]) => return self.fields(first),
             ("|", [first, rest @ ..]) => {
                 let mut shared = self.fields(first);
                 for other in rest.iter().map(|it| self.fields(it)) {
@@ -56,10 +56,15 @@ impl<'a> Discourse<'a> {
         let lexicon = self.lexicon;
         let mut fields = self.fields(pattern);
         // "That creature" is "a creature" before it is "equipped creature", which has its own name.
-        fields.sort_by_key(|it| matches!(lexicon.name(&it.2), "enchanted" | "equipped"));
+        let is_attached = |it: &Term| matches!(lexicon.name(it), "enchanted" | "equipped");
+        fields.sort_by_key(|it| is_attached(&it.2));
         for (name, sort, filter, tags) in fields.into_iter().rev() {
             let field = |owner: Term| form("field", [owner, text(name)]);
-            let tags: Arc<[String]> = tags.into();
+            let mut tags: Arc<[String]> = tags.into();
+            // "It" is the one that the event befell, even if the attachment has since moved.
+            if is_attached(&filter) && tags[..] == ["that"] {
+                tags = ["it".into()].into();
+            }
             let is_player =
                 subject(sort) == Subject::Player || subject(self.sort(&filter)) == Subject::Player;
             let one = if is_batch {

@@ -152,6 +152,7 @@ impl Lifter<'_> {
                 self.bind(*item, each.clone());
                 form(if *together { "together" } else { "for" }, [each, list, self.block(*body)?])
             }
+            Node::Together(body) => form("at_once", [self.block(*body)?]),
             Node::May { who, body } => {
                 let who = self.node(*who)?;
                 form("may", [who.clone(), self.acting(who, |this| this.block(*body))?])

@@ -127,7 +127,7 @@ impl Writer<'_> {
                         .entry(term)
                         .is_some_and(|it| is_block(&it.signature.inputs[at]));
                     let own = match (kind, at) {
-                        ("if", 1 | 2) | ("may" | "reflexive", 1) | ("mode", 0) => {
+                        ("if", 1 | 2) | ("may" | "reflexive", 1) | ("mode" | "at_once", 0) => {
                             Some((part, true))
                         }
                         ("for" | "together", 2) => Some((part, false)),

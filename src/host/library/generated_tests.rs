@@ -50,6 +50,7 @@ const FORMS: &[(&str, &[&str])] = &[
         "if <Bool> { <Action> } else { <Action> }",
         "may { <Action> }", "for each in <Permanents> { put_counters(each, 1, +1/+1) }",
         "together for each in players { each.lose_life(<Int>) }", "until end_of_turn { <Effect> }",
+        "together { <Action>; <Action> }", "together for each in players { each may { <Action> } }",
         "next end_step { <Action> }", "when_you_do may pay_life(1) { <Aimed> }",
         "<act>", "<act>", "<act>", "<act>", "<act>", "<act>", "<act>", "<act>", "<act>", "<act>",
     ]),
@@ -61,6 +62,7 @@ const FORMS: &[(&str, &[&str])] = &[
     ("Line", &[
         "trample", "lifelink", "when enters(this) only once_each_turn { <Aimed> }",
         "when <Pattern> if <Bool> only once_each_turn { <Aimed> }", "static { <Effect> }",
+        "when one_or_more damage(<Filter>) per to only once_each_turn { <Aimed> }",
         "activated {1}, <Cost> only once_each_turn { <Aimed> }",
         "activated {T} only once_each_turn { <Aimed> }",
         "replace dies(<Filter>) { event.to = exile }",

@@ -138,7 +138,8 @@ fn have_one_shape(a: &AbilityDef, b: &AbilityDef) -> bool {
         (Activated { manner: a, .. }, Activated { manner: b, .. }) => a == b,
         (CastOption { role: a, .. }, CastOption { role: b, .. }) => a == b,
         (Triggered(a), Triggered(b)) => {
-            let flags = |it: &Trigger| (it.batch, it.once, it.immediate, it.condition.is_some());
+            let flags =
+                |it: &Trigger| (it.batch, it.per, it.once, it.immediate, it.condition.is_some());
             flags(a) == flags(b)
         }
         (Replacement(a), Replacement(b)) => {
@@ -237,6 +238,7 @@ impl Matcher<'_> {
                 | Node::Quote(_)
                 | Node::If { .. }
                 | Node::May { .. }
+                | Node::Together(_)
                 | Node::Describe { .. }
                 | Node::List(_),
                 _,

@@ -165,6 +165,7 @@ impl<'a> Walk<'a> {
             }
             ExprKind::Group(inner)
             | ExprKind::Test(inner)
+            | ExprKind::Together(inner)
             | ExprKind::Prefix(_, inner)
             | ExprKind::Lasting(Duration::Forever, inner) => self.expr(inner),
             ExprKind::Infix(_, a, b)

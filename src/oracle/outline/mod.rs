@@ -192,6 +192,7 @@ impl Outliner<'_> {
                 let body = form("steps", self.steps.split_off(before), origin);
                 Term::new(Sort::Reading, "for each", vec![list, body], origin)
             }
+            Node::Together(body) => return self.value(*body),
             Node::If { condition, then, otherwise } => {
                 return self.conditional(*condition, [*then, *otherwise], origin);
             }
@@ -334,7 +335,7 @@ impl Outliner<'_> {
             // Gaining two abilities is gaining each.
             Primitive::Change(Change::AlsoBecomes | Change::Becomes | Change::Loses) => {
                 let is_list = parts[1].is_form("description");
-                for each in if is_list { &parts[1].parts[..] } else { &parts[1..] } {
+                for each in if is_list { &parts[1].parts[..] } else { &parts[1..2] } {
                     let is_either_way = !matches!(each.sort, Sort::Type | Sort::Quality);
                     let word =
                         if is_either_way && word == "becomes" { "also_becomes" } else { word };
