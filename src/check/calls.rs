@@ -67,6 +67,14 @@ impl<'a> Checker<'a> {
             self.note_field(receiver.ty.item(), name);
             return self.for_each(receiver, span, |this, event| {
                 let (event, _) = this.settle(event);
+                let replaced = this.scope.code.replaced.map(|it| Node::Get(Place::Local(it)));
+                if field == Field::NOW && replaced.as_ref() == Some(&this.program[event]) {
+                    let message = "a replacement comes before its event, so there is no `now` yet";
+                    return this
+                        .refuse(Diagnostic::error("read-before-bind", span, message).with_help(
+                            "write `event.what`; to send it elsewhere, set `event.to`",
+                        ));
+                }
                 this.value(Node::Field(event, field), ty, span)
             });
         }

@@ -146,6 +146,13 @@ fn mana_abilities_and_zones_are_derived() {
 }
 
 #[test]
+fn a_replacement_cannot_see_what_its_event_will_make() {
+    let replacing = |field| card(&format!("replace moves(this) {{ put(event.{field}, exile) }}"));
+    assert_eq!(codes(&replacing("now")), ["read-before-bind"]);
+    sound(&replacing("what"));
+}
+
+#[test]
 fn words_side_by_side_describe_where_that_is_wanted() {
     let program = sound(&card("static { becomes(red Elf, 1/1 red haste) }"));
     let layers: Vec<_> = program.facts(first_ability(&program).body).layers.iter().collect();

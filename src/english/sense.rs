@@ -16,6 +16,10 @@ pub(super) fn is_sound(discourse: &Discourse, shape: &Term, term: &Term) -> bool
         ("when", [pattern, .., zone]) if discourse.lexicon.name(zone) == "graveyard" => {
             !sends_this_away(discourse, pattern)
         }
+        // That equips what is no creature (702.6e).
+        _ if discourse.lexicon.name(term) == "equip" => {
+            !term.any(&|it| discourse.lexicon.name(it) == "planeswalker")
+        }
         _ if discourse.lexicon.name(term) == "sacrifice" && has_any_target(discourse, term) => {
             false
         }

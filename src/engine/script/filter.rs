@@ -1,7 +1,8 @@
 //! Whether one thing matches a filter.
 
+use super::select::minds_zone;
 use crate::engine::*;
-use crate::ir::{Color, FunctionKind, Node, NodeId, Primitive, Test, Word, Zone};
+use crate::ir::{Color, FunctionKind, Node, NodeId, Primitive, Property, Test, Word, Zone};
 
 impl Engine<'_> {
     pub(super) fn is_filter(&self, node: NodeId) -> bool {
@@ -59,7 +60,11 @@ impl Engine<'_> {
                     return Ok(false);
                 }
                 for (field, filter) in fields {
-                    if !self.test(*filter, frame, event.get(*field))? {
+                    let subject = event.get(*field);
+                    if !self.test(*filter, frame, subject)?
+                        || minds_zone(*kind, *field)
+                            && self.is_out_of_range(*filter, frame, subject)?
+                    {
                         return Ok(false);
                     }
                 }
@@ -105,8 +110,14 @@ impl Engine<'_> {
         filter: NodeId,
         frame: &mut Frame,
     ) -> Run<bool> {
+        let of_targets = matches!(
+            self.program[value],
+            Node::Primitive(Primitive::Property(Property::Targets), _)
+        );
         for item in self.eval(value, frame)?.items() {
-            if self.test(filter, frame, item)? {
+            if self.test(filter, frame, item)?
+                && !(of_targets && self.is_out_of_range(filter, frame, item)?)
+            {
                 return Ok(true);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::range::Range;
 use crate::engine::*;
-use crate::ir::{Node, NodeId, Primitive, Set, Word, Zone};
+use crate::ir::{EventKind, Field, Node, NodeId, Primitive, Set, Word, Zone};
 
 /// Where a filter's matches can be.
 enum Domain {
@@ -35,7 +35,39 @@ impl Domain {
     }
 }
 
+/// Whether a field can hold a card or a spell, where a filter such as `creature` means a permanent.
+pub(super) fn minds_zone(kind: EventKind, field: Field) -> bool {
+    use EventKind as Kind;
+    field == Field::WHAT
+        && matches!(
+            kind,
+            Kind::TARGETED | Kind::ACTIVATES | Kind::GETS_COUNTERS | Kind::LOSES_COUNTERS
+        )
+}
+
 impl Engine<'_> {
+    pub(super) fn is_off_battlefield(&self, subject: &Value) -> bool {
+        subject.object().is_some_and(|id| self.state.object(id).zone != Zone::Battlefield)
+    }
+
+    /// Whether an object is a card or a spell, and the filter does not speak of those (109.2).
+    pub(super) fn is_out_of_range(
+        &mut self,
+        filter: NodeId,
+        frame: &mut Frame,
+        subject: &Value,
+    ) -> Run<bool> {
+        let Some(id) = subject.object().filter(|_| self.is_off_battlefield(subject)) else {
+            return Ok(false);
+        };
+        Ok(match self.domain(filter, frame)? {
+            // A filter that even a player passes, such as `anything`, names no kind of object.
+            Domain::In(Range::Open) => !self.test(filter, frame, &frame.context.you.into())?,
+            Domain::In(range) => !range.zones().0.contains(self.state.object(id).zone),
+            Domain::Things(_) | Domain::Words(_) => false,
+        })
+    }
+
     /// Everything that matches a filter.
     pub(in crate::engine) fn select(
         &mut self,

@@ -1,8 +1,9 @@
 //! Tests one thing against a [`Sieve`]. `None` says that only the interpreter can tell.
 
 use super::eval::compare;
+use super::select::minds_zone;
 use crate::engine::*;
-use crate::ir::{Field, NodeId, Test, Word, Zone};
+use crate::ir::{Field, NodeId, Property, Test, Word, Zone};
 
 /// The variables that a sieve reads.
 #[derive(Clone, Copy)]
@@ -151,7 +152,11 @@ impl Engine<'_> {
         event: &Event,
         around: Surroundings,
     ) -> Option<bool> {
-        let field = |(field, sieve): &(Field, Sieve)| self.sift(sieve, event.get(*field), around);
+        let field = |(field, sieve): &(Field, Sieve)| {
+            let subject = event.get(*field);
+            let is_sure = || !(minds_zone(event.kind, *field) && self.is_off_battlefield(subject));
+            self.sift(sieve, subject, around).filter(|matches| !matches || is_sure())
+        };
         match sieve {
             Sieve::Pattern(kind, _) if *kind != event.kind => Some(false),
             Sieve::Pattern(_, fields) => settle(false, fields.iter().map(field)),
@@ -219,6 +224,11 @@ impl Engine<'_> {
             Condition::Or(parts) => settle(true, parts.iter().map(holds)),
             Condition::Matches(Operand::Subject, sieve) if subject.items().len() == 1 => {
                 self.sift(sieve, &subject.items()[0], around)
+            }
+            Condition::Matches(targets @ Operand::Property(Property::Targets, _), _)
+                if value(targets).items().iter().any(|it| self.is_off_battlefield(it)) =>
+            {
+                None
             }
             Condition::Matches(items, sieve) => {
                 settle(true, value(items).items().iter().map(|item| self.sift(sieve, item, around)))
