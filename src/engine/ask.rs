@@ -14,11 +14,21 @@ pub(super) struct Asking {
     pub usual: Option<i64>,
     /// The answer may decide whether a cost can be paid, or a later choice made.
     pub matters: bool,
+    /// No later option costs less than an earlier one.
+    pub is_rising: bool,
 }
 
 impl Asking {
     pub fn new(player: PlayerId, question: Question, source: Option<ObjectId>) -> Asking {
-        Asking { player, question, source, pick: None, usual: None, matters: true }
+        Asking {
+            player,
+            question,
+            source,
+            pick: None,
+            usual: None,
+            matters: true,
+            is_rising: false,
+        }
     }
 }
 

@@ -167,6 +167,8 @@ struct Scratch {
     replacing: Option<Event>,
     /// The replacement effects that led to whatever happens now (614.5).
     replaced_by: Vec<ListenerKey>,
+    /// Effects on "the next time" of damage, which end once all of that batch has met them (615.8).
+    spent: Vec<ListenerKey>,
     /// Events that happened to entering permanents, and count once those have entered.
     held: Vec<Event>,
     chosen: Vec<Value>,

@@ -220,7 +220,7 @@ impl<'a> Engine<'a> {
                         index: same.map_or(0, |it| it.index),
                         mana: if is_mana { options.clone() } else { Vec::new() },
                         count: if is_order { 1 } else { options.len() },
-                        cannot_help_pay: !asking.matters || asking.question == Question::X,
+                        cannot_help_pay: !asking.matters || asking.is_rising,
                     });
                 }
                 options.swap_remove(probe.trail[depth].index.min(options.len() - 1))

@@ -1,30 +1,61 @@
-//! Readings that the grammar and the types allow, but that no card could mean.
+//! Readings that the grammar and the types allow, but that no card could mean or no script can hold.
 
 use super::discourse::Discourse;
+use super::lexicon::describes;
 use super::term::Term;
 use super::tokens::Token;
-use crate::ir::{Sort, Subject};
+use crate::ir::{FunctionKind, Sort, Subject};
 
 /// `term` is `shape` with its slots filled.
 pub(super) fn is_sound(discourse: &Discourse, shape: &Term, term: &Term) -> bool {
+    match term.word() {
+        Some(_) => is_sound_call(discourse, term) && !has_one_in_two_roles(discourse, shape, term),
+        None => is_sound_form(discourse, term),
+    }
+}
+
+fn is_sound_form(discourse: &Discourse, term: &Term) -> bool {
+    let lexicon = discourse.lexicon;
     match term.view() {
         ("&", filters) => !is_in_two_zones(discourse, filters),
         ("<" | "<=" | ">" | ">=" | "==", [left, right]) => left != right,
+        // A list `is` what any member is, and "are" asks that of them all.
+        ("is", [tested, _]) => !describes(discourse.sort(discourse.value(tested))),
+        // "For each card" means cards that were just named, and not all that there are.
+        ("for" | "together", [_, list, _]) => lexicon.name(list) != "card",
         // "When you do, if…" is an intervening "if" (603.4), which `when_you_do` cannot hold.
         ("reflexive", [_, body]) => !(body.is("if") && body.parts()[2].is("nil")),
+        // If nothing left the battlefield, "it" is not what did.
+        ("if", [test, _, otherwise]) => {
+            ![test, otherwise].iter().all(|it| mentions(discourse, it, &["as_they_left"]))
+        }
         (";", steps) => !steps.windows(2).any(|it| changes_before_it_returns(discourse, it)),
-        ("when", [pattern, .., zone]) if discourse.lexicon.name(zone) == "graveyard" => {
+        ("when", [pattern, .., zone]) if lexicon.name(zone) == "graveyard" => {
             !sends_this_away(discourse, pattern)
         }
-        // That equips what is no creature (702.6e).
-        _ if discourse.lexicon.name(term) == "equip" => {
-            !term.any(&|it| discourse.lexicon.name(it) == "planeswalker")
-        }
-        _ if discourse.lexicon.name(term) == "sacrifice" && has_any_target(discourse, term) => {
-            false
-        }
-        _ => term.word().is_none() || !has_one_in_two_roles(discourse, shape, term),
+        _ => true,
     }
+}
+
+fn is_sound_call(discourse: &Discourse, call: &Term) -> bool {
+    let lexicon = discourse.lexicon;
+    let kind = lexicon.entry(call).and_then(|it| it.signature.kind());
+    match (lexicon.name(call), call.parts()) {
+        ("sacrifice", _) => !has_any_target(discourse, call),
+        // Mana does not keep what kind of source it came from.
+        ("spent", [mana, ..]) => !mana.spelling().contains("{S}"),
+        // That equips what is no creature (702.6e).
+        ("equip", _) => !mentions(discourse, call, &["planeswalker"]),
+        // What has been sacrificed cannot be changed.
+        (_, [changed, ..]) if kind == Some(FunctionKind::Effect) => {
+            lexicon.name(changed) != "as_sacrificed"
+        }
+        _ => true,
+    }
+}
+
+fn mentions(discourse: &Discourse, term: &Term, words: &[&str]) -> bool {
+    term.any(&|it| words.contains(&discourse.lexicon.name(it)))
 }
 
 /// Where an "otherwise" follows two sentences that start "if it". It could answer the last or both.
@@ -49,11 +80,10 @@ fn sends_this_away(discourse: &Discourse, pattern: &Term) -> bool {
 
 /// Words about what a delayed trigger brings back would take effect while it is still away.
 fn changes_before_it_returns(discourse: &Discourse, steps: &[Term]) -> bool {
-    let is_battlefield = |it: &Term| discourse.lexicon.name(it) == "battlefield";
     steps[0].is("next")
         && steps[1].is("forever")
         && !steps[1].any(&Term::is_ability)
-        && steps[0].any(&is_battlefield)
+        && mentions(discourse, &steps[0], &["battlefield"])
 }
 
 /// "Any target" may be a player or anyone's, so a pronoun for it is not what is sacrificed.

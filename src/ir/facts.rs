@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const READ_ATTACKER = 1 << 20;
         /// Reads it, or has a pattern that tests it.
         const NAME_ATTACKER = 1 << 21;
+        /// Has a filter that tests X, so that a greater X may be possible where a lesser is not.
+        const FILTER_BY_X = 1 << 22;
     }
 }
 
@@ -112,6 +114,9 @@ impl Facts {
             _ => Does::empty(),
         };
         facts.does |= own;
+        if matches!(node, Node::Where { .. }) && facts.does.contains(Does::READ_X) {
+            facts.does |= Does::FILTER_BY_X;
+        }
         let acts_on = matches!(node, Node::Call(..) | Node::Primitive(Primitive::Batch(_), _));
         if acts_on && facts.does.contains(Does::NAME_LIBRARY | Does::ACT) {
             facts.does |= Does::MOVE_LIBRARY;

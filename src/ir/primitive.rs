@@ -32,7 +32,7 @@ primitives! {
         Controller "controller" 1, Owner "owner" 1, Host "host" 1, Counters "counters" 2,
         CounterKinds "counter_kinds" 1, DamageMarked "damage_marked" 1, Life "life" 1,
         Attacked "attacked" 1, DefendingPlayer "defending_player" 1, Blockers "blockers" 1,
-        Targets "targets" 1, ChosenTargets "chosen_targets" 1,
+        Attachments "attachments" 1, Targets "targets" 1, ChosenTargets "chosen_targets" 1,
         ChosenX "chosen_x" 1, StartingCounters "starting_counters" 1,
         Successor "successor" 1, Source "source" 1, CastFrom "cast_from" 1,
         ManaSpent "mana_spent" 1, ControlledSince "controlled_since" 1, FrontCost "front_cost" 1,

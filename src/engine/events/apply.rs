@@ -63,8 +63,8 @@ impl Engine<'_> {
             }
             Kind::ATTACHES => {
                 let stamp = self.state.tick(); // 613.7e
-                let object = self.state.object_mut(id);
-                (object.host, object.timestamp) = (event.get(Field::TO).thing(), stamp);
+                self.state.object_mut(id).timestamp = stamp;
+                self.state.attach(id, event.get(Field::TO).thing());
             }
             // One that has left keeps its last known host.
             Kind::DETACHES if self.state.object(id).departure.is_none() => {

@@ -13,7 +13,7 @@ impl Engine<'_> {
         self.nested(events.len(), |engine| {
             let held_from = engine.scratch.held.len();
             let mut ready = Vec::with_capacity(2 * events.len() + 2);
-            let outer = engine.scratch.arriving.len();
+            let (outer, spent) = (engine.scratch.arriving.len(), engine.scratch.spent.len());
             let enters = |event: &&Event| {
                 event.kind == Kind::MOVES && event.get(Field::TO).zone() == Some(Zone::Battlefield)
             };
@@ -25,6 +25,9 @@ impl Engine<'_> {
                 engine.prepare(event, &mut ready)?;
             }
             engine.scratch.arriving.truncate(outer);
+            for key in engine.scratch.spent.split_off(spent) {
+                engine.update_clause(key, None);
+            }
             if ready.iter().any(|event| event.kind == Kind::DAMAGE) {
                 engine.prepare_results_of_damage(&mut ready)?;
             }

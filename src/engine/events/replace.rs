@@ -74,9 +74,8 @@ impl<'a> Engine<'a> {
             let listeners = self.listeners(Kind::DAMAGE, Class::Replacement, None)?;
             let candidates = self.applicable(listeners, event)?;
             let runs_out = |candidate: &&Candidate| {
-                candidate.replacement.once
-                    || self.program.does(candidate.def.body, Does::ASSIGN)
-                        && candidate.replacement.condition.is_some()
+                self.program.does(candidate.def.body, Does::ASSIGN)
+                    && candidate.replacement.condition.is_some()
             };
             shielded
                 .extend(candidates.iter().find(runs_out).map(|shield| (shield.listener.key, at)));
@@ -243,6 +242,7 @@ impl<'a> Engine<'a> {
         let Candidate { listener: Listener { mut frame, key, code, .. }, def, replacement } =
             candidate;
         event.replaced_by.push(key);
+        let recipient = (event.kind == Kind::DAMAGE).then(|| event.get(Field::TO).clone());
         frame.context.actor = frame.context.you;
         if frame.context.lineage == 0 {
             frame.context.lineage = self.state.tick();
@@ -262,13 +262,21 @@ impl<'a> Engine<'a> {
             if let (Code::Ability(id), Some(_)) = (code, def.only) {
                 engine.count_use(frame.context.this, id);
             }
-            if replacement.once {
+            if replacement.once && recipient.is_some() {
+                engine.scratch.spent.push(key);
+            } else if replacement.once {
                 engine.update_clause(key, None);
             }
             engine.eval(def.body, &mut frame).map(|_| true)
         };
         let applied = run(self);
-        let event = std::mem::replace(&mut self.scratch.replacing, outer.1);
+        let mut event = std::mem::replace(&mut self.scratch.replacing, outer.1);
+        // Damage is not redirected to what cannot take it (614.9).
+        if let (Some(damage), Some(recipient)) = (&mut event, recipient)
+            && !damage.get(Field::TO).thing().is_some_and(|to| self.can_be_damaged(to))
+        {
+            damage.set(Field::TO, recipient);
+        }
         (self.scratch.replaced_by, self.scratch.paying) = (outer.0, outer.2);
         if !applied? {
             return Ok(event);

@@ -117,7 +117,7 @@ impl Engine<'_> {
             else {
                 return Ok(None);
             };
-            self.state.object_mut(new).host = Some(host);
+            self.state.attach(new, Some(host));
         }
         Ok(Some(arrival))
     }

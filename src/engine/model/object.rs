@@ -54,7 +54,10 @@ pub(crate) struct Object {
     pub damage: i64,
     pub lethally_touched: bool,
     pub counters: Counters,
+    /// Set by `State::attach`.
     pub host: Option<Thing>,
+    /// Something has been attached to it, which spares a search for most objects.
+    pub was_host: bool,
     pub protector: Option<PlayerId>,
     pub attack: Option<Attack>,
     /// `Some` while it is a blocking creature, even with nothing left to block.
@@ -163,6 +166,7 @@ pub(crate) struct Departure {
     pub moved_by: u32,
     pub last_known: Arc<Characteristics>,
     pub copiable: Arc<Characteristics>,
+    pub attachments: Vec<ObjectId>,
 }
 
 /// Each kind with its number and its timestamp (613.7c).
@@ -251,6 +255,7 @@ impl Object {
             lethally_touched: false,
             counters: Counters::default(),
             host: None,
+            was_host: false,
             protector: None,
             attack: None,
             blocking: None,

@@ -370,10 +370,27 @@ impl State {
         }
     }
 
+    pub fn attach(&mut self, id: ObjectId, host: Option<Thing>) {
+        self.object_mut(id).host = host;
+        if let Some(Thing::Object(host)) = host {
+            self.object_mut(host).was_host = true;
+        }
+    }
+
+    pub fn attached_to(&self, host: ObjectId) -> Vec<ObjectId> {
+        if !self.object(host).was_host {
+            return Vec::new();
+        }
+        let is_attached = |id: &ObjectId| self.object(*id).host == Some(Thing::Object(host));
+        self.battlefield.iter().copied().filter(is_attached).collect()
+    }
+
     /// Takes an object out of its zone for good, and keeps its last known information (608.2h).
     pub fn retire(&mut self, id: ObjectId, successor: Option<ObjectId>, batch: u32, moved_by: u32) {
         let (last_known, copiable) = (self.characteristics(id).clone(), self.copiable(id).clone());
-        let departure = super::Departure { successor, batch, moved_by, last_known, copiable };
+        let attachments = self.attached_to(id);
+        let departure =
+            super::Departure { successor, batch, moved_by, last_known, copiable, attachments };
         self.outdate_for(id);
         let object = self.object_mut(id);
         object.departure = Some(Arc::new(departure));

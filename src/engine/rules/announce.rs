@@ -62,8 +62,15 @@ impl<'a> Engine<'a> {
         Ok(costs.map(|node| Bound { node, frame: entry.frame.clone() }).collect())
     }
 
-    pub(super) fn ask_x(&mut self, source: ObjectId, entry: &StackEntry) -> Run<i64> {
-        let asking = Asking::new(entry.frame.context.you, Question::X, Some(source));
+    /// `is_rising` unless a cost takes something that must match X, as "with mana value X" does.
+    pub(super) fn ask_x(
+        &mut self,
+        source: ObjectId,
+        entry: &StackEntry,
+        is_rising: bool,
+    ) -> Run<i64> {
+        let asking =
+            Asking { is_rising, ..Asking::new(entry.frame.context.you, Question::X, Some(source)) };
         let reads_x = |slot: &Slot| {
             [Some(slot.filter), slot.count, slot.divide]
                 .into_iter()
@@ -71,17 +78,20 @@ impl<'a> Engine<'a> {
                 .any(|node| self.program.does(node, Does::READ_X))
         };
         let limits_targets = self.def_of(entry).is_some_and(|def| def.slots.iter().any(reads_x));
-        match self.ask_lazily(asking, |engine| engine.values_of_x(limits_targets))? {
+        match self.ask_lazily(asking, |engine| engine.values_of_x(is_rising, limits_targets))? {
             Choice::Numbers(low, high) => self.ask_number(asking, low, high),
             Choice::Number(x) => Ok(x),
             _ => illegal("that is not a number"),
         }
     }
 
-    /// A greater X never costs less, so the greatest affordable one is found by halving.
-    fn values_of_x(&mut self, limits_targets: bool) -> Run<Vec<Choice>> {
+    /// Where a greater X never costs less, the greatest affordable one is found by halving.
+    fn values_of_x(&mut self, is_rising: bool, limits_targets: bool) -> Run<Vec<Choice>> {
         if !self.can_prune() {
             return Ok(number_options(0, X_IN_TRIALS));
+        }
+        if !is_rising {
+            return self.possible_values_of_x(X_IN_TRIALS);
         }
         let (mut affordable, mut too_much) = (0, MOST_X + 1);
         while affordable + 1 < too_much {
@@ -96,13 +106,18 @@ impl<'a> Engine<'a> {
         if !limits_targets && self.try_next(&ends[0])?.is_ok() && self.try_next(&ends[1])?.is_ok() {
             return Ok(number_options(0, affordable));
         }
-        let mut values = Vec::new();
-        for x in (0..=affordable.min(MOST_NUMBERS - 1)).map(Choice::Number) {
-            values.extend(self.try_next(&x)?.is_ok().then_some(x));
-        }
+        let mut values = self.possible_values_of_x(affordable.min(MOST_NUMBERS - 1))?;
         values.extend(
             (affordable >= MOST_NUMBERS).then_some(Choice::Numbers(MOST_NUMBERS, affordable)),
         );
+        Ok(values)
+    }
+
+    fn possible_values_of_x(&mut self, most: i64) -> Run<Vec<Choice>> {
+        let mut values = Vec::new();
+        for x in (0..=most).map(Choice::Number) {
+            values.extend(self.try_next(&x)?.is_ok().then_some(x));
+        }
         Ok(values)
     }
 

@@ -367,8 +367,10 @@ impl Engine<'_> {
         bill: &mut Bill,
     ) -> Run<i64> {
         let in_code = |node: NodeId, frame: &Frame| self.mentions_x(node, &frame.locals);
+        let is_rising =
+            !costs.iter().any(|cost| self.program.does(cost.node, crate::ir::Does::FILTER_BY_X));
         let early = bill.has_x() || costs.iter().any(|cost| in_code(cost.node, &cost.frame));
-        let mut x = if early { self.ask_x(source, entry)? } else { 0 };
+        let mut x = if early { self.ask_x(source, entry, is_rising)? } else { 0 };
         for Bound { node, mut frame } in costs {
             if early {
                 frame.context.home.x = x;
@@ -376,7 +378,7 @@ impl Engine<'_> {
             self.add_cost_node(bill, node, &mut frame)?;
         }
         if !early && bill.has_x() {
-            x = self.ask_x(source, entry)?;
+            x = self.ask_x(source, entry, is_rising)?;
         }
         bill.set_x(x);
         Ok(x)

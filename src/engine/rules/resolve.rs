@@ -39,7 +39,7 @@ impl Engine<'_> {
         }
         if !failed && is_permanent {
             // 608.3c
-            self.state.object_mut(id).host = entry.targets.first().map(|target| target.thing);
+            self.state.attach(id, entry.targets.first().map(|target| target.thing));
             leaving = leaving
                 .with(Field::TO, Zone::Battlefield)
                 .with(Field::UNDER, self.state.object(id).default_controller);

@@ -49,6 +49,7 @@ impl Engine<'_> {
     pub(crate) fn set_up(&mut self, position: &Position) -> Run<()> {
         // A game counts references to its own copy of a card, so that threads share no counter.
         let mut copied: Option<(&Arc<Characteristics>, Arc<Characteristics>)> = None;
+        let mut hosts = Vec::new();
         for placement in &position.placements {
             let Placement { card, owner, zone, .. } = *placement;
             let original = self.catalog.printed(card, 0, zone);
@@ -58,15 +59,16 @@ impl Engine<'_> {
             let object = Object {
                 card: Some(card),
                 tapped: placement.tapped,
-                host: placement.host,
                 ..Object::new(Kind::Card, printed, owner, zone)
             };
             let id = self.state.add_object(object);
             self.state.place(id, None);
+            hosts.extend(placement.host.map(|host| (id, host)));
             if zone == Zone::Command {
                 self.state.player_mut(owner).commanders.push((id, 0));
             }
         }
+        hosts.into_iter().for_each(|(id, host)| self.state.attach(id, Some(host)));
         self.with(|s| &mut s.quiet, true, |engine| engine.finish_set_up(position))
     }
 

@@ -178,7 +178,10 @@ impl Engine<'_> {
         let first = values.first().unwrap_or(&Value::Nothing);
         let object = self.present_objects(first, context).first().copied();
         match (act, object) {
-            (Act::Add, _) => self.add_mana(player, values, context)?,
+            (Act::Add, _) => {
+                self.add_mana(player, values, context)?;
+                return Ok(true.into()); // For `when_you_do`.
+            }
             (Act::LookAt, _) => {
                 let cards = self.present_objects(first, context);
                 self.show(player, cards.clone());

@@ -119,6 +119,10 @@ impl Engine<'_> {
             Property::Controller => self.state.controller(id).into(),
             Property::Owner => object.owner.into(),
             Property::Host => object.host.into(),
+            Property::Attachments => match &object.departure {
+                Some(departure) => departure.attachments.iter().copied().collect(),
+                None => self.state.attached_to(id).into_iter().collect(),
+            },
             Property::DamageMarked => object.damage.into(),
             Property::Attacked => {
                 object.attack.and_then(|attack| self.still_attacked(attack)).into()
@@ -141,7 +145,12 @@ impl Engine<'_> {
             Property::StartingCounters => now.starting_counters.into(),
             Property::Successor => match &object.departure {
                 Some(departure) => departure.successor.into(),
-                None => self.locate(id, context).into(),
+                None => {
+                    let is_own =
+                        |new: &&ObjectId| self.state.object(**new).identity == object.identity;
+                    let entering = self.state.notes.entering.iter().find(is_own).copied();
+                    entering.or_else(|| self.locate(id, context)).into()
+                }
             },
             Property::Source => self.source_of(id).into(),
             Property::CastFrom => cast.and_then(|cast| cast.from).into(),

@@ -41,7 +41,11 @@ pub(super) fn minds_zone(kind: EventKind, field: Field) -> bool {
     field == Field::WHAT
         && matches!(
             kind,
-            Kind::TARGETED | Kind::ACTIVATES | Kind::GETS_COUNTERS | Kind::LOSES_COUNTERS
+            Kind::TARGETED
+                | Kind::TRIGGERS
+                | Kind::ACTIVATES
+                | Kind::GETS_COUNTERS
+                | Kind::LOSES_COUNTERS
         )
 }
 
