@@ -26,9 +26,7 @@ fn is_sound_form(discourse: &Discourse, term: &Term) -> bool {
         // "When you do, if…" is an intervening "if" (603.4), which `when_you_do` cannot hold.
         ("reflexive", [_, body]) => !(body.is("if") && body.parts()[2].is("nil")),
         // If nothing left the battlefield, "it" is not what did.
-        ("if", [test, _, otherwise]) => {
-            ![test, otherwise].iter().all(|it| mentions(discourse, it, &["as_they_left"]))
-        }
+        ("if", [_, _, otherwise]) => !mentions(discourse, otherwise, &["as_it_left"]),
         (";", steps) => !steps.windows(2).any(|it| changes_before_it_returns(discourse, it)),
         ("when", [pattern, .., zone]) if lexicon.name(zone) == "graveyard" => {
             !sends_this_away(discourse, pattern)
