@@ -1,6 +1,7 @@
 //! Lowers abilities.
 
 use super::Checker;
+use super::heeded::Use;
 use super::overloads::Given;
 use super::scope::{Code, Targeting};
 use super::statements::Want;
@@ -309,12 +310,22 @@ impl<'a> Checker<'a> {
             .unwrap_or(Ty::Error);
         let pattern = self.coerce(watched, &Ty::pattern());
         let pattern = self.pure(pattern, "a pattern");
+        let unheeded = match word {
+            "replace" => self.unheeded(Use::Replace, &ty, head.span),
+            "as" => self.unheeded(Use::Precede, &ty, head.span),
+            _ => self.unheeded(Use::Trigger, &ty, head.span),
+        };
+        let is_replacement = matches!(word, "replace" | "as");
+        let hidden = self.hidden_while_face_down(pattern).filter(|_| is_replacement);
+        if let Some(error) = unheeded.or(hidden) {
+            self.report(error);
+        }
         let ty = if ty == Ty::Error && !self.scope.failed { Ty::Event(Vec::new()) } else { ty };
         let per = ability.per.as_ref().and_then(|name| self.grouping_field(&ty, name));
         let (name, ty) = if batch { ("events", Ty::list(ty)) } else { ("event", ty) };
         let event = self.bind(name, head.span, ty).local;
         let condition = ability.condition.as_ref().map(|condition| self.condition(condition));
-        if matches!(word, "replace" | "as") {
+        if is_replacement {
             let (optional, keeps_event) = (ability.has_flag("may"), word == "as");
             AbilityKind::Replacement(Replacement {
                 pattern,

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::declare::{DefId, Meaning};
 use super::definitions::is_passed_unevaluated;
+use super::heeded::Use;
 use super::overloads::{Fit, Given};
 use super::types::Ty;
 use super::value::{Form, Value};
@@ -255,6 +256,11 @@ impl<'a> Checker<'a> {
             let help =
                 "add `until end_of_turn`, `as_long_as …` or `forever`, or put it in `static { }`";
             return Some(Diagnostic::error("duration-mismatch", span, message).with_help(help));
+        }
+        if let Meaning::Primitive(_, Primitive::Rule(rule)) = def.meaning {
+            return given.iter().find_map(|Given { value, .. }| {
+                self.unheeded(Use::Rule(rule), &self.subject(value), value.span)
+            });
         }
         let asks_controller =
             matches!(def.meaning, Meaning::Primitive(_, Primitive::Property(Property::Controller)));

@@ -11,6 +11,7 @@ pub(crate) mod cursor;
 mod declare;
 mod definitions;
 mod external;
+mod heeded;
 pub(crate) mod index;
 mod links;
 mod mismatch;

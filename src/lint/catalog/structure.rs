@@ -230,6 +230,24 @@ pub(super) const ALL: &[Entry] = &[
 }"#,
     },
     Entry {
+        code: "unheeded-event",
+        summary: "An event is named where the rules never look for it.",
+        why: "Casting a spell can be forbidden, but not replaced. A coin flip is only reported \
+              afterwards, and a question such as `hand_size` never happens, so it triggers \
+              nothing. The ability would do nothing.",
+        advice: "use one of the words that the message lists",
+        bad: r#"card "Jade Idol" {
+  cost {2}
+  type Artifact
+  replace casts(opponent, instant) { }
+}"#,
+        good: r#"card "Jade Idol" {
+  cost {2}
+  type Artifact
+  static { forbid(casts(opponent, instant)) }
+}"#,
+    },
+    Entry {
         code: "invalid-announce",
         summary: "`announce` is given something other than a script's own event.",
         why: "The game's own events happen through their actions.",

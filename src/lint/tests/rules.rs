@@ -123,6 +123,29 @@ fn abilities_must_be_able_to_work() {
 }
 
 #[test]
+fn an_event_is_named_only_where_the_rules_look_for_it() {
+    const UNHEEDED: &str = "unheeded-event";
+    expect(&[
+        (CREATURE, "replace flips(you) { draw(1) }", UNHEEDED),
+        (CREATURE, "replace attacks(this) { draw(1) }", UNHEEDED),
+        (CREATURE, "as attacks(this) { draw(1) }", ""),
+        (CREATURE, "as casts(you) { draw(1) }", UNHEEDED),
+        (CREATURE, "when hand_size(you) { draw(1) }", UNHEEDED),
+        (CREATURE, "as turns_face_up(this) { draw(1) }", UNHEEDED),
+        (CREATURE, "as turns_face_up(other creature) { draw(1) }", ""),
+        (CREATURE, "when immediately turns_face_up(this) { draw(1) }", ""),
+        (CREATURE, "static { forbid(changes_control(this)) }", UNHEEDED),
+        (CREATURE, "static { forbid(casts(opponent) or copies(opponent)) }", UNHEEDED),
+        (CREATURE, "static { forbid(casts(opponent) or attacks(this)) }", ""),
+        (CREATURE, "static { allow(attacks(this)) }", UNHEEDED),
+        (CREATURE, "static { require(casts(opponent)) }", UNHEEDED),
+        (CREATURE, "static { cost_less(attacks(this), {1}) }", UNHEEDED),
+        (CREATURE, "static { cost_more(attacks(this), {1}) }", ""),
+        (CREATURE, "static { offer(activates(you), {1}) }", UNHEEDED),
+    ]);
+}
+
+#[test]
 fn only_fields_that_count_can_be_edited() {
     expect(&[
         (CREATURE, "replace damage(to: you) { event.to = this }", ""),

@@ -1,0 +1,105 @@
+//! Refuses a pattern in a place where the rules would never look for its event.
+
+use super::Checker;
+use super::types::Ty;
+use crate::ir::{EventKind as Kind, Field, Node, NodeId, Primitive, Rule};
+use crate::text::{Diagnostic, Span};
+
+const CODE: &str = "unheeded-event";
+
+/// What a script wants to do about an event.
+#[derive(Clone, Copy)]
+pub(super) enum Use {
+    Trigger,
+    Replace,
+    /// `as`: something is done first, and the event is kept.
+    Precede,
+    Rule(Rule),
+}
+
+/// The rules report these once they are done.
+const REPORTED: &[Kind] = &[
+    Kind::COPIES,
+    Kind::ENDS,
+    Kind::TURN_ENDS,
+    Kind::CHANGES_CONTROL,
+    Kind::FLIPS,
+    Kind::RESOLVES,
+    Kind::MULLIGANS,
+    Kind::MUTATES,
+];
+/// A player's proposal can be illegal, but it is never replaced.
+const PROPOSED: &[Kind] = &[Kind::CASTS, Kind::PLAYS, Kind::ACTIVATES, Kind::TARGETED];
+const DECLARED: &[Kind] = &[Kind::ATTACKS, Kind::BLOCKS];
+const RESULTS_OF_BLOCKS: &[Kind] = &[Kind::BECOMES_BLOCKED, Kind::GOES_UNBLOCKED];
+/// The questions of the rules, by how they are answered.
+const ASKS_AMOUNT: &[Kind] = &[Kind::LAND_PLAYS, Kind::BLOCK_LIMIT, Kind::ASSIGNS_DAMAGE];
+const ASKS_EITHER_WAY: &[Kind] = &[Kind::TRIGGERS, Kind::HAND_SIZE, Kind::OPENING_HAND];
+const ASKS_IF_FORBIDDEN: &[Kind] = &[Kind::PREVENTS, Kind::LOSES_MANA];
+const ASKS_IF_ALLOWED: &[Kind] = &[Kind::CASTS_AS_INSTANT, Kind::SPENDS_AS_ANY_COLOR];
+
+impl Use {
+    fn heeds(self, kind: Kind) -> bool {
+        let is_in = |groups: &[&[Kind]]| groups.iter().any(|group| group.contains(&kind));
+        let is_replaceable = !is_in(&[REPORTED, PROPOSED, ASKS_IF_FORBIDDEN, ASKS_IF_ALLOWED]);
+        let has_a_cost = is_in(&[&[Kind::CASTS, Kind::ACTIVATES]]);
+        match self {
+            Use::Trigger => {
+                !is_in(&[ASKS_AMOUNT, ASKS_EITHER_WAY, ASKS_IF_FORBIDDEN, ASKS_IF_ALLOWED])
+            }
+            Use::Replace => is_replaceable && !is_in(&[DECLARED, RESULTS_OF_BLOCKS]),
+            Use::Precede => is_replaceable,
+            Use::Rule(Rule::Forbid) => {
+                !is_in(&[REPORTED, RESULTS_OF_BLOCKS, ASKS_AMOUNT, ASKS_IF_ALLOWED])
+            }
+            Use::Rule(Rule::Allow) => is_in(&[&[Kind::CASTS, Kind::PLAYS], ASKS_IF_ALLOWED]),
+            Use::Rule(Rule::Offer | Rule::Splice) => kind == Kind::CASTS,
+            Use::Rule(Rule::Require) => is_in(&[DECLARED]),
+            Use::Rule(Rule::CostMore) => has_a_cost || is_in(&[DECLARED]),
+            Use::Rule(Rule::CostLess | Rule::CostAtLeast) => has_a_cost,
+        }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Use::Trigger => "when",
+            Use::Replace => "replace",
+            Use::Precede => "as",
+            Use::Rule(rule) => {
+                let named = Primitive::ALL.iter().find(|it| it.2 == Primitive::Rule(rule));
+                named.map_or("", |(word, ..)| word)
+            }
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// `event` is the type of what the pattern at `span` matches.
+    pub(super) fn unheeded(&self, wanted: Use, event: &Ty, span: Span) -> Option<Diagnostic> {
+        let Ty::Event(kinds) = event else { return None };
+        let kind = *kinds.iter().find(|kind| !wanted.heeds(**kind))?;
+        let (word, name) = (wanted.word(), self.program.events.word(kind.0));
+        let general = [Use::Trigger, Use::Replace, Use::Precede].into_iter();
+        let others: Vec<_> = general
+            .chain([Rule::Forbid, Rule::Allow, Rule::Require].map(Use::Rule))
+            .filter(|other| other.heeds(kind))
+            .map(Use::word)
+            .collect();
+        let error = Diagnostic::error(CODE, span, format!("`{word}` has no effect on `{name}`"));
+        Some(error.with_help(format!("`{name}` works with `{}`", others.join("`, `"))))
+    }
+
+    /// A face-down permanent has no abilities, so its own replacement would never apply (708.11).
+    pub(super) fn hidden_while_face_down(&self, pattern: NodeId) -> Option<Diagnostic> {
+        let Node::Pattern(Kind::TURNS_FACE_UP, fields) = &self.program[pattern] else {
+            return None;
+        };
+        let is_own =
+            fields.iter().any(|it| it.0 == Field::WHAT && self.program[it.1] == Node::This);
+        is_own.then(|| {
+            let message = "a face-down permanent does not have this ability";
+            Diagnostic::error(CODE, self.program.span(pattern), message)
+                .with_help("write `when immediately turns_face_up(this)`, which skips the stack")
+        })
+    }
+}
