@@ -4,6 +4,7 @@ import doctest
 import json
 import pickle
 import random
+import signal
 import threading
 import typing
 
@@ -192,6 +193,15 @@ def test_ranges_of_games_add_up(library):
         cardscript.simulate(library, [OXEN] * 2, agents=["random", "clever"])
 
 
+@pytest.fixture
+def heeds_ctrl_c():
+    # A shell's background job inherits an ignored SIGINT, and Python then leaves it so.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("heeds_ctrl_c")
 def test_a_long_run_lets_other_threads_run_and_stops_at_ctrl_c(library):
     threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
