@@ -310,14 +310,14 @@ impl<'a> Checker<'a> {
             .unwrap_or(Ty::Error);
         let pattern = self.coerce(watched, &Ty::pattern());
         let pattern = self.pure(pattern, "a pattern");
-        let unheeded = match word {
-            "replace" => self.unheeded(Use::Replace, &ty, head.span),
-            "as" => self.unheeded(Use::Precede, &ty, head.span),
-            _ => self.unheeded(Use::Trigger, &ty, head.span),
+        let wanted = match word {
+            "replace" => Use::Replace,
+            "as" => Use::Precede,
+            _ => Use::Trigger,
         };
-        let is_replacement = matches!(word, "replace" | "as");
+        let is_replacement = !matches!(wanted, Use::Trigger);
         let hidden = self.hidden_while_face_down(pattern).filter(|_| is_replacement);
-        if let Some(error) = unheeded.or(hidden) {
+        if let Some(error) = self.unheeded(wanted, &ty, head.span).or(hidden) {
             self.report(error);
         }
         let ty = if ty == Ty::Error && !self.scope.failed { Ty::Event(Vec::new()) } else { ty };

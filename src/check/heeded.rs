@@ -65,10 +65,7 @@ impl Use {
             Use::Trigger => "when",
             Use::Replace => "replace",
             Use::Precede => "as",
-            Use::Rule(rule) => {
-                let named = Primitive::ALL.iter().find(|it| it.2 == Primitive::Rule(rule));
-                named.map_or("", |(word, ..)| word)
-            }
+            Use::Rule(rule) => Primitive::Rule(rule).word(),
         }
     }
 }

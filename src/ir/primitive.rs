@@ -12,6 +12,14 @@ macro_rules! primitives {
         impl Primitive {
             pub const ALL: &'static [(&'static str, usize, Primitive)] =
                 &[$($(($word, $count, Primitive::$group($group::$member)),)*)*];
+
+            pub fn word(self) -> &'static str {
+                match self { $($(Primitive::$group($group::$member) => $word,)*)* }
+            }
+
+            pub fn parameter_count(self) -> usize {
+                match self { $($(Primitive::$group($group::$member) => $count,)*)* }
+            }
         }
     };
 }

@@ -261,7 +261,7 @@ impl Importer<'_> {
             });
         }
         if let Denotes::Primitive(_, primitive) = denotes {
-            let count = Primitive::ALL.iter().find(|it| it.2 == primitive).map_or(0, |it| it.1);
+            let count = primitive.parameter_count();
             for at in inputs.len()..count {
                 let (name, ty) = (format!("parameter_{at}"), "T".to_owned());
                 let default = Some(self.add(Node::Nothing, Shape::ANY, span)?);

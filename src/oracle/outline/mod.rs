@@ -292,7 +292,7 @@ impl Outliner<'_> {
     }
 
     fn primitive(&mut self, primitive: Primitive, arguments: &[NodeId], origin: Origin) -> Tree {
-        let word = Primitive::ALL.iter().find(|it| it.2 == primitive).map_or("", |it| it.0);
+        let word = primitive.word();
         let mut parts = self.values(arguments);
         let result = form("result", Vec::new(), origin);
         match primitive {
