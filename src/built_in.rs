@@ -1,11 +1,12 @@
-//! The scripts that are part of the crate: the standard library and the sample cards.
+//! The scripts that are part of the crate: the standard library and the card pool.
 
 use crate::text::BUILT_IN;
 use include_dir::{Dir, DirEntry, include_dir};
 use std::path::Path;
+use std::sync::LazyLock;
 
 static STDLIB: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
-static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cards");
+static CARDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/cards");
 
 pub(crate) struct BuiltIn {
     /// Within its folder.
@@ -18,8 +19,14 @@ pub(crate) fn stdlib() -> Vec<BuiltIn> {
     embedded(&STDLIB, "stdlib")
 }
 
-pub(crate) fn samples() -> Vec<BuiltIn> {
-    embedded(&SAMPLES, "cards")
+/// The scripts of the pool, which hold only cards. Written ones come before imported ones.
+pub(crate) fn pool() -> &'static [BuiltIn] {
+    static POOL: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
+        let mut scripts = embedded(&CARDS, "cards");
+        scripts.sort_by_key(|script| script.path.starts_with("imported"));
+        scripts
+    });
+    &POOL
 }
 
 fn embedded(root: &'static Dir, folder: &str) -> Vec<BuiltIn> {

@@ -59,7 +59,7 @@ impl Linker {
         let linked = Importer::new(self, program, sources).import(document);
         if linked.is_err() {
             program.keywords.truncate(before.0);
-            program.cards.truncate(before.1);
+            program.cards.early_mut().truncate(before.1);
             program.externs.truncate(before.2);
             (program.subtypes, program.subtype_owners) = vocabulary;
         }

@@ -7,13 +7,19 @@ use crate::lint::{Linter, Review};
 use crate::syntax::Unparsed;
 use crate::syntax::ast::Item;
 use std::ops::{Deref, DerefMut};
-use std::rc::Rc;
+use std::sync::Arc;
 
 const BATCH: usize = 16;
 
 /// What the checker of a batch only reads, and so shares with that of the definitions.
 #[derive(Clone, Default)]
-pub(super) struct Shared<T>(Rc<T>);
+pub(super) struct Shared<T>(Arc<T>);
+
+impl<T> Shared<T> {
+    pub fn new(value: T) -> Self {
+        Shared(Arc::new(value))
+    }
+}
 
 impl<T> Deref for Shared<T> {
     type Target = T;
@@ -25,7 +31,7 @@ impl<T> Deref for Shared<T> {
 
 impl<T: Clone> DerefMut for Shared<T> {
     fn deref_mut(&mut self) -> &mut T {
-        Rc::make_mut(&mut self.0)
+        Arc::make_mut(&mut self.0)
     }
 }
 
@@ -55,7 +61,7 @@ impl Checker<'_> {
 
     /// A checker that borrows from these cards cannot outlive them, so the fields that borrow
     /// nothing move on to a new one.
-    fn batch(
+    pub(super) fn batch(
         self,
         tier: usize,
         cards: &[Item],

@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
             let label = argument.label.as_ref().map(|label| (label.text.as_str(), label.span));
             if let Some((name, at)) = label
                 && let Some(first) =
-                    given.iter().filter_map(|g| g.label).find(|first| first.0 == name)
+                    given.iter().filter_map(Given::label).find(|first| first.0 == name)
             {
                 let error = Diagnostic::error(
                     "duplicate-parameter",
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
                 );
                 value = self.refuse(error.with_related(first.1, "first given here"));
             }
-            given.push(Given { label, value });
+            given.push(Given { label: label.map(|(name, at)| (name.into(), at)), value });
         }
         given
     }
@@ -223,7 +223,9 @@ impl<'a> Checker<'a> {
         self.scope.uses.push(fit.def);
         let nodes = self.lower_arguments(fit, given);
         (self.defs[fit.def].parameters.iter().zip(nodes))
-            .filter_map(|(field, node)| Some((Field(self.program.fields.find(field.name)?), node?)))
+            .filter_map(|(field, node)| {
+                Some((Field(self.program.fields.find(&field.name)?), node?))
+            })
             .collect()
     }
 

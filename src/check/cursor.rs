@@ -189,7 +189,7 @@ impl<'a> Checker<'a> {
         let Some(probe) = self.probe() else { return };
         let is_current = |argument: &Given| {
             let span = argument.value.span;
-            let whole = argument.label.map_or(span, |label| label.1.to(span));
+            let whole = argument.label().map_or(span, |label| label.1.to(span));
             span.start > name.span.end && probe.is_within(whole)
         };
         let Some(at) = given.iter().position(is_current) else { return };
@@ -223,7 +223,7 @@ impl<'a> Checker<'a> {
     fn overload(&self, id: DefId, given: &[Given], current: usize) -> Overload {
         let (parameters, wanted) = (&self.defs[id].parameters, &self.defs[id].wanted);
         let named = |argument: &Given| {
-            parameters.iter().position(|p| Some(p.name) == argument.label.map(|label| label.0))
+            parameters.iter().position(|p| Some(&*p.name) == argument.label().map(|label| label.0))
         };
         let taken: Vec<_> = given.iter().filter_map(named).collect();
         let mut free: Vec<_> = (0..parameters.len()).filter(|p| !taken.contains(p)).collect();
@@ -241,7 +241,7 @@ impl<'a> Checker<'a> {
             free.retain(|p| *p != place);
         }
         let argument = &given[current];
-        let mut next = match argument.label {
+        let mut next = match argument.label() {
             Some(_) => named(argument).into_iter().collect(),
             None => reach(&ahead, &argument.value),
         };

@@ -7,6 +7,7 @@ use crate::syntax::ast::{self, Body, ItemKind, Name};
 use crate::text::{Diagnostic, Span, suggest};
 use foldhash::HashMap;
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 /// More would make matching arguments to parameters slow.
 pub(crate) const MOST_PARAMETERS: usize = 16;
@@ -21,7 +22,7 @@ pub(super) type DefId = usize;
 
 #[derive(Clone)]
 pub(super) struct Def<'a> {
-    pub name: &'a Name,
+    pub name: Cow<'a, Name>,
     pub tier: usize,
     pub doc: &'a str,
     pub syntax: Option<&'a ast::Definition>,
@@ -59,7 +60,7 @@ pub(super) enum Progress {
 
 #[derive(Clone)]
 pub(super) struct Parameter<'a> {
-    pub name: &'a str,
+    pub name: Cow<'a, str>,
     pub ty: Ty,
     pub optional: bool,
     pub default: Option<NodeId>,
@@ -76,7 +77,7 @@ impl Def<'_> {
     pub fn about(&self) -> About {
         About {
             name: self.name.text.clone(),
-            parameters: self.parameters.iter().map(|p| p.name.to_owned()).collect(),
+            parameters: self.parameters.iter().map(|p| p.name.to_string()).collect(),
             doc: self.doc.to_owned(),
             says: self.syntax.map(|syntax| syntax.says.clone()).unwrap_or_default(),
             span: self.name.span,
@@ -186,12 +187,12 @@ impl<'a> Checker<'a> {
         meaning: Meaning,
     ) -> &mut Def<'a> {
         let id = self.defs.len();
-        self.tiers[tier].entry(&name.text).or_default().push(id);
+        self.tiers[tier].entry(name.text.as_str().into()).or_default().push(id);
         if let Meaning::Event(kind) = meaning {
             self.events.insert(kind, id);
         }
         self.defs.push(Def {
-            name,
+            name: Cow::Borrowed(name),
             tier,
             doc,
             syntax: None,
@@ -283,7 +284,12 @@ impl<'a> Checker<'a> {
                 }
             }
             let (ty, optional) = (self.resolve_type(ty), is_event || default.is_some());
-            parameters.push(Parameter { name: &name.text, ty, optional, default: None });
+            parameters.push(Parameter {
+                name: name.text.as_str().into(),
+                ty,
+                optional,
+                default: None,
+            });
         }
         self.defs[id].result = match syntax.body {
             Body::Token(_) => Some(Ty::Token),
@@ -292,7 +298,7 @@ impl<'a> Checker<'a> {
         };
         if let Body::Mark = syntax.body {
             parameters.push(Parameter {
-                name: "of",
+                name: "of".into(),
                 ty: Ty::Thing,
                 optional: false,
                 default: None,

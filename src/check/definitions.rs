@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
         self.open.push(id);
         let ((), Scope { failed, uses, height, .. }) = self.in_scope(self.defs[id].tier, |this| {
             check(this);
-            this.limit_size(this.defs[id].name);
+            this.limit_size(&this.defs[id].name.clone());
         });
         self.open.pop();
         let def = &mut self.defs[id];
@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
             self.defs[id].parameters.clone().into_iter().zip(&syntax.parameters)
         {
             let forced = forced(&parameter.ty);
-            self.bind(parameter.name, written.name.span, parameter.ty).forced = forced;
+            self.bind(&written.name.text, written.name.span, parameter.ty).forced = forced;
         }
     }
 

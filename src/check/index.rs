@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
         }
         self.note_definition(name.span, id);
         // The checker's own arguments are labelled with the span of the name.
-        for (label, at) in given.iter().filter_map(|g| g.label).filter(|g| g.1 != name.span) {
+        for (label, at) in given.iter().filter_map(Given::label).filter(|g| g.1 != name.span) {
             if let Some(declared) = self.parameter_span(id, label) {
                 let ty = self.defs[id].parameters.iter().find(|p| p.name == label);
                 let ty = ty.map(|parameter| parameter.ty.clone());
@@ -230,14 +230,14 @@ impl<'a> Checker<'a> {
     fn definition_for_index(&self, def: &Def) -> Definition {
         let written = def.syntax.map_or(&[][..], |syntax| &syntax.parameters);
         let parameters = def.parameters.iter().enumerate().map(|(at, parameter)| Parameter {
-            name: parameter.name.to_owned(),
+            name: parameter.name.to_string(),
             ty: self.show(&parameter.ty),
             default: written.get(at).and_then(|it| it.default.as_ref()).map(|value| value.span),
             optional: parameter.optional,
         });
         let result = def.result.as_ref().filter(|ty| !matches!(ty, Ty::Unit | Ty::Error));
         Definition {
-            name: def.name.clone(),
+            name: Name::clone(&def.name),
             kind: kind_of(def),
             parameters: parameters.collect(),
             result: result.map(|ty| self.show(ty)),

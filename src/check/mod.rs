@@ -13,6 +13,7 @@ mod definitions;
 mod external;
 mod heeded;
 pub(crate) mod index;
+mod late;
 mod links;
 mod mismatch;
 mod names;
@@ -30,6 +31,7 @@ mod wordings;
 mod written_types;
 
 pub(crate) use declare::MOST_PARAMETERS;
+pub(crate) use late::CardCompiler;
 pub(crate) use types::Ty;
 pub(crate) use wordings::sort;
 
@@ -42,6 +44,7 @@ use declare::{Def, DefId};
 use foldhash::HashMap;
 use index::{Index, Recorder};
 use scope::Scope;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 /// Room for the deepest expression at every level of the longest chain of definitions.
@@ -56,6 +59,8 @@ pub(crate) struct Options<'a> {
     pub limits: Limits,
     /// What has been cut out of the built-in scripts. With it, the program is only good for lints.
     pub unread: Option<&'a [Unread]>,
+    /// To fill in, for cards that come later.
+    pub later: Option<&'a mut Option<CardCompiler>>,
 }
 
 /// A built-in definition that no script uses, but that a misspelt name may be meant as.
@@ -90,7 +95,7 @@ fn compile_here(
     sources: &Sources,
     stdlib: &[FileId],
     scripts: &[Vec<FileId>],
-    Options { mut index, lints, limits, unread }: Options,
+    Options { mut index, lints, limits, unread, later }: Options,
 ) -> (Program, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let cache = index.as_deref_mut();
@@ -119,6 +124,9 @@ fn compile_here(
         reviews.push(review);
     }
     let recorded = checker.finish_index();
+    if let Some(later) = later {
+        *later = Some(CardCompiler::of(&mut checker));
+    }
     let (program, mut diagnostics, sound) = checker.into_results();
     drop(linter);
 
@@ -140,7 +148,7 @@ struct Checker<'a> {
     diagnostics: Vec<Diagnostic>,
     defs: Shared<Vec<Def<'a>>>,
     /// Each tier's definitions by name. The stdlib is the last.
-    tiers: Shared<Vec<HashMap<&'a str, Vec<DefId>>>>,
+    tiers: Shared<Vec<HashMap<Cow<'a, str>, Vec<DefId>>>>,
     events: BTreeMap<EventKind, DefId>,
     word_tiers: HashMap<crate::ir::Word, usize>,
     /// By `NodeId`.

@@ -83,8 +83,10 @@ impl<'a> Checker<'a> {
                 let anything =
                     self.value(Node::AllOf(Box::default()), Ty::filter(Ty::Nothing), span);
                 let required = self.defs[id].parameters.iter().filter(|p| !p.optional);
-                let given = required
-                    .map(|p| Given { label: Some((p.name, span)), value: anything.clone() });
+                let given = required.map(|p| Given {
+                    label: Some((p.name.clone(), span)),
+                    value: anything.clone(),
+                });
                 self.resolve(name, &[id], given.collect(), span)
             }
             None => self.resolve_here(name, defs, Vec::new(), span),
@@ -145,7 +147,8 @@ impl<'a> Checker<'a> {
         let Ty::Event(kinds) = event else { return Vec::new() };
         let def = kinds.first().and_then(|kind| self.events.get(kind));
         let names =
-            def.into_iter().flat_map(|id| &self.defs[*id].parameters).map(|field| field.name);
+            def.and_then(|id| self.defs[*id].syntax).into_iter().flat_map(|it| &it.parameters);
+        let names = names.map(|field| field.name.text.as_str());
         names.filter(|name| self.field(event, name).is_some()).collect()
     }
 
@@ -211,13 +214,15 @@ impl<'a> Checker<'a> {
         }
         let subtypes: Vec<_> =
             self.program.subtypes.words().map(|word| word.replace(' ', "_")).collect();
-        let known = (self.tiers[self.scope.tier..].iter().flat_map(|tier| tier.keys().copied()))
-            .chain(self.scope.variables.iter().map(|variable| variable.name))
-            .chain(self.scope.links.iter().map(|link| link.name.text.as_str()))
-            .chain(self.scope.candidates.iter().flat_map(|(_, subject)| self.field_names(subject)))
-            .chain(self.unread(None))
-            .chain(SPECIAL_FORMS.iter().copied())
-            .chain(subtypes.iter().map(String::as_str));
+        let known = (self.tiers[self.scope.tier..]
+            .iter()
+            .flat_map(|tier| tier.keys().map(|name| &**name)))
+        .chain(self.scope.variables.iter().map(|variable| variable.name))
+        .chain(self.scope.links.iter().map(|link| link.name.text.as_str()))
+        .chain(self.scope.candidates.iter().flat_map(|(_, subject)| self.field_names(subject)))
+        .chain(self.unread(None))
+        .chain(SPECIAL_FORMS.iter().copied())
+        .chain(subtypes.iter().map(String::as_str));
         undefined.with_suggestion(suggest(text, known.filter(|known| *known != text)))
     }
 }

@@ -7,13 +7,20 @@ use super::value::Value;
 use crate::syntax::ast::Name;
 use crate::text::{Diagnostic, Span, suggest};
 use smallvec::{SmallVec, smallvec};
+use std::borrow::Cow;
 
 type Places = SmallVec<[usize; 8]>;
 
 #[derive(Clone)]
 pub(super) struct Given<'a> {
-    pub label: Option<(&'a str, Span)>,
+    pub label: Option<(Cow<'a, str>, Span)>,
     pub value: Value<'a>,
+}
+
+impl Given<'_> {
+    pub fn label(&self) -> Option<(&str, Span)> {
+        self.label.as_ref().map(|(name, span)| (&**name, *span))
+    }
 }
 
 pub(super) struct Fit {
@@ -56,7 +63,7 @@ impl<'a> Checker<'a> {
         let mut free: Places = (0..parameters.len()).collect();
         let mut positional = Places::new();
         for (at, argument) in given.iter().enumerate() {
-            match argument.label {
+            match argument.label() {
                 Some((label, _)) => {
                     places[at] =
                         free.remove(free.iter().position(|p| parameters[*p].name == label)?);
@@ -116,10 +123,10 @@ impl<'a> Checker<'a> {
         let mismatch =
             |value: &Value, p: usize| self.mismatch(value, &self.instance(value, &wanted[p]));
         let mut progress = 0;
-        for (value, (label, at)) in given.iter().filter_map(|g| Some((&g.value, g.label?))) {
+        for (value, (label, at)) in given.iter().filter_map(|g| Some((&g.value, g.label()?))) {
             let Some(parameter) = parameters.iter().position(|p| p.name == label) else {
                 let message = format!("`{name}` has no parameter `{label}`");
-                let near = suggest(label, parameters.iter().map(|p| p.name));
+                let near = suggest(label, parameters.iter().map(|p| &*p.name));
                 return (
                     progress,
                     Diagnostic::error("unknown-parameter", at, message).with_suggestion(near),

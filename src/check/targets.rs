@@ -34,7 +34,7 @@ impl<'a> Checker<'a> {
         let (mut positional, mut divide, mut chooser) = (Vec::new(), None, None);
         for Given { label, value } in self.arguments(call) {
             self.want_of_target(value.span);
-            match label {
+            match label.as_ref().map(|(name, at)| (&**name, *at)) {
                 _ if value.is_poison() => return value,
                 None => positional.push(value),
                 Some(("divide", _)) => divide = Some(value),

@@ -81,7 +81,7 @@ impl Checker<'_> {
             Meaning::Broken => return None,
         };
         let inputs = def.parameters.iter().zip(&def.wanted).map(|(parameter, ty)| Input {
-            name: parameter.name.to_owned(),
+            name: parameter.name.to_string(),
             sort: sort(ty),
             optional: parameter.optional,
             default: parameter.default,

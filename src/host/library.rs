@@ -5,6 +5,7 @@ mod compile;
 #[cfg(test)]
 mod generated_tests;
 mod needed;
+mod pool;
 #[cfg(test)]
 mod tests;
 
@@ -13,10 +14,10 @@ pub use builder::LibraryBuilder;
 use super::functions::Function;
 use crate::Limits;
 use crate::bundle::{self, ExportFormat, Extent};
-use crate::engine::Catalog;
+use crate::engine::{Catalog, Lazily};
 use crate::english::{English, RulesText, WordingError};
-use crate::ir::{CardId, CardRole, ExternId, Program};
-use crate::text::{Diagnostics, Sources, Span};
+use crate::ir::{CardId, CardRole, ExternId};
+use crate::text::{Diagnostics, Sources};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -38,24 +39,24 @@ struct Compiled {
     spoken: super::ability_text::Spoken,
     functions: Vec<Option<Function>>,
     /// By `CardId`.
-    fingerprints: OnceLock<Box<[OnceLock<u64>]>>,
+    fingerprints: Lazily<u64>,
 }
 
 impl Library {
-    /// Starts with the standard library and the sample cards.
+    /// Starts with the standard library and the built-in cards.
     pub fn builder() -> LibraryBuilder {
         LibraryBuilder::default()
     }
 
-    fn new(program: Program, sources: Sources, functions: Vec<Option<Function>>) -> Library {
-        let (catalog, english) = (Catalog::new(program), OnceLock::new());
+    fn new(catalog: Catalog, sources: Sources, functions: Vec<Option<Function>>) -> Library {
+        let (fingerprints, english) = (Lazily::new(catalog.program.cards.len()), OnceLock::new());
         Library(Arc::new(Compiled {
             catalog,
             sources,
             english,
             spoken: Default::default(),
             functions,
-            fingerprints: OnceLock::new(),
+            fingerprints,
         }))
     }
 
@@ -69,13 +70,13 @@ impl Library {
         Library::builder().samples(false).bundle("<bytes>", bytes).build()
     }
 
-    /// A bundle of every card, the samples included, from which [`Library::from_bytes`] makes a
+    /// A bundle of every card, the built-in ones included, from which [`Library::from_bytes`] makes a
     /// library that plays the same games. Limits and functions are not in it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.stored(ExportFormat::Bundle, |_| true)
+        self.stored(ExportFormat::Bundle, self.catalog().cards())
     }
 
-    /// The cards that are not samples, with all that they need, as `cardscript build` writes them.
+    /// The cards that are not built in, with all that they need, as `cardscript build` writes them.
     /// The same scripts always give the same bytes.
     ///
     /// ```
@@ -87,18 +88,18 @@ impl Library {
     /// # Ok::<(), cardscript::Diagnostics>(())
     /// ```
     pub fn export(&self, format: ExportFormat) -> Vec<u8> {
-        let sources = self.sources();
-        self.stored(format, |span| {
-            !sources.is_built_in(span) || format == ExportFormat::Bundle && sources.is_stdlib(span)
-        })
+        let (sources, own) = (self.sources(), self.catalog().program.cards.early());
+        let cards = (0..).map(CardId).zip(own).filter(|(_, card)| {
+            let span = card.faces[0].span;
+            card.role == CardRole::Card
+                && (!sources.is_built_in(span)
+                    || format == ExportFormat::Bundle && sources.is_stdlib(span))
+        });
+        self.stored(format, cards.map(|(id, _)| id))
     }
 
-    fn stored(&self, format: ExportFormat, is_wanted: impl Fn(Span) -> bool) -> Vec<u8> {
+    fn stored(&self, format: ExportFormat, cards: impl Iterator<Item = CardId>) -> Vec<u8> {
         let program = &self.catalog().program;
-        let cards = (0..program.cards.len() as u32).map(CardId);
-        let cards = cards.filter(|id| {
-            program[*id].role == CardRole::Card && is_wanted(program[*id].faces[0].span)
-        });
         let extent = if format == ExportFormat::Bundle { Extent::Whole } else { Extent::Used };
         bundle::encode(&bundle::export(program, self.sources(), cards, extent), format)
     }
@@ -112,9 +113,7 @@ impl Library {
 
     pub(crate) fn fingerprint_of(&self, card: CardId) -> u64 {
         let Compiled { catalog, sources, fingerprints, .. } = &*self.0;
-        let all = fingerprints
-            .get_or_init(|| catalog.program.cards.iter().map(|_| OnceLock::new()).collect());
-        *all[card.0 as usize].get_or_init(|| bundle::fingerprint(&catalog.program, sources, card))
+        *fingerprints.get(card.0, || bundle::fingerprint(&catalog.program, sources, card))
     }
 
     /// The limits that it was built with, which its games keep to.
@@ -129,7 +128,7 @@ impl Library {
 
     /// The name of every face of every card, sorted.
     pub fn card_names(&self) -> Vec<&str> {
-        self.catalog().card_names().into_iter().map(|name| &**name).collect()
+        self.catalog().card_names().iter().map(|name| &**name).collect()
     }
 
     /// A card's rules text, written from its script; `None` if no card goes by this name.
@@ -143,7 +142,7 @@ impl Library {
     #[doc(hidden)]
     pub fn rules_texts(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<RulesText> {
         let program = &self.catalog().program;
-        let cards = program.cards.iter().filter(|card| {
+        let cards = program.cards.early().iter().filter(|card| {
             card.role == CardRole::Card
                 && is_wanted(&self.sources().file(card.faces[0].span.file).name)
         });

@@ -8,6 +8,7 @@ mod event;
 mod external;
 mod facts;
 mod identity;
+mod list;
 mod mana;
 mod node;
 mod primitive;

@@ -1,5 +1,6 @@
 //! Everything that a set of scripts compiles to.
 
+use super::list::List;
 use super::{
     AbilityDef, CardDef, CardType, Cause, Counter, CounterName, EventKind, ExternDef, Facts, Field,
     FunctionDef, Intrinsic, KeywordDef, Node, Set, Subtype,
@@ -79,16 +80,16 @@ impl Vocabulary {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Program {
-    nodes: Vec<Node>,
-    spans: Vec<Span>,
-    facts: Vec<Facts>,
-    abilities: Vec<AbilityDef>,
+    nodes: List<Node>,
+    spans: List<Span>,
+    facts: List<Facts>,
+    abilities: List<AbilityDef>,
     /// A function is added before any call to it, which rules out recursion.
     pub functions: Vec<FunctionDef>,
     /// No keyword uses itself, directly or not.
     pub keywords: Vec<KeywordDef>,
     /// Cards, tokens and designations. Of two cards with one name, the earlier wins.
-    pub cards: Vec<CardDef>,
+    pub cards: List<CardDef>,
     pub externs: Vec<ExternDef>,
     pub intrinsics: Vec<Intrinsic>,
     pub subtypes: Vocabulary,
@@ -99,7 +100,7 @@ pub(crate) struct Program {
     pub events: Vocabulary,
     pub fields: Vocabulary,
     /// The names of links and marks, by `LinkId`.
-    pub links: Vec<String>,
+    pub links: List<String>,
     /// Every sound definition. One comes before those that it hides.
     pub signatures: Vec<super::Signature>,
     pub limits: crate::Limits,
@@ -116,13 +117,13 @@ pub(crate) struct Extent {
 impl Default for Program {
     fn default() -> Program {
         Program {
-            nodes: Vec::new(),
-            spans: Vec::new(),
-            facts: Vec::new(),
-            abilities: Vec::new(),
+            nodes: List::default(),
+            spans: List::default(),
+            facts: List::default(),
+            abilities: List::default(),
             functions: Vec::new(),
             keywords: Vec::new(),
-            cards: Vec::new(),
+            cards: List::default(),
             externs: Vec::new(),
             intrinsics: Vec::new(),
             subtypes: Vocabulary::new(Subtype::KNOWN),
@@ -131,7 +132,7 @@ impl Default for Program {
             causes: Vocabulary::new(Cause::KNOWN),
             events: Vocabulary::new(EventKind::KNOWN),
             fields: Vocabulary::new(Field::KNOWN),
-            links: Vec::new(),
+            links: List::default(),
             signatures: Vec::new(),
             limits: crate::Limits::DEFAULT,
         }
@@ -147,15 +148,29 @@ impl Program {
         NodeId(self.nodes.len() as u32 - 1)
     }
 
+    /// Gives a program whose new cards are in this one too.
+    pub fn share(&mut self) -> Program {
+        self.nodes.share();
+        self.spans.share();
+        self.facts.share();
+        self.abilities.share();
+        self.cards.share();
+        self.links.share();
+        let signatures = std::mem::take(&mut self.signatures);
+        let copy = self.clone();
+        self.signatures = signatures;
+        copy
+    }
+
     pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
     pub fn reserve(&mut self, nodes: usize, abilities: usize) {
-        self.nodes.reserve(nodes);
-        self.spans.reserve(nodes);
-        self.facts.reserve(nodes);
-        self.abilities.reserve(abilities);
+        self.nodes.early_mut().reserve(nodes);
+        self.spans.early_mut().reserve(nodes);
+        self.facts.early_mut().reserve(nodes);
+        self.abilities.early_mut().reserve(abilities);
     }
 
     pub fn extent(&self) -> Extent {
@@ -170,12 +185,12 @@ impl Program {
 
     /// Forgets the cards that were added since then. No definition may have been.
     pub fn truncate(&mut self, extent: Extent) {
-        self.nodes.truncate(extent.nodes);
-        self.spans.truncate(extent.nodes);
-        self.facts.truncate(extent.nodes);
-        self.abilities.truncate(extent.abilities);
-        self.cards.truncate(extent.cards);
-        self.links.truncate(extent.links);
+        self.nodes.early_mut().truncate(extent.nodes);
+        self.spans.early_mut().truncate(extent.nodes);
+        self.facts.early_mut().truncate(extent.nodes);
+        self.abilities.early_mut().truncate(extent.abilities);
+        self.cards.early_mut().truncate(extent.cards);
+        self.links.early_mut().truncate(extent.links);
     }
 
     /// A kind of event that differs from any other of its name, unless there are too many.

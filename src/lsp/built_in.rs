@@ -1,15 +1,14 @@
 //! Copies of the built-in scripts on disk, since an editor can open only a file.
 
-use crate::built_in::{samples, stdlib};
+use crate::built_in::{pool, stdlib};
 use crate::text::BUILT_IN;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs, io};
 
-static SCRIPTS: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
-    stdlib().into_iter().chain(samples()).map(|it| (it.name, it.text.into())).collect()
-});
+static SCRIPTS: LazyLock<Vec<(String, &str)>> =
+    LazyLock::new(|| stdlib().iter().chain(pool()).map(|it| (it.name.clone(), it.text)).collect());
 
 static CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
@@ -42,10 +41,12 @@ pub(super) fn on_disk(name: &str) -> io::Result<PathBuf> {
     let Some(within) = name.strip_prefix(BUILT_IN) else { return Ok(name.into()) };
     let wanted = FOLDER.join(within);
     let is_whole = |path: &Path, text: &str| fs::read(path).is_ok_and(|it| it == text.as_bytes());
-    if SCRIPTS.iter().any(|script| script.0 == name && is_whole(&wanted, &script.1)) {
+    if SCRIPTS.iter().any(|script| script.0 == name && is_whole(&wanted, script.1)) {
         return Ok(wanted);
     }
-    for (name, text) in SCRIPTS.iter() {
+    // A copy of the standard library is read as a whole, and a script of cards by itself.
+    let is_needed = |other: &str| other == name || other[BUILT_IN.len()..].starts_with("stdlib/");
+    for (name, text) in SCRIPTS.iter().filter(|script| is_needed(&script.0)) {
         let path = FOLDER.join(name.trim_start_matches(BUILT_IN));
         if !is_whole(&path, text) {
             write_read_only(&path, text).map_err(|cause| {

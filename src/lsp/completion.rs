@@ -122,7 +122,12 @@ pub(super) fn card_names(analysis: &Analysis, around: &str) -> Vec<Offer> {
         text: Some(format!("{around}{}{around}", escaped(name))),
         ..Offer::new(name, Icon::Value, Rank::Possible)
     };
-    analysis.index.cards.iter().map(|(name, _)| offer(&name.text)).collect()
+    let mut names = analysis.library.card_names();
+    // A card with an error is not in the library.
+    names.extend(analysis.index.cards.iter().map(|(name, _)| name.text.as_str()));
+    names.sort();
+    names.dedup();
+    names.into_iter().map(offer).collect()
 }
 
 fn defined(analysis: &Analysis, definition: &Definition, rank: Rank, is_called: bool) -> Offer {

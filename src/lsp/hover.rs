@@ -6,6 +6,7 @@ use super::symbol::{Found, Symbol};
 use super::words::{about_given, about_syntax};
 use super::workspace::{Analysis, Workspace};
 use crate::check::index::{Mention, Role};
+use crate::text::Span;
 use serde_json::{Value, json};
 
 /// The fence is longer than any run of backticks in the code.
@@ -37,14 +38,13 @@ fn about_name(analysis: &Analysis, name: &str, mention: &Mention) -> Option<(Str
     Some((code("card", &head), about.to_owned()))
 }
 
-fn about_card(analysis: &Analysis, at: usize) -> (String, String) {
-    let cards = &analysis.index.cards;
-    let (name, whole) = &cards[at];
-    let front = cards.iter().find(|card| card.1 == *whole).map_or(name, |card| &card.0);
+fn about_card(analysis: &Analysis, name: &str, whole: Span) -> (String, String) {
+    let catalog = analysis.library.catalog();
+    let front = catalog.find_face(name).map_or(name, |card| &catalog.program[card].faces[0].name);
     // Text with a gap would mislead, and the script is there to read.
-    let rules = analysis.library.rules_text(&front.text).filter(|it| it.gaps().next().is_none());
+    let rules = analysis.library.rules_text(front).filter(|it| it.gaps().next().is_none());
     let rules = rules.map(|it| it.to_string()).filter(|it| !it.is_empty());
-    let script = code("card", analysis.text(*whole).trim_end());
+    let script = code("card", analysis.text(whole).trim_end());
     match rules {
         Some(rules) => (code("text", &rules), script),
         None => (script, String::new()),
@@ -57,7 +57,7 @@ pub(super) fn hover(workspace: &Workspace, params: &Value) -> Answer {
     let lines = Lines::new(text);
     let about = match &found.symbol {
         Symbol::Name(mention) => about_name(&found.analysis, name, mention),
-        Symbol::Card(at) => Some(about_card(&found.analysis, *at)),
+        Symbol::Card(name, whole) => Some(about_card(&found.analysis, &name.text, *whole)),
         Symbol::Label(ranges) => {
             let line = text[lines.line(ranges[0].start).1..].split(['\n', '\r']).next();
             line.map(|line| (code("", line.trim()), String::new()))

@@ -62,13 +62,14 @@ pub(super) fn rename(workspace: &Workspace, params: &Value) -> Answer {
 fn spelling(found: &Found, wanted: &str) -> Answer<String> {
     let is_label = matches!(found.symbol, Symbol::Label(_));
     let taken = || Err(refusal(format!("the name `{wanted}` is taken")));
-    if let Symbol::Card(own) = found.symbol {
+    if let Symbol::Card(own, _) = &found.symbol {
         let (cards, folded) = (&found.analysis.index.cards, fold_name(wanted));
         if wanted.is_empty() || wanted.contains(char::is_control) || wanted.contains("//") {
             return Err(refusal("the name of a card's face is one line of text, with no `//`"));
         }
-        let clashes = cards.iter().any(|(other, _)| fold_name(&other.text) == folded);
-        let is_same = fold_name(&cards[own].0.text) == folded;
+        let clashes = cards.iter().any(|(other, _)| fold_name(&other.text) == folded)
+            || found.analysis.library.catalog().find_face(wanted).is_some();
+        let is_same = fold_name(&own.text) == folded;
         return if clashes && !is_same { taken() } else { Ok(escaped(wanted)) };
     }
     if !matches!(tokens(wanted, is_label)[..], [only] if only.kind == Kind::Word) {

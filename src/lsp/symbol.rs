@@ -3,10 +3,12 @@
 use super::built_in::is_built_in;
 use super::protocol::{Answer, Lines};
 use super::scenario::{self, Part};
+use super::tokens::escaped;
 use super::tokens::{Kind, Token, name_at, split_ranges, tokens};
 use super::words::{about_given, is_syntax};
 use super::workspace::{Analysis, Document, File, Workspace};
 use crate::check::index::{Mention, Role};
+use crate::syntax::ast::Name;
 use crate::text::{FileId, Span, fold_name};
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -15,7 +17,7 @@ use std::rc::Rc;
 pub(super) enum Symbol {
     Name(Mention),
     /// By its place in the index's cards.
-    Card(usize),
+    Card(Name, Span),
     /// A label of a scenario, wherever it is written. The declaration is first.
     Label(Vec<Range<usize>>),
     Syntax,
@@ -77,8 +79,19 @@ pub(super) fn card_at(
     offset: usize,
 ) -> Option<(Symbol, Range<usize>)> {
     let (name, range) = faces(token).into_iter().min_by_key(|face| offset > face.1.end)?;
-    let mut cards = analysis.index.cards.iter();
-    Some((Symbol::Card(cards.position(|card| fold_name(&card.0.text) == name)?), range))
+    let own = analysis.index.cards.iter().find(|card| fold_name(&card.0.text) == name);
+    let (name, whole) = own.cloned().or_else(|| built_in_face(analysis, &name))?;
+    Some((Symbol::Card(name, whole), range))
+}
+
+fn built_in_face(analysis: &Analysis, name: &str) -> Option<(Name, Span)> {
+    let catalog = analysis.library.catalog();
+    let faces = &catalog.program[catalog.find_face(name)?].faces;
+    let face = faces.iter().find(|face| fold_name(&face.name) == name)?;
+    let (written, file) = (format!("\"{}\"", escaped(&face.name)), face.span.file);
+    let start = face.span.start as usize + analysis.text(face.span).find(&written)?;
+    let span = Span::new(file, start, start + written.len());
+    Some((Name { text: face.name.to_string(), span }, faces[0].span))
 }
 
 /// Whether quotes hold a card's name, and not a wording, a folder or a token's name.
@@ -124,14 +137,14 @@ impl<'w> Found<'w> {
     pub fn declared(&self) -> Option<Span> {
         match &self.symbol {
             Symbol::Name(mention) => mention.declared,
-            Symbol::Card(at) => Some(self.analysis.index.cards[*at].0.span),
+            Symbol::Card(name, _) => Some(name.span),
             Symbol::Label(_) | Symbol::Syntax => None,
         }
     }
 
     fn card_name(&self) -> Option<String> {
-        let Symbol::Card(at) = self.symbol else { return None };
-        Some(fold_name(&self.analysis.index.cards[at].0.text))
+        let Symbol::Card(name, _) = &self.symbol else { return None };
+        Some(fold_name(&name.text))
     }
 
     fn in_script(&self, id: FileId) -> Vec<Range<usize>> {
@@ -159,7 +172,7 @@ impl<'w> Found<'w> {
         let (card, mut ranges) = (self.card_name(), Vec::new());
         for (token, part) in scenario::parts(text) {
             match (&self.symbol, part) {
-                (Symbol::Card(_), Part::Card) => {
+                (Symbol::Card(..), Part::Card) => {
                     let faces = faces(&token).into_iter();
                     ranges.extend(faces.filter(|it| Some(&it.0) == card.as_ref()).map(|it| it.1));
                 }

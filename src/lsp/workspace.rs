@@ -270,8 +270,10 @@ impl Analysis {
         self.library.sources().file(id)
     }
 
+    /// All but those of the card pool, which are not indexed.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
-        self.library.sources().files()
+        let sources = self.library.sources();
+        sources.files().filter(|(file, _)| !sources.is_pool(Span::new(*file, 0, 0)))
     }
 
     pub fn file_id(&self, name: &str) -> Option<FileId> {

@@ -29,16 +29,28 @@ pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>)
     split(file, text, layout::DEEPEST).map(|item| item.parse(diagnostics)).collect()
 }
 
+/// The sound items of some text that starts at this offset in a file.
+pub(crate) fn parse_part(file: FileId, offset: usize, text: &str) -> Vec<Item> {
+    let parse = |item: Unparsed| Unparsed { offset, ..item }.parse(&mut Vec::new());
+    split(file, text, layout::DEEPEST).map(parse).collect()
+}
+
 /// The items of a file, to be parsed when each is wanted. `deepest` limits their nesting.
 pub(crate) fn split(file: FileId, text: &str, deepest: usize) -> impl Iterator<Item = Unparsed> {
     let (cleaned, chunks) = layout::split(file, text, deepest);
     let cleaned = Rc::new(cleaned);
-    chunks.into_iter().map(move |chunk| Unparsed { file, cleaned: cleaned.clone(), chunk })
+    chunks.into_iter().map(move |chunk| Unparsed {
+        file,
+        offset: 0,
+        cleaned: cleaned.clone(),
+        chunk,
+    })
 }
 
 pub(crate) struct Unparsed {
     file: FileId,
-    /// The whole file.
+    /// Where `cleaned` starts in the file.
+    offset: usize,
     cleaned: Rc<String>,
     chunk: layout::Chunk,
 }
@@ -54,7 +66,7 @@ impl Unparsed {
 
     pub fn parse(mut self, diagnostics: &mut Vec<Diagnostic>) -> Item {
         let (fault, source) = (self.chunk.fault.take(), self.source());
-        let reader = Reader { file: self.file, offset: self.chunk.range.start };
+        let reader = Reader { file: self.file, offset: self.offset + self.chunk.range.start };
         let kind = fault.map_or_else(|| reader.read(source), Err).unwrap_or_else(|fault| {
             diagnostics.push(*fault);
             ItemKind::Broken(reader.defined_name(source))

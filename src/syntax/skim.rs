@@ -1,6 +1,7 @@
 //! Finds the items of a well laid out script, and the words in them, without parsing it.
 
 use super::layout::starts_item;
+use std::borrow::Cow;
 
 /// An item that starts a line, with whatever follows it up to the next.
 pub(crate) struct Skimmed<'t> {
@@ -81,4 +82,41 @@ pub(crate) fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
             }
         }
     })
+}
+
+/// A card of a formatted script, with whatever follows it up to the next.
+pub(crate) struct SkimmedCard<'t> {
+    pub start: usize,
+    pub text: &'t str,
+}
+
+pub(crate) fn cards(text: &str) -> impl Iterator<Item = SkimmedCard<'_>> {
+    let later = memchr::memmem::find_iter(text.as_bytes(), b"\ncard \"").map(|at| at + 1);
+    let mut starts = text.starts_with("card \"").then_some(0).into_iter().chain(later).peekable();
+    std::iter::from_fn(move || {
+        let start = starts.next()?;
+        Some(SkimmedCard { start, text: &text[start..starts.peek().map_or(text.len(), |it| *it)] })
+    })
+}
+
+impl<'t> SkimmedCard<'t> {
+    pub fn name(&self) -> Cow<'t, str> {
+        quoted(self.text.lines().next().unwrap_or_default())
+    }
+
+    pub fn second_name(&self) -> Option<Cow<'t, str>> {
+        let is_face = |line: &&str| {
+            let word = line.strip_prefix("  ").and_then(|line| line.split_once(" \""));
+            matches!(word, Some(("transforms" | "modal" | "split" | "adventure" | "omen", _)))
+        };
+        self.text.lines().find(is_face).map(quoted)
+    }
+}
+
+/// The first string of a line.
+fn quoted(line: &str) -> Cow<'_, str> {
+    let rest = line.split_once('"').map_or("", |(_, rest)| rest);
+    let is_end = |(at, _): &(usize, &str)| !rest[..*at].ends_with('\\');
+    let inner = &rest[..rest.match_indices('"').find(is_end).map_or(0, |(at, _)| at)];
+    if inner.contains('\\') { inner.replace('\\', "").into() } else { inner.into() }
 }

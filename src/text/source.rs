@@ -1,6 +1,7 @@
 //! Source files and spans of bytes within them.
 
 use super::Lines;
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 /// What the name of a built-in script starts with.
@@ -57,7 +58,7 @@ impl Span {
 #[derive(Debug)]
 pub(crate) struct SourceFile {
     pub name: String,
-    pub text: String,
+    pub text: Cow<'static, str>,
     has_text: bool,
     lines: OnceLock<Lines>,
 }
@@ -95,15 +96,19 @@ pub(crate) struct Sources(Vec<Arc<SourceFile>>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        self.push(name.into(), text.into(), true)
+        self.push(name.into(), Cow::Owned(text.into()), true)
+    }
+
+    pub fn add_built_in(&mut self, name: &str, text: &'static str) -> FileId {
+        self.push(name.to_owned(), Cow::Borrowed(text), true)
     }
 
     /// The spans of such a file are made by `Span::at_line`.
     pub fn add_without_text(&mut self, name: &str) -> FileId {
-        self.push(name.to_owned(), String::new(), false)
+        self.push(name.to_owned(), Cow::Borrowed(""), false)
     }
 
-    fn push(&mut self, name: String, text: String, has_text: bool) -> FileId {
+    fn push(&mut self, name: String, text: Cow<'static, str>, has_text: bool) -> FileId {
         self.0.push(Arc::new(SourceFile { name, text, has_text, lines: OnceLock::new() }));
         FileId(self.0.len() as u32 - 1)
     }
@@ -116,6 +121,11 @@ impl Sources {
     pub fn is_stdlib(&self, span: Span) -> bool {
         let name = self.file(span.file).name.strip_prefix(BUILT_IN);
         name.is_some_and(|path| path.starts_with("stdlib/"))
+    }
+
+    /// Whether it is in the built-in card pool.
+    pub fn is_pool(&self, span: Span) -> bool {
+        self.is_built_in(span) && !self.is_stdlib(span)
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {

@@ -8,13 +8,27 @@ use crate::ir::{
 };
 use crate::text::fold_name;
 use foldhash::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+/// Cards that join the program when they are first asked for. Names are folded.
+pub(crate) trait CardSource: std::fmt::Debug + Send + Sync {
+    fn find(&self, front_name: &str) -> Option<CardId>;
+
+    /// The name of the card that has this second face.
+    fn front_of(&self, second_name: &str) -> Option<&str>;
+
+    /// As printed, leaving out the cards whose front face `is_hidden`.
+    fn face_names(&self, is_hidden: &dyn Fn(&str) -> bool) -> Vec<Arc<str>>;
+}
 
 #[derive(Debug)]
 pub(crate) struct Catalog {
     pub program: Program,
     printed: Lazily<Printed>,
     by_name: HashMap<String, CardId>,
+    /// It gives way to the program's own cards.
+    pool: Option<Box<dyn CardSource>>,
+    names: OnceLock<Box<[Arc<str>]>>,
     // These are by node.
     pub(super) conditions: Lazily<Condition>,
     pub(super) sieves: Lazily<Sieve>,
@@ -30,10 +44,10 @@ struct Printed {
 }
 
 impl Catalog {
-    pub fn new(program: Program) -> Catalog {
+    pub fn new(program: Program, pool: Option<Box<dyn CardSource>>) -> Catalog {
         let (printed, mut by_name) = (Lazily::new(program.cards.len()), HashMap::default());
         by_name.reserve(program.cards.len());
-        for (id, card) in (0..).map(CardId).zip(&program.cards) {
+        for (id, card) in (0..).map(CardId).zip(program.cards.early()) {
             if card.role == CardRole::Card {
                 if card.faces.len() > 1 {
                     by_name.entry(fold_name(&card.full_name())).or_insert(id);
@@ -46,6 +60,8 @@ impl Catalog {
             program,
             printed,
             by_name,
+            pool,
+            names: OnceLock::new(),
             conditions: Lazily::new(nodes),
             sieves: Lazily::new(nodes),
             prices: Lazily::new(nodes),
@@ -72,20 +88,50 @@ impl Catalog {
 
     /// A card by its full name or its front face's, however that was typed.
     pub fn find_card(&self, name: &str) -> Option<CardId> {
-        self.by_name.get(&fold_name(name)).copied()
+        let name = fold_name(name);
+        self.by_name.get(&name).copied().or_else(|| {
+            let front = name.split(" // ").next().filter(|it| !self.by_name.contains_key(*it))?;
+            let card = self.pool.as_ref()?.find(front)?;
+            (front == name || fold_name(&self.program[card].full_name()) == name).then_some(card)
+        })
+    }
+
+    /// The same, by the name of either face.
+    pub fn find_face(&self, name: &str) -> Option<CardId> {
+        self.find_card(name).or_else(|| {
+            let name = fold_name(name);
+            let has_it = |card: &CardId| {
+                self.program[*card].faces.get(1).is_some_and(|face| fold_name(&face.name) == name)
+            };
+            let own = self.by_name.values().copied().filter(has_it).min();
+            own.or_else(|| self.find_card(self.pool.as_ref()?.front_of(&name)?).filter(has_it))
+        })
     }
 
     /// The name of every face of every card that can be found, sorted.
-    pub fn card_names(&self) -> Vec<&Arc<str>> {
-        let faces = self.by_name.values().flat_map(|card| &self.program[*card].faces);
-        let mut names: Vec<_> = faces.map(|face| &face.name).collect();
-        names.sort();
-        names.dedup();
-        names
+    pub fn card_names(&self) -> &[Arc<str>] {
+        self.names.get_or_init(|| {
+            let is_hidden = |name: &str| self.by_name.contains_key(name);
+            let mut names = self.pool.as_ref().map_or(Vec::new(), |it| it.face_names(&is_hidden));
+            let faces = self.by_name.values().flat_map(|card| &self.program[*card].faces);
+            names.extend(faces.map(|face| face.name.clone()));
+            names.sort_unstable();
+            names.dedup();
+            names.into()
+        })
+    }
+
+    /// Every card that can be found: the program's own in order, and then the pool's by name.
+    pub fn cards(&self) -> impl Iterator<Item = CardId> {
+        let own = self.program.cards.early();
+        let is_card = |card: &CardId| self.program[*card].role == CardRole::Card;
+        let pooled = self.card_names().iter().filter_map(|name| self.find_card(name));
+        let pooled = pooled.filter(|card| card.0 as usize >= own.len());
+        (0..own.len() as u32).map(CardId).filter(is_card).chain(pooled)
     }
 
     pub fn find_designation(&self, name: &str) -> Option<CardId> {
-        let position = self.program.cards.iter().rposition(|card| {
+        let position = self.program.cards.early().iter().rposition(|card| {
             matches!(card.role, CardRole::Designation { .. }) && &*card.faces[0].name == name
         });
         position.map(|index| CardId(index as u32))

@@ -8,17 +8,32 @@ type Page<T> = Box<[OnceLock<T>; PAGE]>;
 
 /// One value for each index. An unused part costs next to nothing, however large the library.
 #[derive(Debug)]
-pub(crate) struct Lazily<T>(Box<[OnceLock<Page<T>>]>);
+pub(crate) struct Lazily<T> {
+    pages: Box<[OnceLock<Page<T>>]>,
+    /// For what the program has gained since.
+    later: boxcar::Vec<OnceLock<Page<T>>>,
+}
 
 impl<T> Lazily<T> {
     pub fn new(len: usize) -> Lazily<T> {
-        Lazily((0..len.div_ceil(PAGE)).map(|_| OnceLock::new()).collect())
+        let pages = (0..len.div_ceil(PAGE)).map(|_| OnceLock::new()).collect();
+        Lazily { pages, later: boxcar::Vec::new() }
     }
 
     #[inline]
     pub fn get(&self, index: u32, make: impl FnOnce() -> T) -> &T {
         let index = index as usize;
         let blank = || Box::new(std::array::from_fn(|_| OnceLock::new()));
-        self.0[index / PAGE].get_or_init(blank)[index % PAGE].get_or_init(make)
+        let page = self.pages.get(index / PAGE).unwrap_or_else(|| self.later_page(index / PAGE));
+        page.get_or_init(blank)[index % PAGE].get_or_init(make)
+    }
+
+    fn later_page(&self, number: usize) -> &OnceLock<Page<T>> {
+        loop {
+            match self.later.get(number - self.pages.len()) {
+                Some(page) => return page,
+                None => _ = self.later.push(OnceLock::new()),
+            }
+        }
     }
 }

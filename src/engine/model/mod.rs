@@ -25,6 +25,7 @@ pub use decision::{Choice, Decision, Pick, Question, Way};
 pub(crate) use derived::*;
 pub(crate) use effect::*;
 pub(crate) use event::*;
+pub(crate) use lazy::Lazily;
 pub(crate) use object::*;
 pub(crate) use persistent::*;
 pub(crate) use player::*;

@@ -264,7 +264,7 @@ impl Engine<'_> {
                 subtypes.map(|(subtype, _)| Word::Subtype(*subtype)).collect()
             }
             Query::CardNames => {
-                self.catalog.card_names().into_iter().cloned().map(Value::Name).collect()
+                self.catalog.card_names().iter().cloned().map(Value::Name).collect()
             }
             Query::CouldBeginCasting => {
                 let values = self.eval_all(arguments, frame)?;

@@ -6,6 +6,7 @@ use crate::Limits;
 use crate::built_in::path_within_stdlib;
 use crate::bundle::is_compiled;
 use crate::check::index::Index;
+use crate::engine::{CardSource, Catalog};
 use crate::host::files::{RealPaths, read_at_most, real_path, start_of};
 use crate::host::functions::Functions;
 use crate::host::set;
@@ -42,7 +43,7 @@ impl Script {
     }
 }
 
-/// Gathers scripts in tiers. Where two tiers define a name, the earlier wins; the sample cards
+/// Gathers scripts in tiers. Where two tiers define a name, the earlier wins; the built-in cards
 /// come last.
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -204,7 +205,7 @@ impl LibraryBuilder {
         self
     }
 
-    /// Whether the sample cards are included. They are, unless this says otherwise.
+    /// Whether the built-in cards are included. They are, unless this says otherwise.
     pub fn samples(self, included: bool) -> Self {
         LibraryBuilder { without_samples: !included, ..self }
     }
@@ -255,11 +256,12 @@ impl LibraryBuilder {
     fn prepare(self, purpose: Purpose) -> (impl FnOnce() -> Library + use<>, Diagnostics) {
         let mut supplied = self.functions.clone();
         supplied.optional |= matches!(purpose, Purpose::Play(Some(_)));
-        let Compilation { program, sources, mut problems, .. } = self.compile(purpose);
+        let Compilation { program, sources, mut problems, pool, .. } = self.compile(purpose);
         let (functions, missing) = supplied.bind(&program);
         problems.extend(missing);
         let problems = Diagnostics::new(sources.clone(), problems);
-        (move || Library::new(program, sources, functions), problems)
+        let pool = pool.map(|pool| Box::new(pool) as Box<dyn CardSource>);
+        (move || Library::new(Catalog::new(program, pool), sources, functions), problems)
     }
 
     /// Finds every problem in the scripts that were added. It is faster than building, as it makes

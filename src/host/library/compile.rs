@@ -2,6 +2,7 @@
 
 use super::builder::{Content, LibraryBuilder, Script};
 use super::needed;
+use super::pool::Pool;
 use crate::Limits;
 use crate::built_in;
 use crate::bundle::{self, Linker, Stored};
@@ -25,6 +26,7 @@ pub(super) struct Compilation {
     pub program: Program,
     pub sources: Sources,
     pub problems: Vec<Diagnostic>,
+    pub pool: Option<Pool>,
     bundles: Vec<(FileId, Stored)>,
 }
 
@@ -34,8 +36,8 @@ impl LibraryBuilder {
         tiers.push(self.tier);
         let mut stdlib = built_in::stdlib();
         stdlib.retain(|script| !self.stdlib.contains_key(script.path));
-        let mut samples = if self.without_samples { Vec::new() } else { built_in::samples() };
-        let texts: Vec<_> = stdlib.iter().chain(&samples).map(|script| script.text).collect();
+
+        let texts: Vec<_> = stdlib.iter().map(|script| script.text).collect();
         let own = || tiers.iter().flatten().chain(self.stdlib.values()).filter_map(Script::text);
         let has_scripts = own().next().is_some() || !self.without_samples;
         let is_check = matches!(purpose, Purpose::Check);
@@ -47,11 +49,10 @@ impl LibraryBuilder {
         let mut next = |name| texts.next().map(|content| Script { name, content });
         let stdlib = stdlib.into_iter().filter_map(|it| Some((it.path.into(), next(it.name)?)));
         let stdlib: BTreeMap<_, _> = stdlib.chain(self.stdlib).collect();
-        let samples: Vec<_> = samples.drain(..).filter_map(|it| next(it.name)).collect();
 
         let mut all = Compilation::default();
         let stdlib = all.add(stdlib.into_values(), &self.limits);
-        let tiers = tiers.into_iter().chain([samples]).map(|tier| all.add(tier, &self.limits));
+        let tiers = tiers.into_iter().map(|tier| all.add(tier, &self.limits));
         let tiers: Vec<_> = tiers.filter(|tier| !tier.is_empty()).collect();
         all.program.limits = self.limits;
         // Compiling the standard library would take longer than loading most bundles does.
@@ -63,15 +64,24 @@ impl LibraryBuilder {
         if is_all_refused && matches!(purpose, Purpose::PlayIfSound) {
             return all;
         }
+        let mut compiler = None;
         if all.program.signatures.is_empty() {
             let index = if let Purpose::Play(index) = purpose { index } else { None };
             let unread = is_check.then_some(&unread[..]);
-            let options = Options { index, lints: Some(&self.levels), limits: self.limits, unread };
+            let later = (!is_check && !self.without_samples).then_some(&mut compiler);
+            let options =
+                Options { index, lints: Some(&self.levels), limits: self.limits, unread, later };
             let (program, problems) = check::compile(&all.sources, &stdlib, &tiers, options);
             all.program = program;
             all.problems.extend(problems);
         }
         all.link(all.bundles.len());
+        all.pool = compiler.and_then(|mut compiler| {
+            compiler.add_to(&mut all.program);
+            let files =
+                built_in::pool().iter().map(|it| all.sources.add_built_in(&it.name, it.text));
+            Some(Pool::new(compiler, files.min()?))
+        });
         for (name, span) in self.missing_sets {
             let found = all.sources.files().find(|(_, it)| it.name == name);
             all.problems.extend(found.map(|(file, _)| {
@@ -120,10 +130,11 @@ impl Compilation {
         if count == 0 {
             return;
         }
-        let Compilation { program, sources, problems, bundles } = self;
+        let Compilation { program, sources, problems, bundles, .. } = self;
         let has_stdlib = !program.signatures.is_empty();
         let first_card = program.cards.iter().position(|card| card.role == CardRole::Card);
-        let present = program.cards.split_off(first_card.unwrap_or(program.cards.len()));
+        let first_card = first_card.unwrap_or(program.cards.len());
+        let present = program.cards.early_mut().split_off(first_card);
         let mut cards: Vec<_> = present.into_iter().map(|card| (None, card)).collect();
         let mut linker = Linker::default();
         for (file, stored) in bundles.drain(..count) {
@@ -141,6 +152,6 @@ impl Compilation {
                 (sources.is_stdlib(span), !is_first, from.unwrap_or(span.file))
             });
         }
-        program.cards.extend(cards.into_iter().map(|(_, card)| card));
+        program.cards.early_mut().extend(cards.into_iter().map(|(_, card)| card));
     }
 }

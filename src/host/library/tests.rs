@@ -9,7 +9,7 @@ use crate::{Decklist, Game, Limits, Setup};
 
 #[test]
 fn skimming_finds_every_built_in_definition() {
-    for script in built_in::stdlib().into_iter().chain(built_in::samples()) {
+    for script in built_in::stdlib() {
         let parsed = syntax::parse(FileId(0), script.text, &mut Vec::new());
         let skimmed: Vec<_> = skim::items(script.text).collect();
         assert_eq!(skimmed.len(), parsed.len(), "{}", script.name);

@@ -220,7 +220,7 @@ pub(super) fn is_made_in_play(name: &str) -> bool {
 /// Fails on a name that no card or token could have, which is most likely a slip.
 pub(super) fn known_name(game: &Game, name: &Name) -> Tried {
     let (catalog, wanted) = (game.library().catalog(), fold_name(&name.text));
-    let is_known = catalog.find_card(&name.text).is_some()
+    let is_known = catalog.find_face(&name.text).is_some()
         || is_made_in_play(&wanted)
         || catalog.program.names().any(|known| fold_name(known) == wanted)
         || every_object(game).any(|id| is_named(game, id, &name.text));
@@ -230,7 +230,7 @@ pub(super) fn known_name(game: &Game, name: &Name) -> Tried {
 pub(super) fn unknown_card(catalog: &Catalog, name: &Name) -> Box<Failure> {
     let names = catalog.card_names();
     let failure = Failure::new(Kind::UnknownCard, name.span, format!("unknown card `{name}`"));
-    match suggest(&name.text, names.iter().map(|name| &***name)) {
+    match suggest(&name.text, names.iter().map(|name| &**name)) {
         Some(face) if fold_name(face) == fold_name(&name.text) => {
             failure.help("a card with several faces is set up by its front face or its full name")
         }

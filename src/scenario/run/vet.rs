@@ -107,6 +107,7 @@ impl Vetter<'_> {
     fn could_name_an_object(&self, name: &str) -> bool {
         let (name, program) = (fold_name(name), &self.library.catalog().program);
         names::is_made_in_play(&name)
+            || self.library.catalog().find_face(&name).is_some()
             || self.known.get_or_init(|| program.names().map(fold_name).collect()).contains(&name)
     }
 }

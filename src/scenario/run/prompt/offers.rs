@@ -103,15 +103,7 @@ impl Playthrough {
     /// The script that defines a card.
     pub fn script_of(&self, card: &str) -> Option<String> {
         let library = self.game.library();
-        let wanted = crate::text::fold_name(card);
-        let catalog = library.catalog();
-        let has_face = |def: &&crate::ir::CardDef| {
-            def.faces.iter().any(|face| crate::text::fold_name(&face.name) == wanted)
-        };
-        let def = catalog
-            .find_card(card)
-            .map(|id| &catalog.program[id])
-            .or_else(|| catalog.program.cards.iter().find(has_face))?;
+        let def = &library.catalog().program[library.catalog().find_face(card)?];
         let mut faces: Vec<_> =
             def.faces.iter().map(|face| library.sources().text(face.span)).collect();
         faces.dedup();
