@@ -25,6 +25,9 @@ pub struct Import {
     /// The folder for the scripts, one file to a card
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Write many cards to a file, in place of the whole pool that DIR holds
+    #[arg(long)]
+    pool: bool,
     #[command(flatten)]
     cards: Cards,
     /// Write for people, or one JSON object
@@ -40,9 +43,16 @@ impl Import {
         let files = DataFiles::open(&self.files)?;
         // Scripts that are written into a set can use its definitions.
         let set = set_files(&self.output)?.into_iter().next().unwrap_or_default();
-        let mut importer =
-            Importer::new(self.cards.gather(Library::builder(), &set)?, &self.output)?;
+        let definitions = self.cards.gather(Library::builder(), &set)?;
+        let mut importer = match self.pool {
+            true => Importer::pool(definitions, &self.output)?,
+            false => Importer::new(definitions, &self.output)?,
+        };
         let read = files.read(|name, file| Ok(importer.read(name, file)?));
+        if self.pool && read.is_err() {
+            // A part of the cards must not take the place of them all.
+            return read.map(|()| false);
+        }
         let finished = importer.finish();
         read?;
         let report = finished?;

@@ -128,15 +128,15 @@ impl Folder {
     }
 }
 
-fn replace(path: &Path, text: &str) -> Result<(), ImportError> {
+pub(super) fn replace(path: &Path, text: &str) -> Result<(), ImportError> {
     write_file(path, text.as_bytes()).map_err(|cause| ImportError::Write(path.to_owned(), cause))
 }
 
-fn read(path: &Path) -> Result<String, ImportError> {
+pub(super) fn read(path: &Path) -> Result<String, ImportError> {
     fs::read(path).map(|bytes| decode(&bytes)).map_err(|cause| unreadable(path, &cause))
 }
 
-fn unreadable(path: &Path, cause: &io::Error) -> ImportError {
+pub(super) fn unreadable(path: &Path, cause: &io::Error) -> ImportError {
     ImportError::Read { file: path.display().to_string(), cause: cause.to_string() }
 }
 

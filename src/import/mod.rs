@@ -1,11 +1,12 @@
 //! Turns printed cards into scripts: all of a card, or none of it.
 //!
 //! `read` streams cards out of a file, `script` writes each one, `batch` has the checker look at
-//! many at once, and `folder` saves those that pass.
+//! many at once, and `folder` or `pool` saves those that pass.
 
 mod batch;
 mod folder;
 mod indent;
+mod pool;
 mod printed;
 mod read;
 mod report;
@@ -20,8 +21,12 @@ pub use report::{Blocker, ImportError, ImportReport, LeftOut};
 pub(crate) use script::abilities_as_card;
 
 use crate::host::LibraryBuilder;
+use crate::text::fold_name;
 use batch::Translator;
 use folder::{Folder, Saved};
+use pool::Pool;
+use report::Stop;
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -47,9 +52,16 @@ pub struct Importer {
 
 struct Work {
     translator: Translator,
-    folder: Folder,
+    output: Output,
     waiting: Vec<PrintedCard>,
+    /// The folded names of the cards that have a script.
+    names: HashSet<String>,
     report: ImportReport,
+}
+
+enum Output {
+    Folder(Folder),
+    Pool(Pool),
 }
 
 impl Importer {
@@ -60,10 +72,25 @@ impl Importer {
     ///
     /// A definition has an error, or the folder cannot be read.
     pub fn new(definitions: LibraryBuilder, folder: &Path) -> Result<Importer, ImportError> {
+        Importer::writing(definitions, Output::Folder(Folder::open(folder)?))
+    }
+
+    /// The same, with many cards to a file. Only [`Importer::finish`] writes, and it replaces the
+    /// whole pool that is in the folder: do not call it after an error.
+    ///
+    /// # Errors
+    ///
+    /// A definition has an error.
+    pub fn pool(definitions: LibraryBuilder, folder: &Path) -> Result<Importer, ImportError> {
+        Importer::writing(definitions, Output::Pool(Pool::new(folder)))
+    }
+
+    fn writing(definitions: LibraryBuilder, output: Output) -> Result<Importer, ImportError> {
         let work = Work {
             translator: Translator::new(definitions).map_err(ImportError::Definitions)?,
-            folder: Folder::open(folder)?,
+            output,
             waiting: Vec::new(),
+            names: HashSet::new(),
             report: ImportReport::default(),
         };
         Ok(Importer { reader: CardReader::default(), work })
@@ -88,8 +115,11 @@ impl Importer {
     pub fn finish(self) -> Result<ImportReport, ImportError> {
         let Importer { reader, mut work } = self;
         let flushed = reader.finish(&mut |card| work.take(card)).and_then(|()| work.flush());
-        let closed = work.folder.close();
-        flushed.and(closed).map(|()| work.report)
+        match &mut work.output {
+            Output::Folder(folder) => flushed.and(folder.close())?,
+            Output::Pool(pool) => work.report.written = flushed.and_then(|()| pool.write())?,
+        }
+        Ok(work.report)
     }
 }
 
@@ -102,18 +132,30 @@ impl Work {
     fn flush(&mut self) -> Result<(), ImportError> {
         let cards = std::mem::take(&mut self.waiting);
         for (card, script) in cards.iter().zip(self.translator.scripts(&cards)) {
+            let name = card.distinct_name();
+            // The check sees only the namesakes within one batch.
+            let script = script.and_then(|script| match self.names.insert(fold_name(&name)) {
+                true => Ok(script),
+                false => Err(Stop::Frame("another card has its name".to_owned())),
+            });
             match script {
-                Ok(script) => {
-                    match self.folder.save(&card.distinct_name(), &script)? {
-                        Saved::Written => self.report.written += 1,
-                        Saved::Unchanged => {}
-                        Saved::Edited(path) => self.report.kept.push(path),
-                    }
-                    self.report.imported += 1;
-                }
+                Ok(script) => self.save(&name, script)?,
                 Err(stop) => self.report.left_out.push(LeftOut::new(card.name(), stop)),
             }
         }
+        Ok(())
+    }
+
+    fn save(&mut self, name: &str, script: String) -> Result<(), ImportError> {
+        match &mut self.output {
+            Output::Folder(folder) => match folder.save(name, &script)? {
+                Saved::Written => self.report.written += 1,
+                Saved::Unchanged => {}
+                Saved::Edited(path) => self.report.kept.push(path),
+            },
+            Output::Pool(pool) => pool.add(name, script),
+        }
+        self.report.imported += 1;
         Ok(())
     }
 }

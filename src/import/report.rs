@@ -15,7 +15,7 @@ const RANKED_WORDS: usize = 4;
 pub struct ImportReport {
     /// The number of cards that were read whole, and have a script in the folder.
     pub imported: usize,
-    /// How many of those scripts are new or have changed.
+    /// How many of those scripts are new or have changed; for a pool, how many files.
     pub written: usize,
     /// Those of the scripts that a person has written or edited, and that were left alone.
     pub kept: Vec<PathBuf>,
