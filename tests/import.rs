@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -72,4 +73,57 @@ fn a_pool_replaces_only_its_own_files_and_only_with_all_of_the_cards() {
     assert_eq!(import(folder, &oxen(&["Moss Ox"], "Haste"), "--pool").0, 0);
     assert_eq!(file_names(folder), ["mo.card", "ze.card"]);
     assert!(written(folder)["mo.card"].contains("haste"));
+}
+
+/// A Scryfall record as an MTGJSON set, whose type follows its cards.
+fn as_mtgjson(record: &Value) -> Value {
+    let faces = record["card_faces"].as_array().cloned().unwrap_or_else(|| vec![record.clone()]);
+    let card = |face: &Value| {
+        let face_name = record.get("card_faces").map(|_| &face["name"]);
+        json!({
+            "name": record["name"], "faceName": face_name, "layout": record["layout"],
+            "promoTypes": record["promo_types"], "manaCost": face["mana_cost"],
+            "type": face["type_line"], "text": face["oracle_text"],
+            "power": face["power"], "toughness": face["toughness"],
+        })
+    };
+    let cards: Vec<_> = faces.iter().map(card).collect();
+    json!({ "cards": cards, "name": "Moss", "type": record["set_type"] })
+}
+
+fn assert_the_real_card_wins(other: &Value, real: &Value) {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let files = [
+        ("other", other),
+        ("real", real),
+        ("a", &json!([other, real])),
+        ("b", &json!([real, other])),
+    ];
+    for (name, data) in files {
+        fs::write(folder.join(name), data.to_string()).unwrap();
+    }
+    run(folder, "import real -o out");
+    let expected = written(folder);
+    for files in ["a", "b", "other real", "real other"] {
+        fs::remove_dir_all(folder.join("out")).unwrap();
+        let (_, said) = run(folder, &format!("import {files} -o out"));
+        assert!(said.starts_with("1 card: 1 imported"), "{files}: {said}\n{other}");
+        assert_eq!(written(folder), expected, "{files}: {other}");
+        let oracles = files.replace(' ', " --oracle ");
+        let (status, said) = run(folder, &format!("check out --oracle {oracles}"));
+        assert_eq!(status, 0, "{files}: {said}");
+    }
+}
+
+#[test]
+fn the_real_card_wins_over_any_other_record_of_its_name() {
+    for path in cardscript::find_files(Path::new("tests/faults/card-data"), "json").unwrap() {
+        let records: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        assert_the_real_card_wins(&records[0], &records[1]);
+        assert_the_real_card_wins(&as_mtgjson(&records[0]), &as_mtgjson(&records[1]));
+    }
+    let atomic = |name: &str, kind: &str, legalities: Value| json!({ "name": name, "type": kind, "layout": "normal", "legalities": legalities });
+    let real = atomic("Moss Vale", "Land - Desert", json!({ "vintage": "Banned" }));
+    assert_the_real_card_wins(&atomic("MOSS VALE", "Land", json!({})), &real);
 }

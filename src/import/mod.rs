@@ -114,7 +114,8 @@ impl Importer {
     /// A script cannot be written.
     pub fn finish(self) -> Result<ImportReport, ImportError> {
         let Importer { reader, mut work } = self;
-        let flushed = reader.finish(&mut |card| work.take(card)).and_then(|()| work.flush());
+        let taken = reader.held_back().into_iter().try_for_each(|card| work.take(card));
+        let flushed = taken.and_then(|()| work.flush());
         match &mut work.output {
             Output::Folder(folder) => flushed.and(folder.close())?,
             Output::Pool(pool) => work.report.written = flushed.and_then(|()| pool.write())?,

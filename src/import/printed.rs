@@ -2,6 +2,8 @@
 
 use crate::ir::{Color, Layout, Set};
 
+pub(super) const MISSING_FACE: &str = "one of its faces is not in the file";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PrintedCard {
     /// Never empty.

@@ -25,7 +25,9 @@ use crate::syntax::ast::{Item, ItemKind, Line, LineKind};
 use crate::text::{BUILT_IN, Diagnostic, Diagnostics, Span, fold_name};
 use frame::Frame;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::Read;
+use std::sync::Arc;
 
 /// Printed cards, to compare scripts with.
 ///
@@ -43,7 +45,10 @@ use std::io::Read;
 #[derive(Default)]
 pub struct Oracle {
     /// By the folded full name and, where that is free, the front face's.
-    cards: HashMap<String, std::sync::Arc<PrintedCard>>,
+    cards: HashMap<String, Arc<PrintedCard>>,
+    /// The names among those that a real card in a later file would take over.
+    provisional: Vec<String>,
+    reader: CardReader,
 }
 
 /// What a comparison found.
@@ -90,25 +95,33 @@ struct Claim {
 
 impl Oracle {
     /// Adds the cards of a file that [`Importer::read`](crate::Importer::read) would take. Of two
-    /// cards with one name, the first is kept.
+    /// cards with one name, a real one is kept, and otherwise the first.
     ///
     /// # Errors
     ///
     /// The file is damaged, or holds no card.
     pub fn read(&mut self, name: &str, file: impl Read) -> Result<(), ImportError> {
-        let mut add = |card: PrintedCard| {
-            let card = std::sync::Arc::new(card);
-            for name in [card.name(), card.faces[0].name.clone()] {
-                let known = self.cards.entry(fold_name(&name)).or_insert_with(|| card.clone());
-                if known.name() != name && card.name() == name {
-                    *known = card.clone();
-                }
+        for name in self.provisional.drain(..) {
+            self.cards.remove(&name);
+        }
+        let cards = &mut self.cards;
+        let read = self.reader.read(name, file, &mut |card| {
+            let (whole, card) = (fold_name(&card.name()), Arc::new(card));
+            cards.entry(fold_name(&card.faces[0].name)).or_insert_with(|| card.clone());
+            if cards.get(&whole).is_none_or(|known| fold_name(&known.name()) != whole) {
+                cards.insert(whole, card);
             }
             Ok(())
-        };
-        let mut reader = CardReader::default();
-        reader.read(name, file, &mut add)?;
-        reader.finish(&mut add)
+        });
+        for card in self.reader.held_back().into_iter().map(Arc::new) {
+            for name in [fold_name(&card.name()), fold_name(&card.faces[0].name)] {
+                if let Entry::Vacant(free) = self.cards.entry(name) {
+                    self.provisional.push(free.key().clone());
+                    free.insert(card.clone());
+                }
+            }
+        }
+        read
     }
 
     /// Whether [`Oracle::compare`] could find anything in the scripts that a check has read.

@@ -13,14 +13,16 @@ use std::io::{self, BufReader, Read};
 /// No key or value is near this size, so one that passes it is not kept in memory.
 const MOST_VALUE_BYTES: usize = 8 << 20;
 
+/// No real set is near this size, so the cards of a longer list do not wait for its end.
+const MOST_IN_A_SET: usize = 10_000;
+
 /// Members that hold things with a name and a type that are not the file's cards, or that are
 /// large and hold nothing of use.
-const PASSED_OVER: [&str; 12] = [
+const PASSED_OVER: [&str; 11] = [
     "all_parts",
     "foreignData",
     "identifiers",
     "image_uris",
-    "legalities",
     "prices",
     "purchaseUrls",
     "purchase_uris",
@@ -45,7 +47,7 @@ pub(super) fn read(text: impl Read, take: &mut dyn FnMut(Record) -> bool) -> Res
     let unclaimed = Cell::new(0);
     let text = BufReader::with_capacity(1 << 16, Metered { text, unclaimed: &unclaimed });
     let mut json = serde_json::Deserializer::from_reader(text);
-    let mut walk = Walk { take, unclaimed: &unclaimed };
+    let mut walk = Walk { take, unclaimed: &unclaimed, in_set: None };
     // `end` fails while a value follows, and leaves it unread.
     while let Err(error) = json.end() {
         let walked = if error.is_io() { Err(error) } else { (&mut walk).deserialize(&mut json) };
@@ -79,6 +81,47 @@ impl<R: Read> Read for Metered<'_, R> {
 struct Walk<'a> {
     take: &'a mut dyn FnMut(Record) -> bool,
     unclaimed: &'a Cell<usize>,
+    /// The cards of the set that is being read. They wait for its type, which can come after them.
+    in_set: Option<Vec<Record>>,
+}
+
+impl Walk<'_> {
+    /// Fills in an object's own record and, if it is a set, its cards.
+    fn read_members<'de, A: MapAccess<'de>>(
+        &mut self,
+        mut members: A,
+        record: &mut Record,
+        cards: &mut Vec<Record>,
+    ) -> Result<(), A::Error> {
+        let mut key = String::new();
+        while members.next_key_seed(Key(&mut key))?.is_some() {
+            if Record::KEYS.contains(&key.as_str()) {
+                record.set(&key, members.next_value::<Value>()?);
+            } else if PASSED_OVER.contains(&key.as_str()) {
+                members.next_value::<IgnoredAny>()?;
+            } else if key == "cards" && self.in_set.is_none() {
+                self.in_set = Some(Vec::new());
+                let read = members.next_value_seed(&mut *self);
+                cards.extend(self.in_set.take().unwrap_or_default());
+                read?;
+            } else {
+                members.next_value_seed(&mut *self)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn give<E: de::Error>(&mut self, card: Record) -> Result<(), E> {
+        let goes_on = match &mut self.in_set {
+            Some(cards) => {
+                cards.push(card);
+                cards.len() < MOST_IN_A_SET
+                    || std::mem::take(cards).into_iter().all(&mut *self.take)
+            }
+            None => (self.take)(card),
+        };
+        if goes_on { Ok(()) } else { Err(E::custom("stopped")) }
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Walk<'_> {
@@ -116,24 +159,19 @@ impl<'de> Visitor<'de> for &mut Walk<'_> {
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let (mut record, mut key) = (Record::default(), String::new());
-        while members.next_key_seed(Key(&mut key))?.is_some() {
-            if Record::KEYS.contains(&key.as_str()) {
-                record.set(&key, members.next_value::<Value>()?);
-            } else if PASSED_OVER.contains(&key.as_str()) {
-                members.next_value::<IgnoredAny>()?;
-            } else {
-                members.next_value_seed(&mut *self)?;
-            }
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
+        let (mut record, mut cards) = (Record::default(), Vec::new());
+        let read = self.read_members(members, &mut record, &mut cards);
+        // The cards before any damage still count.
+        for mut card in cards {
+            card.place_in(&record);
+            self.give::<A::Error>(card)?;
         }
+        read?;
         if let Some(details) = record.error() {
             return Err(de::Error::custom(format!("it is an error from Scryfall (\"{details}\")")));
         }
-        if record.is_card() && !(self.take)(record) {
-            return Err(de::Error::custom("stopped"));
-        }
-        Ok(())
+        if record.is_card() { self.give(record) } else { Ok(()) }
     }
 }
 

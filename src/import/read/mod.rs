@@ -1,16 +1,19 @@
 //! Streams the cards out of files, whatever their format, and gives each card once.
 
 mod json;
+mod namesakes;
 mod plain;
 mod record;
+mod standing;
 
 use super::printed::PrintedCard;
 use super::report::ImportError;
-use crate::text::{detect_encoding, fold_name};
+use crate::text::detect_encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use namesakes::Namesakes;
 use record::{Halves, Record};
-use std::collections::{BTreeMap, HashSet};
+use standing::Standing;
 use std::io::{self, Cursor, Read};
 
 /// How much of a file's start tells its encoding and its format.
@@ -21,11 +24,8 @@ type Sink<'a> = dyn FnMut(PrintedCard) -> Result<(), ImportError> + 'a;
 
 #[derive(Default)]
 pub(crate) struct CardReader {
-    /// The folded names of the cards that have been given.
-    given: HashSet<Box<str>>,
+    namesakes: Namesakes,
     halves: Halves,
-    /// Joke and playtest cards wait until the end, as some have the name of a real card.
-    jokes: BTreeMap<String, PrintedCard>,
 }
 
 impl CardReader {
@@ -38,10 +38,12 @@ impl CardReader {
         let fault = |cause: String| ImportError::Read { file: name.to_owned(), cause };
         let (head, text) = open(file).map_err(|cause| fault(cause.to_string()))?;
         let count = if json::is_json(&head) {
-            let (mut count, mut failure) = (0, None);
+            let (mut count, mut failure) = (0, None::<ImportError>);
             let read = json::read(text, &mut |record| {
                 count += 1;
-                failure = self.take_record(record, sink).err();
+                if failure.is_none() {
+                    failure = self.take_record(record, sink).err();
+                }
                 failure.is_none()
             });
             failure.map_or(read.map_err(fault), Err)?;
@@ -49,7 +51,7 @@ impl CardReader {
         } else {
             let cards = plain::read(&whole(text).map_err(|cause| fault(cause.to_string()))?);
             let count = cards.len();
-            cards.into_iter().try_for_each(|card| self.give(card, sink))?;
+            cards.into_iter().try_for_each(|card| self.give(card, Standing::Real, sink))?;
             count
         };
         if count == 0 {
@@ -60,28 +62,30 @@ impl CardReader {
         Ok(())
     }
 
-    /// Gives the cards that were waiting for a better printing.
-    pub fn finish(mut self, sink: &mut Sink) -> Result<(), ImportError> {
-        let jokes = std::mem::take(&mut self.jokes).into_values();
-        let halves = std::mem::take(&mut self.halves).unmatched();
-        jokes.chain(halves).try_for_each(|card| self.give(card, sink))
+    /// The cards that were held back for a better record of their name, and have had none so far.
+    pub fn held_back(&self) -> Vec<PrintedCard> {
+        self.namesakes.unopposed(self.halves.unmatched())
     }
 
     fn take_record(&mut self, record: Record, sink: &mut Sink) -> Result<(), ImportError> {
-        if self.given.contains(fold_name(record.card_name()).as_str()) {
+        if self.namesakes.has_met(record.card_name()) {
             return Ok(());
         }
-        let is_joke = record.is_joke;
-        match record.into_card(&mut self.halves) {
-            Some(card) if is_joke => _ = self.jokes.entry(card.name()).or_insert(card),
-            Some(card) => self.give(card, sink)?,
-            None => {}
-        }
-        Ok(())
+        let standing = record.standing;
+        let card = record.into_card(&mut self.halves);
+        card.map_or(Ok(()), |card| self.give(card, standing, sink))
     }
 
-    fn give(&mut self, card: PrintedCard, sink: &mut Sink) -> Result<(), ImportError> {
-        if self.given.insert(fold_name(&card.name()).into()) { sink(card) } else { Ok(()) }
+    fn give(
+        &mut self,
+        card: PrintedCard,
+        standing: Standing,
+        sink: &mut Sink,
+    ) -> Result<(), ImportError> {
+        match self.namesakes.admit(card, standing) {
+            Some(card) => sink(card),
+            None => Ok(()),
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Makes cards of the JSON objects of Scryfall, which nests a card's faces, and of MTGJSON, which
 //! has an object for each face.
 
-use crate::import::printed::{PrintedCard, PrintedFace};
+use super::standing::Standing;
+use crate::import::printed::{MISSING_FACE, PrintedCard, PrintedFace};
 use crate::import::tidy;
 use crate::ir::{Color, Layout, Set};
 use serde_json::Value;
@@ -9,7 +10,7 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
 pub(super) struct Record {
-    pub is_joke: bool,
+    pub standing: Standing,
     /// For one face of several, its `name` is that of the whole card.
     face: PrintedFace,
     face_name: Option<String>,
@@ -30,19 +31,22 @@ pub(super) struct Record {
 
 impl Record {
     #[rustfmt::skip]
-    pub const KEYS: [&str; 23] = [
+    pub const KEYS: [&str; 26] = [
         "card_faces", "colorIndicator", "color_indicator", "colors", "defense", "details",
-        "faceName", "isFunny", "layout", "loyalty", "manaCost", "mana_cost", "name", "names",
-        "object", "oracle_text", "power", "set_type", "text", "toughness", "type", "type_line",
-        "types",
+        "faceName", "isFunny", "layout", "legalities", "loyalty", "manaCost", "mana_cost", "name",
+        "names", "object", "oracle_text", "power", "promoTypes", "promo_types", "set_type", "text",
+        "toughness", "type", "type_line", "types",
     ];
 
     pub fn set(&mut self, key: &str, value: Value) {
-        let is_shared = ["name", "type", "object", "details", "set_type", "text", "colors"];
+        self.standing = self.standing.max(Standing::of_member(key, &value));
+        if ["legalities", "promoTypes", "promo_types", "set_type"].contains(&key) {
+            return;
+        }
+        let is_shared = ["name", "type", "object", "details", "text", "colors"];
         self.is_like_a_card |= !is_shared.contains(&key);
         match (key, value) {
-            (_, Value::Null) | ("types", _) => {}
-            ("isFunny", value) => self.is_joke = value == true,
+            (_, Value::Null) | ("isFunny" | "types", _) => {}
             ("card_faces", Value::Array(faces)) => {
                 self.faces = faces.into_iter().map(face).collect()
             }
@@ -74,9 +78,13 @@ impl Record {
             "object" => self.object = text.trim().to_lowercase(),
             "layout" => self.layout = text,
             "details" => self.details = text,
-            "set_type" => self.is_joke = text == "funny",
             _ => self.faulty = Some(key.to_owned()),
         }
+    }
+
+    /// In MTGJSON, only the set around a card says what kind of set it is.
+    pub fn place_in(&mut self, set: &Record) {
+        self.standing = self.standing.max(Standing::of_set_type(&set.face.type_line));
     }
 
     pub fn error(&self) -> Option<&str> {
@@ -102,7 +110,9 @@ impl Record {
     /// Nothing, for what is no card (a token, an emblem) and for a face that awaits the other.
     pub fn into_card(mut self, halves: &mut Halves) -> Option<PrintedCard> {
         let layout = std::mem::take(&mut self.layout);
-        if ["token", "double_faced_token", "emblem", "art_series"].contains(&layout.as_str())
+        let no_cards = ["token", "double_faced_token", "emblem", "art_series", "front_card"];
+        if no_cards.contains(&layout.as_str())
+            || ["Card", "Card // Card"].contains(&self.face.type_line.as_str())
             || self.face.type_line.starts_with("Token")
         {
             return None;
@@ -206,34 +216,33 @@ fn assemble(layout: &str, mut records: Vec<Record>) -> Option<PrintedCard> {
     Some(PrintedCard { faces, layout })
 }
 
-const MISSING_FACE: &str = "one of its faces is not in the file";
-
-/// The faces that have been met without the rest of their card, by the card's name.
+/// The faces that have been met without the rest of their card, by the card's name. Its standing
+/// keeps a real card's faces apart from those of a namesake.
 #[derive(Default)]
-pub(super) struct Halves(BTreeMap<String, Vec<Record>>);
+pub(super) struct Halves(BTreeMap<(String, Standing), Vec<Record>>);
 
 impl Halves {
     /// All the faces in order, if this was the last.
     fn join(&mut self, face_name: String, mut record: Record) -> Option<Vec<Record>> {
         let whole = std::mem::replace(&mut record.face.name, tidy::name(&face_name));
-        let whole = tidy::name(&whole);
-        let mut met = self.0.remove(&whole).unwrap_or_default();
+        let card = (tidy::name(&whole), record.standing);
+        let mut met = self.0.remove(&card).unwrap_or_default();
         if met.iter().all(|it| it.face.name != record.face.name) {
             met.push(record);
         }
         let find = |name: &str| met.iter().find(|it| it.face.name == name).cloned();
-        let faces: Option<Vec<_>> = whole.split(" // ").map(find).collect();
+        let faces: Option<Vec<_>> = card.0.split(" // ").map(find).collect();
         if faces.is_none() {
-            self.0.insert(whole, met);
+            self.0.insert(card, met);
         }
         faces
     }
 
-    pub fn unmatched(self) -> impl Iterator<Item = PrintedCard> {
-        self.0.into_keys().map(|whole| {
+    pub fn unmatched(&self) -> impl Iterator<Item = (Standing, PrintedCard)> {
+        self.0.keys().map(|(whole, standing)| {
             let face = |name: &str| PrintedFace { name: name.to_owned(), ..PrintedFace::default() };
             let faces = whole.split(" // ").map(face).collect();
-            PrintedCard { faces, layout: Err(MISSING_FACE.to_owned()) }
+            (*standing, PrintedCard { faces, layout: Err(MISSING_FACE.to_owned()) })
         })
     }
 }
