@@ -127,3 +127,52 @@ fn the_real_card_wins_over_any_other_record_of_its_name() {
     let real = atomic("Moss Vale", "Land - Desert", json!({ "vintage": "Banned" }));
     assert_the_real_card_wins(&atomic("MOSS VALE", "Land", json!({})), &real);
 }
+
+#[test]
+fn the_script_of_a_card_that_no_longer_imports_is_set_aside_or_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, names) = (folder.path(), ["Ash Ox", "Moss Ox"]);
+    import(folder, &oxen(&["Ash Ox", "Moss Ox", "Zebu"], "Reach"), "");
+    let before = written(folder);
+    fs::write(folder.join("out/ash-ox.card"), format!("{}// mine\n", before["ash-ox.card"]))
+        .unwrap();
+    let (_, said) = import(folder, &oxen(&names, "Yodel twice."), "");
+    assert!(said.contains("ash-ox.card: it has been edited, and may be stale"), "{said}");
+    assert!(said.contains("moss-ox.card.stale: its card no longer imports"), "{said}");
+    assert_eq!(file_names(folder), [".imported", "ash-ox.card", "moss-ox.card.stale", "zebu.card"]);
+
+    import(folder, &oxen(&names, "Haste"), "");
+    let (_, said) = import(folder, &oxen(&names, "Yodel twice."), "--format json");
+    let report: Value = serde_json::from_str(&said).unwrap();
+    assert_eq!(report["stale"], json!([Path::new("out").join("ash-ox.card")]));
+    assert_eq!(report["set_aside"], json!([Path::new("out").join("moss-ox.card.stale2")]));
+    assert_eq!(written(folder)["moss-ox.card.stale"], before["moss-ox.card"]);
+}
+
+#[test]
+fn cards_that_would_share_a_file_are_both_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    import(folder, &oxen(&["Moss Ox"], "Reach"), "");
+    fs::write(folder.join("out/moss-ox.card"), "// not this one\n").unwrap();
+    for rules in ["Reach", "Haste"] {
+        let (_, said) = import(folder, &oxen(&["Moss-Ox", "Moss Ox", "Moss, Ox"], rules), "");
+        assert!(said.contains("3 imported") && said.contains("2 scripts written"), "{said}");
+        assert_eq!(file_names(folder).len(), 4);
+        assert_eq!(written(folder)["moss-ox.card"], "// not this one\n");
+    }
+    let cards = oxen(&["Elan Ox", "ELAN OX"], "Reach") + "\n" + &oxen(&["Élan Ox"], "Haste");
+    let (_, said) = import(folder, &cards, "");
+    assert!(said.starts_with("skipped Élan Ox: ") && said.contains("2 cards: 1 imp"), "{said}");
+}
+
+#[test]
+fn a_folder_of_the_first_release_follows_its_cards() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    import(folder, &oxen(&["Moss Ox"], "Reach"), "");
+    fs::write(folder.join("out/.imported"), "cardscript import 1\ne52487aaec955122 moss-ox.card\n")
+        .unwrap();
+    let (_, said) = import(folder, &oxen(&["Moss Ox"], "Haste"), "");
+    assert!(said.starts_with("1 card: 1 imported") && said.contains("1 script written"), "{said}");
+}

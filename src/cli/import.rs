@@ -54,6 +54,10 @@ impl Import {
             return read.map(|()| false);
         }
         let finished = importer.finish();
+        if let (Err(_), Ok(report)) = (&read, &finished) {
+            // No later import could say what this one has set aside.
+            Stream::Err.write(&printable(&old_scripts(report)))?;
+        }
         read?;
         let report = finished?;
         Stream::Out.write(&match self.format {
@@ -68,9 +72,7 @@ impl Import {
         for card in &report.left_out {
             let _ = writeln!(text, "skipped {}: {}", card.name, card.reason.replace('\n', " "));
         }
-        for path in &report.kept {
-            let _ = writeln!(text, "kept {}: it has been edited", path.display());
-        }
+        text += &old_scripts(report);
         if report.left_out.len() > 1 && self.top > 0 {
             text += "\ncards  blocked by\n";
             for it in report.blockers().iter().take(self.top) {
@@ -90,17 +92,35 @@ impl Import {
     }
 }
 
+/// What became of the scripts that were there before, where they did not follow their cards.
+fn old_scripts(report: &ImportReport) -> String {
+    let mut text = String::new();
+    for (verb, paths, reason) in [
+        ("kept", &report.kept, "it has been edited"),
+        ("kept", &report.stale, "it has been edited, and may be stale: its card does not import"),
+        ("set aside", &report.set_aside, "its card no longer imports"),
+    ] {
+        for path in paths {
+            let _ = writeln!(text, "{verb} {}: {reason}", path.display());
+        }
+    }
+    text
+}
+
 fn as_json(report: &ImportReport) -> Value {
     let left_out = (report.left_out.iter())
         .map(|it| json!({ "name": it.name, "reason": it.reason, "phrase": it.phrase }));
     let blockers = (report.blockers().into_iter())
         .map(|it| json!({ "phrase": it.phrase, "cards": it.cards, "example": it.example }));
+    let paths = |all: &[PathBuf]| all.iter().map(|it| it.display().to_string()).collect::<Value>();
     json!({
         "cards": report.cards(),
         "imported": report.imported,
         "skipped": report.left_out.len(),
         "written": report.written,
-        "kept": report.kept.iter().map(|path| path.display().to_string()).collect::<Value>(),
+        "kept": paths(&report.kept),
+        "stale": paths(&report.stale),
+        "set_aside": paths(&report.set_aside),
         "left_out": left_out.collect::<Value>(),
         "blockers": blockers.collect::<Value>(),
     })

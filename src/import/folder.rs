@@ -1,25 +1,24 @@
-//! The folder of imported scripts: one file to a card, and a ledger of what was written.
+//! The folder of imported scripts: one file to a card, which follows the card until it is edited.
 
-use super::report::ImportError;
+use super::ledger::Ledger;
+use super::printed::PrintedCard;
+use super::report::{ImportError, ImportReport};
 use crate::host::{create_file_unsynced, find_files, write_file};
 use crate::text::{StableHash, decode, fold_name};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io, iter};
 
-/// Holds a fingerprint of each script as it was written. A script that has another was edited.
-const LEDGER: &str = ".imported";
-const LEDGER_HEADING: &str = "cardscript import 1";
 const LONGEST_STEM_BYTES: usize = 100;
 
 pub(super) struct Folder {
     root: PathBuf,
     is_made: bool,
-    /// By file name.
-    ledger: BTreeMap<String, u64>,
-    has_changed: bool,
-    /// The script that held each card at the start, by the card's folded name.
+    ledger: Ledger,
+    /// The script that held each card at the start, by its folded name, until the card is saved.
     found: HashMap<String, PathBuf>,
+    /// The folded names of the cards that do not import.
+    refused: Vec<String>,
 }
 
 pub(super) enum Saved {
@@ -33,9 +32,9 @@ impl Folder {
         let mut folder = Folder {
             root: root.to_owned(),
             is_made: root.is_dir(),
-            ledger: BTreeMap::new(),
-            has_changed: false,
+            ledger: Ledger::of(root),
             found: HashMap::new(),
+            refused: Vec::new(),
         };
         if !folder.is_made && root.exists() {
             return Err(ImportError::Write(
@@ -44,13 +43,6 @@ impl Folder {
             ));
         }
         if folder.is_made {
-            // Without a ledger, every script that differs counts as edited.
-            let ledger = read(&root.join(LEDGER)).unwrap_or_default();
-            let entries = ledger.strip_prefix(LEDGER_HEADING).unwrap_or_default().lines();
-            folder.ledger.extend(entries.filter_map(|line| {
-                let (print, file) = line.split_once(' ')?;
-                Some((file.to_owned(), u64::from_str_radix(print, 16).ok()?))
-            }));
             for path in find_files(root, "card").map_err(|it| unreadable(&it.path, &it.cause))? {
                 for name in card_names(&read(&path)?) {
                     folder.found.entry(fold_name(&name)).or_insert_with(|| path.clone());
@@ -61,29 +53,44 @@ impl Folder {
     }
 
     pub fn save(&mut self, name: &str, script: &str) -> Result<Saved, ImportError> {
-        match self.found.remove(&fold_name(name)) {
-            Some(path) => self.update(path, script),
-            None => self.create(name, script),
+        let card = fold_name(name);
+        match self.found.remove(&card) {
+            Some(path) => self.update(path, &card, script),
+            None => self.create(name, &card, script),
         }
     }
 
-    fn update(&mut self, path: PathBuf, script: &str) -> Result<Saved, ImportError> {
-        let file = path.strip_prefix(&self.root).unwrap_or(&path).display().to_string();
-        let present = fingerprint(&read(&path)?);
-        if present == fingerprint(script) {
-            self.note(file, script);
+    /// Notes that a script which the card had before may now be wrong.
+    pub fn refuse(&mut self, card: &PrintedCard) {
+        // Half of a card does not show that it has changed.
+        if !card.lacks_a_face() {
+            self.refused.extend([fold_name(&card.name()), fold_name(&card.distinct_name())]);
+        }
+    }
+
+    pub fn close(&mut self, report: &mut ImportReport) -> Result<(), ImportError> {
+        let set_aside = self.set_aside_stale(report);
+        set_aside.and(self.ledger.close())
+    }
+
+    fn update(&mut self, path: PathBuf, card: &str, script: &str) -> Result<Saved, ImportError> {
+        let file = self.file_name(&path);
+        let (present, print) = (fingerprint(&read(&path)?), fingerprint(script));
+        if present == print {
+            self.ledger.confirm(&file, card, print);
             return Ok(Saved::Unchanged);
         }
-        if self.ledger.get(&file) != Some(&present) || path.is_symlink() {
+        if self.is_edited(&path, present) {
             return Ok(Saved::Edited(path));
         }
+        self.ledger.announce(&file, card, print)?;
         replace(&path, script)?;
-        self.note(file, script);
+        self.ledger.confirm(&file, card, print);
         Ok(Saved::Written)
     }
 
-    fn create(&mut self, name: &str, script: &str) -> Result<Saved, ImportError> {
-        let stem = file_stem(name);
+    fn create(&mut self, name: &str, card: &str, script: &str) -> Result<Saved, ImportError> {
+        let (stem, print) = (file_stem(name), fingerprint(script));
         if !self.is_made {
             fs::create_dir_all(&self.root)
                 .map_err(|cause| ImportError::Write(self.root.clone(), cause))?;
@@ -92,39 +99,52 @@ impl Folder {
         let numbered = (0..).map(|n| format!("{stem}-{:08x}.card", (fingerprint(name) >> 32) + n));
         for file in iter::once(format!("{stem}.card")).chain(numbered) {
             let path = self.root.join(&file);
-            match create_file_unsynced(&path, script.as_bytes()) {
-                Ok(()) => {
-                    self.note(file, script);
-                    break;
-                }
-                Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => {
-                    return Err(ImportError::Write(path, cause));
-                }
-                // Its owner has emptied it, or commented the card out.
-                Err(_)
-                    if read(&path).is_ok_and(|it| card_names(&it).is_empty())
-                        && self.ledger.contains_key(&file) =>
-                {
-                    return Ok(Saved::Edited(path));
-                }
-                Err(_) => {}
+            if path.symlink_metadata().is_err() {
+                self.ledger.announce(&file, card, print)?;
+                create_file_unsynced(&path, script.as_bytes())
+                    .map_err(|cause| ImportError::Write(path, cause))?;
+                self.ledger.confirm(&file, card, print);
+                break;
+            }
+            // Its owner has emptied it, or commented the card out.
+            if self.ledger.was_written_for(&file, card)
+                && read(&path).is_ok_and(|it| card_names(&it).is_empty())
+            {
+                return Ok(Saved::Edited(path));
             }
         }
         Ok(Saved::Written)
     }
 
-    fn note(&mut self, file: String, script: &str) {
-        let print = fingerprint(script);
-        self.has_changed |= self.ledger.insert(file, print) != Some(print);
+    /// This waits for the end, as a namesake of a refused card may still claim the script.
+    fn set_aside_stale(&mut self, report: &mut ImportReport) -> Result<(), ImportError> {
+        for card in std::mem::take(&mut self.refused) {
+            let Some(path) = self.found.remove(&card) else { continue };
+            if self.is_edited(&path, fingerprint(&read(&path)?)) {
+                if !report.stale.contains(&path) {
+                    report.stale.push(path);
+                }
+                continue;
+            }
+            let (mut aside, mut number) = (path.with_extension("card.stale"), 1);
+            while aside.symlink_metadata().is_ok() {
+                number += 1;
+                aside = path.with_extension(format!("card.stale{number}"));
+            }
+            fs::rename(&path, &aside).map_err(|cause| ImportError::Write(aside.clone(), cause))?;
+            let file = self.file_name(&path);
+            self.ledger.forget(&file);
+            report.set_aside.push(aside);
+        }
+        Ok(())
     }
 
-    pub fn close(&self) -> Result<(), ImportError> {
-        if !self.has_changed {
-            return Ok(());
-        }
-        let entries = self.ledger.iter().map(|(file, print)| format!("{print:016x} {file}\n"));
-        let ledger = format!("{LEDGER_HEADING}\n{}", entries.collect::<String>());
-        replace(&self.root.join(LEDGER), &ledger)
+    fn is_edited(&self, path: &Path, print: u64) -> bool {
+        !self.ledger.vouches_for(&self.file_name(path), print) || path.is_symlink()
+    }
+
+    fn file_name(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
     }
 }
 

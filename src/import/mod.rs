@@ -6,6 +6,7 @@
 mod batch;
 mod folder;
 mod indent;
+mod ledger;
 mod pool;
 mod printed;
 mod read;
@@ -117,7 +118,7 @@ impl Importer {
         let taken = reader.held_back().into_iter().try_for_each(|card| work.take(card));
         let flushed = taken.and_then(|()| work.flush());
         match &mut work.output {
-            Output::Folder(folder) => flushed.and(folder.close())?,
+            Output::Folder(folder) => flushed.and(folder.close(&mut work.report))?,
             Output::Pool(pool) => work.report.written = flushed.and_then(|()| pool.write())?,
         }
         Ok(work.report)
@@ -141,7 +142,12 @@ impl Work {
             });
             match script {
                 Ok(script) => self.save(&name, script)?,
-                Err(stop) => self.report.left_out.push(LeftOut::new(card.name(), stop)),
+                Err(stop) => {
+                    if let Output::Folder(folder) = &mut self.output {
+                        folder.refuse(card);
+                    }
+                    self.report.left_out.push(LeftOut::new(card.name(), stop));
+                }
             }
         }
         Ok(())

@@ -31,6 +31,10 @@ impl PrintedCard {
         self.faces.iter().map(|face| face.name.as_str()).collect::<Vec<_>>().join(" // ")
     }
 
+    pub(super) fn lacks_a_face(&self) -> bool {
+        self.layout.as_ref().is_err_and(|reason| reason == MISSING_FACE)
+    }
+
     /// The name that tells it from other cards: its front face's, unless it is a split card, as
     /// two of those may share a half.
     pub fn distinct_name(&self) -> String {

@@ -21,6 +21,10 @@ pub struct ImportReport {
     pub kept: Vec<PathBuf>,
     /// The other cards, in the order met.
     pub left_out: Vec<LeftOut>,
+    /// The unedited scripts of cards that no longer import, under new names that are not loaded.
+    pub set_aside: Vec<PathBuf>,
+    /// The scripts of such cards that a person has written or edited, and that are still in use.
+    pub stale: Vec<PathBuf>,
 }
 
 /// A card that was not imported.

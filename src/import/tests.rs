@@ -227,3 +227,21 @@ fn a_file_that_is_not_card_data_says_why() {
         assert!(refusal(&data).contains(cause), "{cause}: {}", refusal(&data));
     }
 }
+
+#[test]
+fn an_import_that_never_ends_leaves_no_script_looking_edited() {
+    let folder = tempfile::tempdir().unwrap();
+    let ox = |power: u32| format!("Moss Ox {{1}}{{G}}\nCreature — Ox\nVigilance\n{power}/3");
+    for power in [7, 8] {
+        let mut importer = Importer::new(Library::builder(), folder.path()).unwrap();
+        importer.read("data", ox(power).as_bytes()).unwrap();
+        importer.work.flush().unwrap();
+        assert_eq!(importer.work.report.written, 1);
+    }
+    // This one dies between the ledger and the script.
+    super::ledger::Ledger::of(folder.path()).announce("moss-ox.card", "moss ox", 9).unwrap();
+    let report = import_into(folder.path(), ox(2)).unwrap();
+    assert_eq!((report.written, report.kept), (1, vec![]));
+    assert_eq!(fs::read_to_string(folder.path().join("moss-ox.card")).unwrap(), OX);
+    assert_eq!(fs::read_to_string(folder.path().join(".imported")).unwrap().lines().count(), 2);
+}
