@@ -70,6 +70,7 @@ pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};
 
 #[doc(hidden)]
 pub use {
+    bundle::is_export,
     host::{TextFile, create_file, find_files, group_by_set, read_file, set_files, write_file},
     lint::{lint_reference, stdlib_reference},
     scenario::{Offer, Playthrough},

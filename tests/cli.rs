@@ -142,7 +142,8 @@ fn a_closed_pipe_is_no_panic() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_leaves_each_file_as_it_was() {
-    let files = [("ox.card", "value   two = 2"), ("idle.card", IDLE), ("old.bundle", "old")];
+    let built = r#"{"format": "cardscript-ir"}"#;
+    let files = [("ox.card", "value   two = 2"), ("idle.card", IDLE), ("old.bundle", built)];
     let folder = folder(&files);
     for arguments in ["fmt ox.card", "check --fix idle.card", "build . -o old.bundle", "new ."] {
         let line = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {arguments}");
@@ -406,6 +407,21 @@ fn build_writes_what_cards_accepts_and_keeps_the_old_file_on_an_error() {
         status == 2 && err.contains("ox.bundle: this file is damaged: it is cut short"),
         "{err}"
     );
+}
+
+#[test]
+fn build_replaces_only_what_it_could_have_written() {
+    let save = r#"{"format":"cardscript-save"}"#;
+    let others = [("deck.txt", "4 Moss Ox"), ("save.json", save), ("notes.bundle", "mine")];
+    let folder = folder(&[&others[..], &[("ox.card", OX), ("out", "")]].concat());
+    for (name, text) in others {
+        let (status, _, err) = run(&folder, &format!("build ox.card -o {name}"));
+        assert!(status == 2 && err.contains("neither a bundle nor an IR file"), "{err}");
+        assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap(), text);
+    }
+    for format in ["bundle", "json", "bundle"] {
+        assert_eq!(run(&folder, &format!("build ox.card -o out --format {format}")).0, 0);
+    }
 }
 
 #[test]

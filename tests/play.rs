@@ -231,7 +231,24 @@ fn resuming_stops_before_the_line_that_fails() {
     let (play, stopped) = Playthrough::after(file.scenarios().next().unwrap(), &LIBRARY).unwrap();
     assert!(stopped.to_string().contains("expected `A life 3`, but found 20"), "{stopped}");
     assert_eq!(play.game().turn(), 1);
-    saved(&play);
+    assert!(saved(&play).contains("// was: expect A life 3\n"));
+}
+
+#[test]
+fn a_resumed_scenario_keeps_its_comments_and_checks() {
+    for manner in ["", "loose"] {
+        let file = file(&format!(
+            r#"{manner}; // why; A hand 2 "Lightning Bolt"; A battlefield 2 "Mountain"
+            A casts "Lightning Bolt" targeting B // first; expect stack 1; resolve; A chooses yes"#
+        ));
+        let (mut play, _) = Playthrough::after(file.scenarios().next().unwrap(), &LIBRARY).unwrap();
+        play.enter(r#"casts "Lightning Bolt" targeting A; resolve; expect A life 17"#).unwrap();
+        let text = saved(&play);
+        assert!(text.contains("// why\n") && text.contains("B // first\n"), "{text}");
+        for check in ["expect stack 1", "expect A life 17"] {
+            assert_eq!(text.lines().filter(|line| line.trim() == check).count(), 1, "{text}");
+        }
+    }
 }
 
 #[test]
@@ -288,6 +305,31 @@ mod command {
         let read = |name| std::fs::read(folder.path().join(name)).unwrap();
         assert_eq!(read("a.scenario"), read("b.scenario"));
         assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+    }
+
+    #[test]
+    fn saving_over_a_file_loses_nothing_else_in_it() {
+        let folder = TempDir::new().unwrap();
+        let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        let first = "// All about lands.\r\nscenario \"empty\" {} // none\r\n\r\n";
+        let played = "// The second.\r\nscenario \"land\" {\r\n  A hand \"Wastes\" // one\r\n  \
+            expect A hand 1\r\n";
+        let (closing, last) = ("} // done\r\n", "scenario \"last\" {\r\n}\r\n");
+        std::fs::write(folder.path().join("a.scenario"), [first, played, closing, last].concat())
+            .unwrap();
+        std::fs::write(folder.path().join("deck.txt"), "4 Wastes").unwrap();
+        let typed = b"save! a\nplays \"Wastes\"\nsave! ./a.scenario\nsave b\nsave! deck.txt\n";
+        let (_, _, err) = run(&folder, "play a.scenario --filter land --resume", typed);
+        assert_eq!(err, "error: cannot write deck.txt: it holds something other than scenarios\n");
+        assert_eq!(read("deck.txt"), "4 Wastes");
+        let alone = read("b.scenario");
+        assert!(alone.starts_with(played) && alone.ends_with(closing), "{alone}");
+        assert!(alone.contains("  A plays \"Wastes\"\r\n"), "{alone}");
+        assert_eq!(read("a.scenario"), format!("{first}{alone}{last}"));
+
+        run(&folder, "play a.scenario --filter empty", b"save! a");
+        assert!(read("a.scenario").ends_with(&format!("}} // none\r\n\r\n{alone}{last}")));
+        assert_eq!(run(&folder, "test a.scenario", b"").1, "3 passed, 0 failed\n");
     }
 
     #[test]

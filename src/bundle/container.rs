@@ -51,6 +51,13 @@ pub(crate) fn is_compiled(path: &Path, start: &[u8]) -> bool {
     is("bundle") || is("json") || start.starts_with(&MAGIC[..5]) || !is("card") && is_json(start)
 }
 
+/// Whether a file that starts so was written as a bundle or an IR file, of any version.
+pub fn is_export(start: &[u8]) -> bool {
+    let text: String = crate::text::decode(start).split_whitespace().collect();
+    start.starts_with(&MAGIC[..5])
+        || is_json(start) && text.contains(&format!("\"format\":\"{FORMAT}\""))
+}
+
 fn is_json(bytes: &[u8]) -> bool {
     let start = crate::text::decode(&bytes[..bytes.len().min(256)]);
     start.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))

@@ -12,7 +12,7 @@ mod shape;
 mod tests;
 mod wire;
 
-pub use container::ExportFormat;
+pub use container::{ExportFormat, is_export};
 pub(crate) use container::{decode, encode, is_compiled};
 pub(crate) use export::{Extent, export, fingerprint};
 pub(crate) use import::Linker;

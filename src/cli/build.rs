@@ -3,9 +3,14 @@
 use super::Finished;
 use super::output::{Stream, counted, printable, show};
 use super::paths::{NO_SCRIPT, scripts};
-use cardscript::{ExportFormat, Library, has_extension, write_file};
+use cardscript::{ExportFormat, Library, ReadError, has_extension, is_export, write_file};
 use clap::{Args, ValueEnum};
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// Enough of a file to tell what kind it is.
+const START_BYTES: u64 = 4096;
 
 /// Compile scripts to one file that `--cards` and hosts can load
 ///
@@ -17,7 +22,7 @@ pub struct Build {
     /// Scripts or folders of them, bundles or IR files; the first definition of a name wins
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The file to write; `-` is standard output
+    /// The file to write, which may replace only a bundle or an IR file; `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// [default: json if FILE ends in `.json`, and otherwise bundle]
@@ -40,6 +45,11 @@ impl Build {
             return Err(
                 format!("{name} is named like a source file, so nothing was written").into()
             );
+        }
+        let unreadable = |cause| ReadError::new(&self.output, cause);
+        if name != "-" && holds_something_else(&self.output).map_err(unreadable)? {
+            let cause = "is neither a bundle nor an IR file, so nothing was written";
+            return Err(format!("{name} {cause}: delete it, or choose another name").into());
         }
         let files = scripts(&self.paths)?;
         if files.is_empty() {
@@ -66,4 +76,13 @@ impl Build {
         Stream::Out.write(&printable(&format!("{files} built into {name}: {bytes}\n")))?;
         Ok(true)
     }
+}
+
+/// A device, a pipe and an empty file have nothing to lose.
+fn holds_something_else(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
+    }
+    Ok(!start.is_empty() && !is_export(&start))
 }

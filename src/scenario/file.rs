@@ -20,6 +20,19 @@ pub(crate) fn parse_file(file: FileId, text: &str) -> ScenarioFile {
     reader.done
 }
 
+/// Where the `}` is of the faultless scenario that starts at an offset.
+pub(super) fn closing_brace(text: &str, mut offset: usize) -> Option<usize> {
+    for line in text.get(offset..)?.split_inclusive('\n') {
+        let rules = [Rule::header, Rule::opening, Rule::closing].into_iter();
+        let mut parts = rules.filter_map(|rule| Grammar::parse(rule, line).ok()).flatten();
+        if let Some(brace) = parts.find(|part| part.as_rule() == Rule::close_brace) {
+            return Some(offset + brace.as_span().start());
+        }
+        offset += line.len();
+    }
+    None
+}
+
 #[derive(Default)]
 struct Reader {
     done: ScenarioFile,

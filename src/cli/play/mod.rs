@@ -4,19 +4,21 @@ mod board;
 mod complete;
 mod input;
 mod prompt;
+mod save;
 
 use super::Finished;
 use super::cards::Cards;
 use super::output::{Stream, printable, show};
 use cardscript::{
-    AGENT_NAMES, Decklist, Diagnostics, Library, Playthrough, ScenarioFile, SetupError,
+    AGENT_NAMES, Decklist, Diagnostics, Library, Playthrough, ScenarioFile, SetupError, TextFile,
     agent_by_name, read_file,
 };
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use save::Origin;
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Play at a prompt: on a scenario's position, or with a deck against agents
 ///
@@ -54,19 +56,23 @@ type Started = Result<(Playthrough, String), Box<dyn Error>>;
 impl Play {
     pub fn run(self) -> Finished {
         let library = self.cards.library()?;
-        let (mut play, title) = match &self.files[..] {
-            [file] => self.on_scenario(file, &library)?,
-            _ => self.with_decks(&library)?,
+        let origin = match &self.files[..] {
+            [path] => Some(Origin { path: path.clone(), file: TextFile::read(path)? }),
+            _ => None,
+        };
+        let (mut play, title) = match &origin {
+            Some(origin) => self.on_scenario(origin, &library)?,
+            None => self.with_decks(&library)?,
         };
         if self.manual_payment && play.game().decision().is_some() {
             play.enter("payment manual").map_err(|problems| cannot_start(&problems))?;
         }
-        prompt::Prompt::new(play, title).run()?;
+        prompt::Prompt::new(play, title, origin).run()?;
         Ok(true)
     }
 
-    fn on_scenario(&self, path: &Path, library: &Library) -> Started {
-        let file = ScenarioFile::parse(&path.display().to_string(), &read_file(path)?);
+    fn on_scenario(&self, Origin { path, file }: &Origin, library: &Library) -> Started {
+        let file = ScenarioFile::parse(&path.display().to_string(), file.text().as_bytes());
         if file.scenarios().next().is_none() {
             let path = path.display();
             return Err(format!(

@@ -2,11 +2,11 @@
 
 use super::complete::COMMANDS;
 use super::input::Input;
+use super::save::{self, Origin};
 use super::{board, styled};
 use crate::cli::output::{Stream, counted, printable};
 use cardscript::{
-    Choice, Diagnostics, Game, Offer, Outcome, PlayError, Playthrough, Question, TextFile, Thing,
-    create_file,
+    Choice, Diagnostics, Game, Offer, Outcome, PlayError, Playthrough, Question, Thing,
 };
 use std::io;
 use std::path::PathBuf;
@@ -17,6 +17,7 @@ const MOST_LISTED: usize = 40;
 pub struct Prompt {
     play: Playthrough,
     title: String,
+    origin: Option<Origin>,
     /// The game before each move, for `undo`.
     earlier: Vec<Playthrough>,
     stops_everywhere: Option<bool>,
@@ -28,8 +29,15 @@ pub struct Prompt {
 type Reply = Result<String, String>;
 
 impl Prompt {
-    pub fn new(play: Playthrough, title: String) -> Prompt {
-        Prompt { play, title, earlier: Vec::new(), stops_everywhere: None, drawn: String::new() }
+    pub fn new(play: Playthrough, title: String, origin: Option<Origin>) -> Prompt {
+        Prompt {
+            play,
+            title,
+            origin,
+            earlier: Vec::new(),
+            stops_everywhere: None,
+            drawn: String::new(),
+        }
     }
 
     pub fn run(mut self) -> io::Result<()> {
@@ -140,7 +148,7 @@ impl Prompt {
         Ok(self.news(Some(&self.play.game().clone())))
     }
 
-    fn save(&self, file: &str, replaces: bool) -> Reply {
+    fn save(&mut self, file: &str, replaces: bool) -> Reply {
         if file.is_empty() {
             return Err(refused("name the file: `save FILE`"));
         }
@@ -154,12 +162,9 @@ impl Prompt {
         if path.extension().is_none() {
             path.set_extension("scenario");
         }
-        let text = self.play.to_scenario(&self.title).map_err(refused)?;
         let written = match replaces && path.is_file() {
-            true => {
-                TextFile::read(&path).map_err(|it| it.cause).and_then(|it| it.replace(&path, &text))
-            }
-            false => create_file(&path, text.as_bytes()),
+            true => save::replace(&self.play, &self.title, &path, self.origin.as_mut()),
+            false => save::create(&self.play, &self.title, &path),
         };
         match written {
             Ok(()) => Ok(printable(&format!("Saved to {}.\n", path.display()))),

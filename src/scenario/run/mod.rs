@@ -64,9 +64,11 @@ fn run_lines(session: &mut Session, lines: &[Line]) -> Tried {
         session.settle(first.span)?;
     }
     while let Some(line) = rest.first() {
+        session.reach(line.span.start);
         match &line.statement {
             Statement::Expect(check) => {
                 session.expect(check, line.span)?;
+                session.reached.checks.push((session.game.moves_made(), check.clone()));
                 rest = &rest[1..];
             }
             Statement::Play(_) => {
@@ -85,6 +87,7 @@ fn run_lines(session: &mut Session, lines: &[Line]) -> Tried {
             }
         }
     }
+    session.reach(u32::MAX);
     Ok(())
 }
 

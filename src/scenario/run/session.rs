@@ -22,6 +22,18 @@ pub(super) struct Session {
     pub reading: Reading,
     /// Kept only while the readings of a loose scenario are compared.
     pub notes: Option<Notes>,
+    pub reached: Reached,
+}
+
+/// How far a scenario's lines have been played. Moves are counted only by a game with a trail.
+#[derive(Default)]
+pub(super) struct Reached {
+    /// Where in the file the lines start that have not been played.
+    pub offset: u32,
+    /// The number of moves that the others made.
+    pub moves: usize,
+    /// The checks that held, each with the number of moves before it.
+    pub checks: Vec<(usize, Check)>,
 }
 
 /// An answer that no question has taken yet.
@@ -48,7 +60,13 @@ impl Session {
     /// Goes on strictly from a game that was reached in some other way.
     pub fn at(game: &Game, names: &Names) -> Session {
         let (game, names, reading) = (game.clone(), names.clone(), Reading::default());
-        Session { game, names, manner: Manner::Strict, waiting: Vec::new(), reading, notes: None }
+        let (waiting, reached) = (Vec::new(), Reached::default());
+        Session { game, names, manner: Manner::Strict, waiting, reading, notes: None, reached }
+    }
+
+    /// Notes that the lines before an offset have been played.
+    pub fn reach(&mut self, offset: u32) {
+        (self.reached.offset, self.reached.moves) = (offset, self.game.moves_made());
     }
 
     pub fn is_loose(&self) -> bool {

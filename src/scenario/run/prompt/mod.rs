@@ -8,6 +8,7 @@ mod decks;
 mod offers;
 mod permit;
 mod shorthand;
+mod source;
 mod spell;
 mod transcript;
 mod typed;
@@ -26,6 +27,7 @@ use crate::ir::Step;
 use crate::scenario::Scenario;
 use crate::scenario::ast::{self, Check, Setup, Statement};
 use crate::text::{Diagnostics, Sources};
+use source::Source;
 use std::sync::{Arc, Mutex};
 use typed::Pending;
 
@@ -49,6 +51,8 @@ pub struct Playthrough {
     game: Game,
     names: Names,
     setup: Arc<[Setup]>,
+    /// The scenario that it started from, unless it is a game of decks.
+    source: Option<Arc<Source>>,
     /// With none, the person plays every seat.
     rivals: Option<Rivals>,
     /// The checks that held, each with the number of moves before it.
@@ -105,9 +109,16 @@ impl Playthrough {
         }
         let mut session = Session::start(parsed, library).map_err(|f| located(*f, sources))?;
         session.game.keep_trail();
-        let lines = if plays_lines { &parsed.lines[..] } else { &[] };
-        let stopped = run_lines(&mut session, lines).err().map(|f| located(*f, sources));
+        let played = if plays_lines { run_lines(&mut session, &parsed.lines) } else { Ok(()) };
+        let stopped = played.err().map(|f| located(*f, sources));
+        let source = Source {
+            sources: sources.clone(),
+            scenario: parsed.clone(),
+            is_resumed: plays_lines,
+            reached: std::mem::take(&mut session.reached),
+        };
         let mut play = Playthrough::new(session, parsed, None);
+        play.source = Some(Arc::new(source));
         play.advance().map_err(|refusal| refusal.into_diagnostics(sources, parsed.span))?;
         Ok((play, stopped.unwrap_or_default()))
     }
@@ -123,6 +134,7 @@ impl Playthrough {
             game: session.game,
             names: session.names,
             setup: setup.collect(),
+            source: None,
             checks: Vec::new(),
             pending: None,
             declared: None,

@@ -19,29 +19,49 @@ use std::ops::Range;
 
 impl Playthrough {
     /// What has been played, as a scenario that replays to the same position. It has the checks
-    /// that held on the way, and ends with checks on life totals, zones and who has won.
+    /// that held on the way, and ends with checks on life totals, zones and who has won. A game
+    /// that was resumed keeps its scenario's own name, lines and comments.
     ///
     /// # Errors
     ///
     /// Some move cannot be written in the format.
     pub fn to_scenario(&self, title: &str) -> Result<String, PlayError> {
-        let transcript = Transcript { play: self, end: self.game.moves_made() };
-        let mut lines: Vec<_> = self.setup.iter().cloned().map(Statement::Setup).collect();
-        lines.extend(transcript.write()?);
-        let mut text = format!("scenario {} {{\n", quoted(&name(title)));
-        let mut paragraph = None;
-        for line in &lines {
-            let is_setup = matches!(line, Statement::Setup(_));
-            let turn = match line {
-                Statement::Play(Play::GoTo { turn: Some(turn), .. }) => Some(*turn),
-                _ if is_setup => None,
-                _ => paragraph.or(Some(1)),
-            };
-            text += if std::mem::replace(&mut paragraph, turn) == turn { "" } else { "\n" };
-            text += &format!("  {line}\n");
+        if let Some(source) = self.source.as_ref().filter(|source| source.is_resumed) {
+            return self.continued_alone(source);
         }
-        Ok(text + "}\n")
+        let mut lines: Vec<_> = self.setup.iter().cloned().map(Statement::Setup).collect();
+        lines.extend(self.transcript(&Start::default())?);
+        Ok(format!("scenario {} {{\n{}}}\n", quoted(&name(title)), paragraphs(&lines)))
     }
+
+    pub(super) fn transcript(&self, start: &Start) -> Result<Vec<Statement>, PlayError> {
+        Transcript { play: self, end: self.game.moves_made() }.write(start)
+    }
+}
+
+/// The lines that a transcript follows.
+#[derive(Default)]
+pub(super) struct Start<'a> {
+    /// The number of moves that they make.
+    pub at: usize,
+    pub last: Option<&'a Statement>,
+    /// Their checks, each with the number of moves before it.
+    pub checked: &'a [(usize, Check)],
+}
+
+/// A blank line comes after the set-up, and before each new turn.
+pub(super) fn paragraphs(lines: &[Statement]) -> String {
+    let (mut text, mut paragraph) = (String::new(), None);
+    for line in lines {
+        let turn = match line {
+            Statement::Play(Play::GoTo { turn: Some(turn), .. }) => Some(*turn),
+            Statement::Setup(_) => None,
+            _ => paragraph.or(Some(1)),
+        };
+        text += if std::mem::replace(&mut paragraph, turn) == turn { "" } else { "\n" };
+        text += &format!("  {line}\n");
+    }
+    text
 }
 
 /// Places in the trail are given as the number of moves made.
@@ -85,7 +105,7 @@ impl Transcript<'_> {
         (from + 1..self.end).find(is_cut).unwrap_or(self.end)
     }
 
-    fn write(&self) -> Result<Vec<Statement>, PlayError> {
+    fn write(&self, start: &Start) -> Result<Vec<Statement>, PlayError> {
         let last_rest = (0..=self.end).rev().find(|at| self.is_at_rest(*at));
         let mut checks: Vec<_> =
             self.play.checks.iter().filter(|(at, _)| self.is_at_rest(*at)).cloned().collect();
@@ -93,13 +113,14 @@ impl Transcript<'_> {
             let is_new = |check: &Check| {
                 checks
                     .iter()
+                    .chain(start.checked)
                     .all(|(place, made)| *place != at || made.to_string() != check.to_string())
             };
             let closing: Vec<_> =
                 closing_checks(self.game(at)).into_iter().filter(is_new).collect();
             checks.extend(closing.into_iter().map(|check| (at, check)));
         }
-        let (mut lines, mut at) = (Vec::new(), 0);
+        let (mut lines, mut at) = (Vec::new(), start.at);
         loop {
             let here = checks.iter().filter(|(place, _)| *place == at);
             lines.extend(here.map(|(_, check)| Statement::Expect(check.clone())));
@@ -107,8 +128,9 @@ impl Transcript<'_> {
                 return Ok(lines);
             }
             let limit = checks.iter().map(|(place, _)| *place).filter(|place| *place > at).min();
-            let (more, next) =
-                self.stretch(at, limit.unwrap_or(self.end), lines.last()).ok_or_else(|| {
+            let (more, next) = self
+                .stretch(at, limit.unwrap_or(self.end), lines.last().or(start.last))
+                .ok_or_else(|| {
                     let turn = self.game(at).turn();
                     PlayError::Illegal(format!("a move of turn {turn} cannot be written as a line"))
                 })?;
