@@ -74,7 +74,7 @@ pub use {
     host::{TextFile, create_file, find_files, group_by_set, read_file, set_files, write_file},
     lint::{lint_reference, stdlib_reference},
     scenario::{Offer, Playthrough},
-    text::{has_extension, printable},
+    text::{has_extension, printable, printable_name},
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -174,6 +174,29 @@ fn a_name_cannot_steer_the_terminal() {
     assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["status"], "passed");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_name_cannot_start_a_line_of_its_own() {
+    let folder = folder(&[("a\nb.card", OX), ("a\nb.scenario", FAILS), ("a\nb.txt", "9 Wastes")]);
+    for arguments in [
+        "fmt --check .",
+        "test .",
+        "check a\nb.absent",
+        "build . -o a\nb.json",
+        "sim a\nb.txt a\nb.txt --games 1",
+        "new a\nb.set",
+    ] {
+        let (_, out, err) = run(&folder, arguments);
+        let said = out + &err;
+        assert!(said.contains("a?b.") && !said.contains("a\nb."), "{arguments}: {said}");
+    }
+    let built = folder.path().join("a\nb.json");
+    let edited = std::fs::read_to_string(&built).unwrap().replace("Moss Ox", "Moss\\nOx");
+    std::fs::write(built, edited).unwrap();
+    let (status, _, err) = run(&folder, "text Wastes --cards a\nb.json");
+    assert!(status == 2 && err.contains("a face's name has a line break"), "{err}");
+}
+
 #[test]
 fn sim_gives_one_digest_for_one_seed() {
     let folder = folder(&[("ox.card", OX), ("deck.txt", "12 Wastes\n12 Moss Ox")]);

@@ -223,6 +223,9 @@ impl<'a> Importer<'a> {
         if face.name.trim().is_empty() {
             return ill_formed("a face has no name");
         }
+        if face.name.contains(['\n', '\r']) {
+            return ill_formed("a face's name has a line break");
+        }
         if face.size.is_some_and(|(p, t)| p.unsigned_abs().max(t.unsigned_abs()) > LARGEST) {
             return ill_formed("the size is too large");
         }

@@ -1,7 +1,7 @@
 //! `cardscript build`
 
 use super::Finished;
-use super::output::{Stream, counted, printable, show};
+use super::output::{Stream, counted, show, shown};
 use super::paths::{NO_SCRIPT, scripts};
 use cardscript::{ExportFormat, Library, ReadError, has_extension, is_export, write_file};
 use clap::{Args, ValueEnum};
@@ -40,7 +40,7 @@ enum Format {
 
 impl Build {
     pub fn run(self) -> Finished {
-        let name = self.output.display().to_string();
+        let name = shown(&self.output);
         if has_extension(&self.output, "card") || has_extension(&self.output, "scenario") {
             return Err(
                 format!("{name} is named like a source file, so nothing was written").into()
@@ -59,7 +59,7 @@ impl Build {
         let (library, problems) = builder.build_lenient();
         show(&problems)?;
         if problems.has_errors() {
-            Stream::Err.write(&printable(&format!("{name} was not written\n")))?;
+            Stream::Err.write(&format!("{name} was not written\n"))?;
             return Ok(false);
         }
         let bytes = library.export(match self.format {
@@ -73,7 +73,7 @@ impl Build {
         write_file(&self.output, &bytes)
             .map_err(|cause| format!("cannot write {name}: {cause}"))?;
         let (files, bytes) = (counted(files.len(), "file"), counted(bytes.len(), "byte"));
-        Stream::Out.write(&printable(&format!("{files} built into {name}: {bytes}\n")))?;
+        Stream::Out.write(&format!("{files} built into {name}: {bytes}\n"))?;
         Ok(true)
     }
 }

@@ -1,6 +1,6 @@
 //! The flags of every command that needs cards.
 
-use super::output::show_errors;
+use super::output::{printable_name, show_errors};
 use cardscript::{Diagnostics, Library, LibraryBuilder, ReadError};
 use clap::Args;
 use std::collections::HashSet;
@@ -72,7 +72,11 @@ pub fn refuse_bad_bundles(problems: &Diagnostics) -> Result<(), String> {
     match problems.iter().find(|(it, _)| matches!(it.code(), "invalid-bundle" | "newer-bundle")) {
         Some((found, at)) => {
             let help = found.help().unwrap_or_default();
-            Err(format!("cannot load {}: {}\nhelp: {help}", at.file, found.message()))
+            Err(format!(
+                "cannot load {}: {}\nhelp: {help}",
+                printable_name(&at.file),
+                found.message()
+            ))
         }
         None => Ok(()),
     }

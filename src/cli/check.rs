@@ -2,7 +2,7 @@
 
 use super::cards::{Cards, own_and_others, refuse_bad_bundles};
 use super::import::DataFiles;
-use super::output::{STDIN, Stream, counted, read_stdin};
+use super::output::{STDIN, Stream, counted, printable_name, read_stdin, shown};
 use super::paths::{drop_repeats, is_scenario};
 use super::{Finished, findings, watch};
 use cardscript::{
@@ -168,11 +168,11 @@ impl Check {
                 format!("{text}{} checked: {errors}, {warnings}\n", kinds.join(" and "))
             }
         })?;
-        for file in &checked.faulty_others {
+        for file in checked.faulty_others.iter().map(|file| printable_name(file)) {
             let note = format!(
                 "note: {file} has an error, so the cards that depend on it were not fully checked\n"
             );
-            Stream::Err.write(&super::output::printable(&note))?;
+            Stream::Err.write(&note)?;
         }
         Ok(errors == 0 && (warnings == 0 || !self.deny_warnings))
     }
@@ -293,7 +293,7 @@ impl Check {
                 let (text, count) = report.apply_fixes(&name, file.text(), self.unsafe_fixes);
                 if count > 0 {
                     file.replace(path, &text)
-                        .map_err(|cause| format!("cannot fix {name}: {cause}"))?;
+                        .map_err(|cause| format!("cannot fix {}: {cause}", shown(path)))?;
                 }
                 total += count;
             }

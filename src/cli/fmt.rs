@@ -1,7 +1,7 @@
 //! `cardscript fmt`
 
 use super::Finished;
-use super::output::{STDIN, Stream, counted, printable, read_stdin, report, show};
+use super::output::{STDIN, Stream, counted, read_stdin, report, show, shown};
 use super::paths::{NO_SCRIPT, drop_repeats, is_scenario, scripts};
 use cardscript::{TextFile, format_script};
 use clap::Args;
@@ -74,7 +74,7 @@ impl Fmt {
     }
 
     fn file(&self, path: &Path) -> Result<Outcome, Box<dyn Error>> {
-        let (file, name) = (TextFile::read(path)?, path.display().to_string());
+        let (file, name) = (TextFile::read(path)?, shown(path));
         let Some(text) = formatted(&name, &file)? else { return Ok(Outcome::Unparsed) };
         if text == file.text() {
             return Ok(Outcome::Unchanged);
@@ -83,7 +83,7 @@ impl Fmt {
             report_difference(&name, file.text(), &text)?;
         } else {
             file.replace(path, &text).map_err(|cause| format!("cannot write {name}: {cause}"))?;
-            Stream::Out.write(&format!("{}: formatted\n", printable(&name)))?;
+            Stream::Out.write(&format!("{name}: formatted\n"))?;
         }
         Ok(Outcome::Changed)
     }
@@ -118,5 +118,5 @@ fn formatted(name: &str, file: &TextFile) -> io::Result<Option<String>> {
 fn report_difference(name: &str, old: &str, new: &str) -> io::Result<()> {
     let pairs = old.split_inclusive('\n').zip(new.split_inclusive('\n'));
     let line = 1 + pairs.take_while(|(old, new)| old == new).count();
-    Stream::Out.write(&format!("{}:{line}: not formatted\n", printable(name)))
+    Stream::Out.write(&format!("{name}:{line}: not formatted\n"))
 }

@@ -2,7 +2,7 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Format, STDIN, Stream, counted, printable};
+use super::output::{Format, STDIN, Stream, counted, printable, shown};
 use cardscript::{ImportReport, Importer, Library, ReadError, set_files};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -87,7 +87,7 @@ impl Import {
             report.imported,
             report.left_out.len(),
             counted(report.written, "script"),
-            self.output.display(),
+            shown(&self.output),
         )
     }
 }
@@ -101,7 +101,7 @@ fn old_scripts(report: &ImportReport) -> String {
         ("set aside", &report.set_aside, "its card no longer imports"),
     ] {
         for path in paths {
-            let _ = writeln!(text, "{verb} {}: {reason}", path.display());
+            let _ = writeln!(text, "{verb} {}: {reason}", shown(path));
         }
     }
     text
@@ -154,8 +154,8 @@ impl<'a> DataFiles<'a> {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}")?;
         let bar = ProgressBar::new(self.bytes).with_style(style);
         let outcome = self.paths.iter().try_for_each(|path| {
-            let name = if path == "-" { Path::new(STDIN) } else { path }.display().to_string();
-            bar.set_message(printable(&name));
+            let name = shown(if path == "-" { Path::new(STDIN) } else { path });
+            bar.set_message(name.clone());
             let file: Box<dyn Read> = match path == "-" {
                 true => Box::new(io::stdin()),
                 false => Box::new(File::open(path).map_err(|cause| ReadError::new(path, cause))?),

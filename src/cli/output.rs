@@ -1,7 +1,7 @@
 //! Reads and writes the terminal, or whatever stands in for it.
 
-pub use cardscript::printable;
 use cardscript::{Diagnostics, Limits, ReadError, TextFile};
+pub use cardscript::{printable, printable_name};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
@@ -73,6 +73,11 @@ pub fn show_errors(problems: &Diagnostics) -> io::Result<()> {
     if problems.has_errors() { show(problems) } else { Ok(()) }
 }
 
+/// A path for people to read, on one line.
+pub fn shown(path: &Path) -> String {
+    printable_name(&path.to_string_lossy())
+}
+
 /// A path as it must be typed in a shell.
 pub fn as_argument(path: &Path) -> String {
     let text = path.display().to_string();
@@ -82,8 +87,9 @@ pub fn as_argument(path: &Path) -> String {
 pub fn shell_word(word: &str) -> String {
     let is_plain =
         |c: char| c.is_alphanumeric() || "-_.:=,+@".contains(c) || std::path::is_separator(c);
+    let word = printable_name(word);
     match word.chars().all(is_plain) {
-        true => word.to_owned(),
+        true => word,
         false if cfg!(windows) => format!("\"{word}\""),
         false => format!("'{}'", word.replace('\'', r"'\''")),
     }

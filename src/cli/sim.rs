@@ -1,7 +1,7 @@
 //! `cardscript sim`
 
 use super::cards::Cards;
-use super::output::{Format, Stream, as_argument, counted, printable, shell_word, show};
+use super::output::{Format, Stream, as_argument, counted, printable, shell_word, show, shown};
 use super::{Finished, STACK_BYTES};
 use cardscript::{AGENT_NAMES, Decklist, GameRecord, Library, Simulation, Summary};
 use cardscript::{SetupError, agent_by_name};
@@ -98,7 +98,7 @@ impl Sim {
     fn read_decks(&self, library: &Library) -> Result<Vec<Decklist>, Box<dyn Error>> {
         let (mut decks, mut unplayable) = (Vec::new(), Vec::new());
         for path in &self.decks {
-            let name = path.display().to_string();
+            let name = shown(path);
             // A pipe can be read only once.
             if let Some((_, deck)) = decks.iter().find(|(other, _)| *other == path) {
                 decks.push((path, Decklist::clone(deck)));
@@ -172,7 +172,7 @@ impl Sim {
 
     fn for_people(&self, Played { summary, seconds, trace }: &Played) -> String {
         let mut text = trace.as_ref().map_or(String::new(), |(log, end)| format!("{log}\n{end}\n"));
-        let names: Vec<_> = self.decks.iter().map(|path| path.display().to_string()).collect();
+        let names: Vec<_> = self.decks.iter().map(|path| shown(path)).collect();
         let width = names.iter().map(|name| name.chars().count()).fold(4, usize::max);
         text += &format!("Seat  {:width$}  Agent      Wins    Rate  95% interval\n", "Deck");
         for (seat, deck) in names.iter().enumerate() {

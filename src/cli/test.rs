@@ -2,7 +2,7 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Format, Stream, printable, show, show_errors};
+use super::output::{Format, Stream, printable, printable_name, show, show_errors};
 use super::paths::{drop_repeats, is_scenario};
 use cardscript::{ReadError, Report, ScenarioFile, Verdict, find_files};
 use clap::Args;
@@ -99,7 +99,7 @@ impl Test {
             return String::new();
         }
         let verdict = if has_passed { "passed" } else { "FAILED" };
-        let mut text = printable(&format!("{verdict} {file}: {name}\n"));
+        let mut text = printable_name(&format!("{verdict} {file}: {name}")) + "\n";
         text += &report.problems().render(Stream::Out.has_color());
         if let Some(game) = report.game() {
             let position = if has_passed { String::new() } else { game.position(None) };

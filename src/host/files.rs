@@ -1,7 +1,7 @@
 //! Finds and reads files.
 
 use crate::Limits;
-use crate::text::{has_extension, too_large};
+use crate::text::{has_extension, printable_name, too_large};
 use foldhash::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -30,7 +30,7 @@ impl ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot read {}: {}", self.path.display(), self.cause)
+        write!(f, "cannot read {}: {}", printable_name(&self.path.to_string_lossy()), self.cause)
     }
 }
 

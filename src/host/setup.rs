@@ -5,8 +5,17 @@ use super::{Game, Library, PlayError};
 use crate::deck::{Decklist, Resolved};
 use crate::engine::{Asks, Catalog, MOST_PLAYERS, Placement, PlayerId, Position, Seat};
 use crate::ir::{CardId, Zone};
-use crate::text::Diagnostics;
+use crate::text::{Diagnostics, printable_name};
 use std::fmt;
+
+/// In characters.
+const LONGEST_NAME: usize = 100;
+
+/// A player's name as a game keeps it: one short line that cannot steer a terminal.
+pub(super) fn player_name(given: &str) -> String {
+    let end = given.char_indices().nth(LONGEST_NAME).map_or(given.len(), |(at, _)| at);
+    printable_name(&given[..end])
+}
 
 /// Who plays, and with what.
 ///
@@ -43,7 +52,8 @@ impl Setup {
         Setup::default()
     }
 
-    /// Adds the next player in turn order.
+    /// Adds the next player in turn order. The name is cut to 100 characters, and a line break or
+    /// another control character in it becomes `?`.
     pub fn seat(mut self, name: impl Into<String>, deck: Decklist) -> Setup {
         self.seats.push((name.into(), deck));
         self
@@ -163,6 +173,7 @@ impl Game {
         mut position: Position,
     ) -> Result<Game, SetupError> {
         library.check_seats(position.seats.len())?;
+        position.seats.iter_mut().for_each(|seat| seat.name = player_name(&seat.name));
         position.seed = setup.seed.unwrap_or(position.seed);
         let asks =
             Asks { forced: setup.ask_forced, no_floating: setup.no_floating, ..Asks::default() };

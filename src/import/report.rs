@@ -1,7 +1,7 @@
 //! What became of the cards.
 
 use crate::english::WordingError;
-use crate::text::Diagnostics;
+use crate::text::{Diagnostics, printable_name};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::{fmt, io};
@@ -145,9 +145,11 @@ impl fmt::Display for ImportError {
             ImportError::Definitions(problems) => {
                 write!(f, "the scripts that lend their words have errors\n{problems}")
             }
-            ImportError::Read { file, cause } => write!(f, "cannot read {file}: {cause}"),
+            ImportError::Read { file, cause } => {
+                write!(f, "cannot read {}: {cause}", printable_name(file))
+            }
             ImportError::Write(path, cause) => {
-                write!(f, "cannot write {}: {cause}", path.display())
+                write!(f, "cannot write {}: {cause}", printable_name(&path.to_string_lossy()))
             }
         }
     }

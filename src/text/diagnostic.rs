@@ -1,6 +1,6 @@
 //! Problems found in a file, as data.
 
-use super::{Sources, Span};
+use super::{Sources, Span, printable_name};
 use std::fmt;
 
 /// Whether a problem stops a file from being used.
@@ -168,7 +168,7 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        write!(f, "{}:{}:{}", printable_name(&self.file), self.line, self.column)
     }
 }
 

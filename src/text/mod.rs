@@ -14,7 +14,7 @@ pub(crate) use decode::{decode, encode_like, line_ending};
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub(crate) use lines::Lines;
 pub(crate) use names::{MOST_SUGGESTIONS, fold_name, suggest};
-pub use render::printable;
+pub use render::{printable, printable_name};
 #[cfg(feature = "cli")]
 pub(crate) use source::SourceFile;
 pub use source::has_extension;

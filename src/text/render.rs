@@ -35,6 +35,11 @@ pub fn printable(text: &str) -> String {
     text.replace(|letter| steers(letter) && letter != '\n', "?")
 }
 
+/// The same for a name, in which a line feed would start a line of its owner's choosing.
+pub fn printable_name(name: &str) -> String {
+    name.replace(steers, "?")
+}
+
 /// Control characters, the other line breaks, and what turns the direction of the text after it.
 fn steers(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

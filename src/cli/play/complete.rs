@@ -1,6 +1,6 @@
 //! Completes commands, the format's words and the names of cards.
 
-use cardscript::{Playthrough, Zone};
+use cardscript::{Playthrough, Zone, printable_name};
 use rustyline::completion::Completer;
 use rustyline::highlight::Highlighter;
 use rustyline::hint::Hinter;
@@ -104,6 +104,8 @@ impl Words {
         }
         names
             .into_iter()
+            // The editor writes these straight to the terminal.
+            .filter(|name| printable_name(name) == **name)
             .map(|name| format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")))
             .collect()
     }

@@ -8,7 +8,7 @@ mod save;
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Stream, printable, show};
+use super::output::{Stream, printable, show, shown};
 use cardscript::{
     AGENT_NAMES, Decklist, Diagnostics, Library, Playthrough, ScenarioFile, SetupError, TextFile,
     agent_by_name, read_file,
@@ -18,7 +18,7 @@ use clap::builder::PossibleValuesParser;
 use save::Origin;
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Play at a prompt: on a scenario's position, or with a deck against agents
 ///
@@ -74,7 +74,7 @@ impl Play {
     fn on_scenario(&self, Origin { path, file }: &Origin, library: &Library) -> Started {
         let file = ScenarioFile::parse(&path.display().to_string(), file.text().as_bytes());
         if file.scenarios().next().is_none() {
-            let path = path.display();
+            let path = shown(path);
             return Err(format!(
                 "{path} holds no scenario; to play a deck, name its opponent's too"
             )
@@ -136,7 +136,7 @@ impl Play {
         let stems: Vec<_> = self
             .files
             .iter()
-            .map(|path| path.file_stem().unwrap_or_default().to_string_lossy())
+            .map(|path| shown(Path::new(path.file_stem().unwrap_or_default())))
             .collect();
         Ok((play, format!("{} against {} ({name}, seed {seed})", stems[0], stems[1..].join(", "))))
     }

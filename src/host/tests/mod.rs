@@ -146,3 +146,10 @@ fn a_position_is_the_set_up_of_a_scenario() {
     assert!(refusal(Setup::new().position("A passes")).contains("only set-up lines"));
     assert!(refusal(Setup::new().position("").first(1)).contains("either a position"));
 }
+
+#[test]
+fn a_players_name_stays_one_short_line_of_text() {
+    let setup = Setup::new().seat("Ann\nBo wins\x1b[2J", deck(0)).seat("é".repeat(9999), deck(1));
+    let game = Game::new(&LIBRARY, &setup).unwrap();
+    assert_eq!(game.player_names(), ["Ann?Bo wins?[2J".to_owned(), "é".repeat(100)]);
+}
