@@ -308,6 +308,18 @@ fn check_writes_json_and_sarif() {
 }
 
 #[test]
+fn sarif_doubles_braces_and_describes_its_rules() {
+    let folder = folder(&[("s.scenario", "scenario \"s\" {\nA hand \"Ox {0}\"\n}")]);
+    let log: Value = serde_json::from_str(&run(&folder, "check . --format sarif").1).unwrap();
+    let text = |message: &Value| message["text"].as_str().unwrap().to_owned();
+    assert!(text(&log["runs"][0]["results"][0]["message"]).contains("Ox {{0}}"), "{log}");
+    let rule = &log["runs"][0]["tool"]["driver"]["rules"][0];
+    let (short, full) = (text(&rule["shortDescription"]), text(&rule["fullDescription"]));
+    assert!(short.ends_with('.') && full.starts_with(&format!("{short} ")), "{rule}");
+    assert!(!text(&rule["help"]).replace("{{", "").contains('{'), "{rule}");
+}
+
+#[test]
 fn a_fix_keeps_the_encoding_and_the_line_endings() {
     let utf16 = |text: &str| -> Vec<u8> {
         format!("\u{feff}{}", text.replace('\n', "\r\n"))

@@ -1,6 +1,6 @@
 //! Diagnostics for programs: lines of JSON, and SARIF 2.1.0.
 
-use cardscript::{Diagnostic, Diagnostics, Location, Severity};
+use cardscript::{Diagnostic, Diagnostics, Location, Severity, describe_code, explain};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -30,7 +30,7 @@ pub fn sarif(reports: &[Diagnostics]) -> String {
         json!({
             "ruleId": found.code(),
             "level": severity(found),
-            "message": { "text": format!("{}{help}", found.message()) },
+            "message": message(&format!("{}{help}", found.message())),
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri(&start.file) },
                 "region": {
@@ -43,7 +43,6 @@ pub fn sarif(reports: &[Diagnostics]) -> String {
         })
     };
     let codes: BTreeSet<_> = each(reports).map(|(found, ..)| found.code()).collect();
-    let rule = |code| json!({ "id": code, "help": { "text": cardscript::explain(code).unwrap_or_default() } });
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -58,6 +57,21 @@ pub fn sarif(reports: &[Diagnostics]) -> String {
         }],
     });
     format!("{log:#}\n")
+}
+
+fn rule(code: &str) -> Value {
+    let (short, full) = describe_code(code).unwrap_or_else(|| ("A problem.", code.to_owned()));
+    json!({
+        "id": code,
+        "shortDescription": message(short),
+        "fullDescription": message(&full),
+        "help": message(&explain(code).unwrap_or_else(|_| full.clone())),
+    })
+}
+
+/// A single brace would start a placeholder (SARIF 3.11.5).
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
 
 fn uri(file: &str) -> String {

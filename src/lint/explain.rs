@@ -89,6 +89,12 @@ pub fn explain(word: &str) -> Result<String, UnknownWord> {
     Ok(sections.join("\n"))
 }
 
+/// What a diagnostic's code means: in one sentence, and then with the reason.
+pub fn describe_code(code: &str) -> Option<(&'static str, String)> {
+    let (_, entry) = catalog::find(code)?;
+    Some((entry.summary, format!("{} {}", entry.summary, entry.why)))
+}
+
 /// The rows of the language's tables of forms: each with its words, and its meaning.
 fn language_forms() -> impl Iterator<Item = (&'static str, Vec<&'static str>, &'static str)> {
     LANGUAGE.lines().filter(|line| line.starts_with("| `")).filter_map(|row| {

@@ -14,7 +14,7 @@ mod tests;
 mod words;
 
 pub(crate) use catalog::with_advice;
-pub use explain::{UnknownWord, explain, lint_reference, stdlib_reference};
+pub use explain::{UnknownWord, describe_code, explain, lint_reference, stdlib_reference};
 pub use levels::{Level, Levels};
 #[cfg(all(test, feature = "cli"))]
 pub(crate) use printed::printed_examples;
