@@ -7,6 +7,7 @@ use cardscript::{PlayError, PlayerId, Setup, Viewer};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
+use pyo3::{PyTraverseError, PyVisit};
 
 /// How many decisions `play_out` makes between two looks for Ctrl-C.
 const DECISIONS_AT_ONCE: usize = 500;
@@ -191,6 +192,11 @@ impl Game {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Any<'py>, (Py<Library>, String))> {
         let restore = py.get_type::<Game>().getattr("restore")?;
         Ok((restore, (self.library.clone_ref(py), self.save(py)?)))
+    }
+
+    // It needs no `__clear__`: any cycle through a game also goes through its library.
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.library)
     }
 
     fn __repr__(&self) -> String {

@@ -4,7 +4,9 @@ use cardscript::{Diagnostics, LibraryBuilder, Value};
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Compiled cards, which any number of games and threads can share.
 ///
@@ -16,7 +18,9 @@ use std::path::PathBuf;
 pub struct Library {
     pub cards: cardscript::Library,
     problems: Diagnostics,
-    functions: Py<PyDict>,
+    /// By signature. The closures in `cards` share this one reference, so that the collector can be
+    /// told of all that there are. Whatever holds a clone of `cards` must also hold this object.
+    functions: Arc<Py<PyDict>>,
 }
 
 fn gather(
@@ -30,11 +34,12 @@ fn gather(
     paths.into_iter().try_fold(builder, LibraryBuilder::cards).map_err(errors::read)
 }
 
-fn call(function: &Py<PyAny>, arguments: &[Value]) -> Result<Value, String> {
+fn call(functions: &Py<PyDict>, signature: &str, arguments: &[Value]) -> Result<Value, String> {
     Python::attach(|py| {
         let attempt = || {
+            let function = functions.bind(py).as_any().get_item(signature)?;
             let arguments: Vec<Any> = to_python(py, &arguments)?.extract()?;
-            from_python(&function.bind(py).call1(PyTuple::new(py, arguments)?)?)
+            from_python(&function.call1(PyTuple::new(py, arguments)?)?)
         };
         attempt().map_err(|raised| {
             let message = raised.to_string();
@@ -55,20 +60,20 @@ impl Library {
         functions: Mapping,
         lenient: bool,
     ) -> PyResult<Library> {
-        let kept = PyDict::new(py);
+        let kept = Arc::new(PyDict::new(py).unbind());
         for (signature, function) in items(functions)? {
             if !function.is_callable() {
                 return Err(PyTypeError::new_err(format!("`{signature}` needs a callable")));
             }
-            kept.set_item(&signature, &function)?;
-            let function = function.unbind();
-            builder = builder.function(signature, move |arguments| call(&function, arguments));
+            kept.bind(py).set_item(&signature, &function)?;
+            let (kept, key) = (Arc::clone(&kept), signature.clone());
+            builder = builder.function(signature, move |arguments| call(&kept, &key, arguments));
         }
         let (cards, problems) = py.detach(|| builder.build_lenient());
         if problems.has_errors() && !lenient {
             return Err(errors::load(problems));
         }
-        Ok(Library { cards, problems, functions: kept.unbind() })
+        Ok(Library { cards, problems, functions: kept })
     }
 }
 
@@ -128,8 +133,18 @@ impl Library {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Any<'py>, Bound<'py, PyTuple>)> {
         let limits = to_python(py, &self.cards.limits())?;
-        let arguments = (self.to_bytes(py), &self.functions, limits).into_pyobject(py)?;
+        // A copy, as the caller may keep it after this library has been cleared.
+        let functions = self.functions.bind(py).copy()?;
+        let arguments = (self.to_bytes(py), functions, limits).into_pyobject(py)?;
         Ok((py.get_type::<Library>().getattr("from_bytes")?, arguments))
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&*self.functions)
+    }
+
+    fn __clear__(&self, py: Python<'_>) {
+        self.functions.bind(py).clear();
     }
 
     fn __repr__(&self) -> String {

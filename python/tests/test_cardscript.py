@@ -1,12 +1,14 @@
 import _thread
 import copy
 import doctest
+import gc
 import json
 import pickle
 import random
 import signal
 import threading
 import typing
+import weakref
 
 import cardscript
 import pytest
@@ -179,6 +181,31 @@ def test_what_a_host_function_raises_is_the_cause_of_a_fault():
     assert isinstance(raised.value.__cause__, ZeroDivisionError)
     assert (raised.value.card, raised.value.line, game.option_count) == ("Charm", 2, 2)
     assert f":{raised.value.line}:{raised.value.column})" in str(raised.value)
+
+
+class Host:
+    """Holds a game, whose library holds one of its methods."""
+
+    def __init__(self):
+        self.bonus = 7
+        self.game = Game(load(CHARM, functions={LUCK: self.luck}), position='A hand 2 "Charm"')
+
+    def luck(self, who):
+        return self.bonus
+
+
+def test_a_cycle_through_a_host_function_is_collected_once_no_game_needs_it():
+    host = Host()
+    game, watched = host.game.fork(), weakref.ref(host)
+    del host
+    gc.collect()
+    game.answer(1)
+    game.answer(0)
+    assert game.observe(0)["players"][0]["life"] == 27
+    del game
+    gc.collect()
+    assert watched() is None
+    assert not any(isinstance(it, Host) for it in gc.get_objects())
 
 
 def test_ranges_of_games_add_up(library):
