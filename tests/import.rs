@@ -123,7 +123,10 @@ fn the_real_card_wins_over_any_other_record_of_its_name() {
         assert_the_real_card_wins(&records[0], &records[1]);
         assert_the_real_card_wins(&as_mtgjson(&records[0]), &as_mtgjson(&records[1]));
     }
-    let atomic = |name: &str, kind: &str, legalities: Value| json!({ "name": name, "type": kind, "layout": "normal", "legalities": legalities });
+    let atomic = |name: &str, kind: &str, legalities: Value| {
+        let layout = "normal";
+        json!({ "name": name, "type": kind, "layout": layout, "legalities": legalities })
+    };
     let real = atomic("Moss Vale", "Land - Desert", json!({ "vintage": "Banned" }));
     assert_the_real_card_wins(&atomic("MOSS VALE", "Land", json!({})), &real);
 }
