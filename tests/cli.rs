@@ -142,7 +142,8 @@ fn a_closed_pipe_is_no_panic() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_leaves_each_file_as_it_was() {
-    let files = [("ox.card", "value   two = 2"), ("idle.card", IDLE), ("old.bundle", "old")];
+    let built = r#"{"format": "cardscript-ir"}"#;
+    let files = [("ox.card", "value   two = 2"), ("idle.card", IDLE), ("old.bundle", built)];
     let folder = folder(&files);
     for arguments in ["fmt ox.card", "check --fix idle.card", "build . -o old.bundle", "new ."] {
         let line = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {arguments}");
@@ -171,6 +172,29 @@ fn a_name_cannot_steer_the_terminal() {
     }
     let json = run(&folder, "test a.card a.scenario --trace --format json").1;
     assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["status"], "passed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_cannot_start_a_line_of_its_own() {
+    let folder = folder(&[("a\nb.card", OX), ("a\nb.scenario", FAILS), ("a\nb.txt", "9 Wastes")]);
+    for arguments in [
+        "fmt --check .",
+        "test .",
+        "check a\nb.absent",
+        "build . -o a\nb.json",
+        "sim a\nb.txt a\nb.txt --games 1",
+        "new a\nb.set",
+    ] {
+        let (_, out, err) = run(&folder, arguments);
+        let said = out + &err;
+        assert!(said.contains("a?b.") && !said.contains("a\nb."), "{arguments}: {said}");
+    }
+    let built = folder.path().join("a\nb.json");
+    let edited = std::fs::read_to_string(&built).unwrap().replace("Moss Ox", "Moss\\nOx");
+    std::fs::write(built, edited).unwrap();
+    let (status, _, err) = run(&folder, "text Wastes --cards a\nb.json");
+    assert!(status == 2 && err.contains("a face's name has a line break"), "{err}");
 }
 
 #[test]
@@ -281,6 +305,18 @@ fn check_writes_json_and_sarif() {
     let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(place["artifactLocation"]["uri"], "my%20set/idle.card");
     assert_eq!(place["region"]["endColumn"], 9);
+}
+
+#[test]
+fn sarif_doubles_braces_and_describes_its_rules() {
+    let folder = folder(&[("s.scenario", "scenario \"s\" {\nA hand \"Ox {0}\"\n}")]);
+    let log: Value = serde_json::from_str(&run(&folder, "check . --format sarif").1).unwrap();
+    let text = |message: &Value| message["text"].as_str().unwrap().to_owned();
+    assert!(text(&log["runs"][0]["results"][0]["message"]).contains("Ox {{0}}"), "{log}");
+    let rule = &log["runs"][0]["tool"]["driver"]["rules"][0];
+    let (short, full) = (text(&rule["shortDescription"]), text(&rule["fullDescription"]));
+    assert!(short.ends_with('.') && full.starts_with(&format!("{short} ")), "{rule}");
+    assert!(!text(&rule["help"]).replace("{{", "").contains('{'), "{rule}");
 }
 
 #[test]
@@ -406,6 +442,21 @@ fn build_writes_what_cards_accepts_and_keeps_the_old_file_on_an_error() {
         status == 2 && err.contains("ox.bundle: this file is damaged: it is cut short"),
         "{err}"
     );
+}
+
+#[test]
+fn build_replaces_only_what_it_could_have_written() {
+    let save = r#"{"format":"cardscript-save"}"#;
+    let others = [("deck.txt", "4 Moss Ox"), ("save.json", save), ("notes.bundle", "mine")];
+    let folder = folder(&[&others[..], &[("ox.card", OX), ("out", "")]].concat());
+    for (name, text) in others {
+        let (status, _, err) = run(&folder, &format!("build ox.card -o {name}"));
+        assert!(status == 2 && err.contains("neither a bundle nor an IR file"), "{err}");
+        assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap(), text);
+    }
+    for format in ["bundle", "json", "bundle"] {
+        assert_eq!(run(&folder, &format!("build ox.card -o out --format {format}")).0, 0);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::Finished;
 use super::cards::Cards;
-use super::output::{Format, STDIN, Stream, counted, printable};
+use super::output::{Format, STDIN, Stream, counted, printable, shown};
 use cardscript::{ImportReport, Importer, Library, ReadError, set_files};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -25,6 +25,9 @@ pub struct Import {
     /// The folder for the scripts, one file to a card
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Write many cards to a file, in place of the whole pool that DIR holds
+    #[arg(long)]
+    pool: bool,
     #[command(flatten)]
     cards: Cards,
     /// Write for people, or one JSON object
@@ -40,10 +43,21 @@ impl Import {
         let files = DataFiles::open(&self.files)?;
         // Scripts that are written into a set can use its definitions.
         let set = set_files(&self.output)?.into_iter().next().unwrap_or_default();
-        let mut importer =
-            Importer::new(self.cards.gather(Library::builder(), &set)?, &self.output)?;
+        let definitions = self.cards.gather(Library::builder(), &set)?;
+        let mut importer = match self.pool {
+            true => Importer::pool(definitions, &self.output)?,
+            false => Importer::new(definitions, &self.output)?,
+        };
         let read = files.read(|name, file| Ok(importer.read(name, file)?));
+        if self.pool && read.is_err() {
+            // A part of the cards must not take the place of them all.
+            return read.map(|()| false);
+        }
         let finished = importer.finish();
+        if let (Err(_), Ok(report)) = (&read, &finished) {
+            // No later import could say what this one has set aside.
+            Stream::Err.write(&printable(&old_scripts(report)))?;
+        }
         read?;
         let report = finished?;
         Stream::Out.write(&match self.format {
@@ -58,9 +72,7 @@ impl Import {
         for card in &report.left_out {
             let _ = writeln!(text, "skipped {}: {}", card.name, card.reason.replace('\n', " "));
         }
-        for path in &report.kept {
-            let _ = writeln!(text, "kept {}: it has been edited", path.display());
-        }
+        text += &old_scripts(report);
         if report.left_out.len() > 1 && self.top > 0 {
             text += "\ncards  blocked by\n";
             for it in report.blockers().iter().take(self.top) {
@@ -75,9 +87,24 @@ impl Import {
             report.imported,
             report.left_out.len(),
             counted(report.written, "script"),
-            self.output.display(),
+            shown(&self.output),
         )
     }
+}
+
+/// What became of the scripts that were there before, where they did not follow their cards.
+fn old_scripts(report: &ImportReport) -> String {
+    let mut text = String::new();
+    for (verb, paths, reason) in [
+        ("kept", &report.kept, "it has been edited"),
+        ("kept", &report.stale, "it has been edited, and may be stale: its card does not import"),
+        ("set aside", &report.set_aside, "its card no longer imports"),
+    ] {
+        for path in paths {
+            let _ = writeln!(text, "{verb} {}: {reason}", shown(path));
+        }
+    }
+    text
 }
 
 fn as_json(report: &ImportReport) -> Value {
@@ -85,12 +112,15 @@ fn as_json(report: &ImportReport) -> Value {
         .map(|it| json!({ "name": it.name, "reason": it.reason, "phrase": it.phrase }));
     let blockers = (report.blockers().into_iter())
         .map(|it| json!({ "phrase": it.phrase, "cards": it.cards, "example": it.example }));
+    let paths = |all: &[PathBuf]| all.iter().map(|it| it.display().to_string()).collect::<Value>();
     json!({
         "cards": report.cards(),
         "imported": report.imported,
         "skipped": report.left_out.len(),
         "written": report.written,
-        "kept": report.kept.iter().map(|path| path.display().to_string()).collect::<Value>(),
+        "kept": paths(&report.kept),
+        "stale": paths(&report.stale),
+        "set_aside": paths(&report.set_aside),
         "left_out": left_out.collect::<Value>(),
         "blockers": blockers.collect::<Value>(),
     })
@@ -124,8 +154,8 @@ impl<'a> DataFiles<'a> {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}")?;
         let bar = ProgressBar::new(self.bytes).with_style(style);
         let outcome = self.paths.iter().try_for_each(|path| {
-            let name = if path == "-" { Path::new(STDIN) } else { path }.display().to_string();
-            bar.set_message(printable(&name));
+            let name = shown(if path == "-" { Path::new(STDIN) } else { path });
+            bar.set_message(name.clone());
             let file: Box<dyn Read> = match path == "-" {
                 true => Box::new(io::stdin()),
                 false => Box::new(File::open(path).map_err(|cause| ReadError::new(path, cause))?),

@@ -2,6 +2,8 @@
 
 use crate::ir::{Color, Layout, Set};
 
+pub(super) const MISSING_FACE: &str = "one of its faces is not in the file";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PrintedCard {
     /// Never empty.
@@ -27,6 +29,10 @@ pub(crate) struct PrintedFace {
 impl PrintedCard {
     pub fn name(&self) -> String {
         self.faces.iter().map(|face| face.name.as_str()).collect::<Vec<_>>().join(" // ")
+    }
+
+    pub(super) fn lacks_a_face(&self) -> bool {
+        self.layout.as_ref().is_err_and(|reason| reason == MISSING_FACE)
     }
 
     /// The name that tells it from other cards: its front face's, unless it is a split card, as

@@ -1,7 +1,7 @@
 //! What became of the cards.
 
 use crate::english::WordingError;
-use crate::text::Diagnostics;
+use crate::text::{Diagnostics, printable_name};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::{fmt, io};
@@ -15,12 +15,16 @@ const RANKED_WORDS: usize = 4;
 pub struct ImportReport {
     /// The number of cards that were read whole, and have a script in the folder.
     pub imported: usize,
-    /// How many of those scripts are new or have changed.
+    /// How many of those scripts are new or have changed; for a pool, how many files.
     pub written: usize,
     /// Those of the scripts that a person has written or edited, and that were left alone.
     pub kept: Vec<PathBuf>,
     /// The other cards, in the order met.
     pub left_out: Vec<LeftOut>,
+    /// The unedited scripts of cards that no longer import, under new names that are not loaded.
+    pub set_aside: Vec<PathBuf>,
+    /// The scripts of such cards that a person has written or edited, and that are still in use.
+    pub stale: Vec<PathBuf>,
 }
 
 /// A card that was not imported.
@@ -141,9 +145,11 @@ impl fmt::Display for ImportError {
             ImportError::Definitions(problems) => {
                 write!(f, "the scripts that lend their words have errors\n{problems}")
             }
-            ImportError::Read { file, cause } => write!(f, "cannot read {file}: {cause}"),
+            ImportError::Read { file, cause } => {
+                write!(f, "cannot read {}: {cause}", printable_name(file))
+            }
             ImportError::Write(path, cause) => {
-                write!(f, "cannot write {}: {cause}", path.display())
+                write!(f, "cannot write {}: {cause}", printable_name(&path.to_string_lossy()))
             }
         }
     }
