@@ -234,6 +234,15 @@ fn sim_refuses_what_it_cannot_play() {
     }
 }
 
+#[test]
+fn sim_and_play_warn_of_an_unknown_card_in_a_sideboard() {
+    let folder = folder(&[("a.txt", "9 Wastes\nSideboard\n4 Bog Yak")]);
+    for command in ["sim --games 1", "play"] {
+        let (status, _, err) = run(&folder, &format!("{command} --no-samples a.txt a.txt"));
+        assert!(status == 0 && err.contains("`Bog Yak` is left out"), "{command}: {err}");
+    }
+}
+
 const IDLE: &str = "card \"Idle\" {\n  type Land\n  link n: Int\n}\n";
 
 fn piped(folder: &TempDir, arguments: &str, input: &str) -> (i32, String) {

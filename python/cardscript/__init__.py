@@ -10,12 +10,13 @@ True
 """
 
 from . import types
-from ._errors import Error, Fault, IllegalAnswer, LoadError, SaveError, SetupError
+from ._errors import DeckWarning, Error, Fault, IllegalAnswer, LoadError, SaveError, SetupError
 from ._native import AGENTS, Deck, Game, Library, __version__, check, simulate
 
 __all__ = [
     "AGENTS",
     "Deck",
+    "DeckWarning",
     "Error",
     "Fault",
     "Game",

@@ -21,6 +21,12 @@ class SetupError(Error):
     diagnostics: Sequence[Diagnostic] = ()
 
 
+class DeckWarning(UserWarning):
+    """A decklist can be read in two ways, or an unknown card is left out of its sideboard."""
+
+    diagnostics: Sequence[Diagnostic] = ()
+
+
 class IllegalAnswer(Error):
     """The answer is not offered, or the game is over. The game is unchanged."""
 

@@ -2,7 +2,7 @@ from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeAlias, final
 
-from .types import Decision, Diagnostic, Event, Observation, Outcome, Summary, Viewer
+from .types import Decision, Diagnostic, Event, Observation, Outcome, SettledDeck, Summary, Viewer
 
 __all__ = ["AGENTS", "Deck", "Game", "Library", "__version__", "check", "simulate"]
 __version__: str
@@ -41,6 +41,7 @@ class Deck:
     ) -> Deck: ...
     @staticmethod
     def read(path: _Path, limits: _Limits | None = None) -> Deck: ...
+    def settle(self, library: Library) -> SettledDeck: ...
 
 @final
 class Game:

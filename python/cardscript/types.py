@@ -28,6 +28,23 @@ class Diagnostic(TypedDict):
     fix: Fix | None
 
 
+class DeckEntry(TypedDict):
+    """One line of a decklist."""
+
+    count: int
+    name: str
+    line: int
+
+
+class SettledDeck(TypedDict):
+    """A decklist as a game reads it. Its diagnostics are warnings."""
+
+    main: list[DeckEntry]
+    sideboard: list[DeckEntry]
+    commanders: list[DeckEntry]
+    diagnostics: list[Diagnostic]
+
+
 class Thing(TypedDict, total=False):
     """A player by seat, or an object by id."""
 

@@ -27,6 +27,14 @@ pub fn load(problems: Diagnostics) -> PyErr {
     exception("LoadError", &problems, json!({ "diagnostics": problems }))
 }
 
+pub fn warn_of_deck(py: Python<'_>, warnings: &Diagnostics) -> PyResult<()> {
+    if !warnings.is_empty() {
+        let warning = exception("DeckWarning", warnings, json!({ "diagnostics": warnings }));
+        py.import("warnings")?.call_method1("warn", (warning.value(py),))?;
+    }
+    Ok(())
+}
+
 /// `OSError` picks its subclass, such as `FileNotFoundError`, by the number.
 pub fn read(error: ReadError) -> PyErr {
     match error.cause.raw_os_error() {

@@ -66,7 +66,8 @@ impl Game {
             _ => items(decks.and_then(|decks| decks.cast().ok()))?,
         };
         for (name, deck) in seats {
-            setup = setup.seat(name, deck.cast::<Deck>()?.get().list.clone());
+            let list = deck.cast::<Deck>()?.get().for_game(deck.py(), &library.get().cards)?;
+            setup = setup.seat(name, list);
         }
         setup = position.into_iter().fold(setup, Setup::position);
         setup = seed.into_iter().fold(setup, Setup::seed);

@@ -57,8 +57,7 @@ pub fn simulate<'py>(
     };
     let mut simulation = Simulation::new(cards, seed);
     for ((seat, deck), name) in ('A'..).zip(decks).zip(names) {
-        let deck = deck.get().list.clone();
-        cards.check_deck(&deck).map_err(|it| errors::setup(SetupError::UnknownCards(it)))?;
+        let deck = deck.get().for_game(py, cards)?;
         agent_named(&name, 0)?;
         let agent = move |seed| agent_by_name(&name, seed).expect("the name has been tried");
         simulation = simulation.seat(seat, deck, agent);

@@ -94,6 +94,17 @@ def test_a_deck_takes_limits_and_keeps_them_in_a_pickle(tmp_path):
         Deck("6 Wastes", limits={"deck_cards": 5})
 
 
+def test_an_unknown_card_of_a_sideboard_is_left_out_with_a_warning(library):
+    deck = Deck("20 Wastes\nSideboard\n2 Moss Ax\n1 Moss Ox")
+    settled = deck.settle(library)
+    assert settled["sideboard"] == [{"count": 1, "name": "Moss Ox", "line": 4}]
+    with pytest.warns(cardscript.DeckWarning, match="Moss Ax") as caught:
+        Game(library, [deck, OXEN])
+    assert caught[0].message.diagnostics == settled["diagnostics"]
+    with pytest.warns(cardscript.DeckWarning):
+        cardscript.simulate(library, [deck, OXEN], games=1)
+
+
 def test_checking_takes_limits():
     [problem] = cardscript.check(scripts={"set.card": OX}, samples=False, limits={"file_bytes": 8})
     assert problem["code"] == "too-large"

@@ -107,8 +107,11 @@ impl Sim {
                 continue;
             }
             let bytes = cardscript::read_file(path)?;
-            match Decklist::parse(&name, &bytes).and_then(|d| library.check_deck(&d).map(|()| d)) {
-                Ok(deck) => decks.push((path, deck)),
+            match Decklist::parse(&name, &bytes).and_then(|deck| library.settle_deck(&deck)) {
+                Ok(deck) => {
+                    show(&deck.warnings())?;
+                    decks.push((path, deck));
+                }
                 Err(problems) => {
                     show(&problems)?;
                     unplayable.push(name);

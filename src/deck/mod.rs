@@ -1,10 +1,21 @@
 //! Decklists, as the common deck builders and clients export them.
+//!
+//! A reader (`plain`, `table` or `xml`) turns a file into rows, and `reading` turns the rows into a
+//! deck. That second step runs once without a library, and again with what one knows.
 
 mod card_line;
+mod columns;
+mod commanders;
 mod heading;
+mod known;
+mod labels;
 mod layout;
 mod plain;
+mod reading;
 mod resolve;
+mod rows;
+mod sections;
+mod table;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -12,14 +23,15 @@ mod xml;
 pub(crate) use resolve::Resolved;
 
 use crate::Limits;
-use crate::text::too_large;
-use crate::text::{Diagnostic, Diagnostics, FileId, Location, Sources, Span, decode, fold_name};
-use std::collections::BTreeSet;
+use crate::text::{Diagnostic, Diagnostics, Sources, Span, decode, too_large};
+use known::Known;
+use rows::{Listing, Rows};
+use std::sync::Arc;
 
-/// A larger count on one line is a slip, unless a host allows far larger decks.
-const MOST_COPIES: usize = 1_000;
-
-/// The cards of a deck by name, not yet matched to any scripts.
+/// The cards of a deck by name.
+///
+/// Some lists can be read in two ways. [`Decklist::parse`] gives the reading that the text alone
+/// suggests, and [`Library::settle_deck`](crate::Library::settle_deck) the one that a game uses.
 ///
 /// ```
 /// let deck = cardscript::Decklist::parse("deck.txt", b"20 Forest\nSideboard\n2x Island")?;
@@ -32,7 +44,8 @@ pub struct Decklist {
     main: Vec<DeckEntry>,
     sideboard: Vec<DeckEntry>,
     commanders: Vec<DeckEntry>,
-    sources: Sources,
+    warnings: Vec<Diagnostic>,
+    listing: Arc<Listing>,
 }
 
 /// One line of a decklist.
@@ -68,35 +81,29 @@ impl Decklist {
         bytes: &[u8],
         limits: Limits,
     ) -> Result<Decklist, Diagnostics> {
-        let mut builder = Builder { limits, ..Builder::default() };
-        if bytes.len() > limits.file_bytes {
-            builder.file = builder.sources.add(file_name, "");
-            builder.fail(builder.span(0, 0), format!("this file {}", too_large(limits.file_bytes)));
-            return builder.finish();
-        }
+        let is_too_large = bytes.len() > limits.file_bytes;
+        let text = if is_too_large { String::new() } else { decode(bytes) };
         // Lines are counted by line feeds, so a lone carriage return becomes one.
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        builder.file = builder.sources.add(file_name, text.as_str());
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let mut sources = Sources::default();
+        let file = sources.add(file_name, text.as_str());
+        let mut rows = Rows::new(sources, file, limits);
+        let start = rows.span(0, 0);
         let most_lines = limits.deck_cards.max(Limits::DEFAULT.deck_cards).saturating_mul(10);
-        if text.contains('\0') {
-            builder.fail(builder.span(0, 0), "this is not a text file, so not a decklist");
+        if is_too_large {
+            rows.fail(start, format!("this file {}", too_large(limits.file_bytes)));
+        } else if text.contains('\0') {
+            rows.fail(start, "this is not a text file, so not a decklist");
         } else if memchr::memchr2_iter(b'\n', b'<', text.as_bytes()).nth(most_lines).is_some() {
-            let message = format!("a decklist has at most {most_lines} lines and tags");
-            builder.fail(builder.span(0, 0), message);
+            rows.fail(start, format!("a decklist has at most {most_lines} lines and tags"));
         } else if text.trim_start().starts_with('<') {
-            xml::read(&text, &mut builder);
+            xml::read(&text, &mut rows);
+        } else if let Some(table) = table::Table::find(&text) {
+            table.read(&mut rows);
         } else {
-            plain::read(&text, &mut builder);
+            plain::read(&text, &mut rows);
         }
-        builder.finish()
-    }
-
-    /// Refuses a list of more than `most` cards.
-    pub(crate) fn fits(&self, most: usize) -> Result<(), Diagnostics> {
-        match excess([&self.main, &self.commanders, &self.sideboard].into_iter().flatten(), most) {
-            Some(error) => Err(Diagnostics::new(self.sources.clone(), vec![error])),
-            None => Ok(()),
-        }
+        reading::read(Arc::new(rows.finish()), Known::NOTHING, limits.deck_cards)
     }
 
     /// The main deck, without the commanders.
@@ -113,111 +120,36 @@ impl Decklist {
     pub fn commanders(&self) -> &[DeckEntry] {
         &self.commanders
     }
+
+    /// Where this reading is in doubt and, once the list is settled, the cards of its sideboard
+    /// that were left out as unknown.
+    pub fn warnings(&self) -> Diagnostics {
+        Diagnostics::new(self.listing.sources.clone(), self.warnings.clone())
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where a row gives several, the first of them counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
-    Main,
-    Sideboard,
     Commander,
     Companion,
-    /// Maybeboards, tokens and the like.
+    /// Maybeboards and the like.
     LeftOut,
-}
-
-/// Gathers what a reader finds.
-#[derive(Default)]
-struct Builder {
-    limits: Limits,
-    sources: Sources,
-    file: FileId,
-    main: Vec<DeckEntry>,
-    sideboard: Vec<DeckEntry>,
-    commanders: Vec<DeckEntry>,
-    companions: Vec<DeckEntry>,
-    errors: Vec<Diagnostic>,
+    Sideboard,
+    /// Either tokens, or the cards of the deck that make them.
+    Tokens,
+    Main,
 }
 
 fn total(entries: &[DeckEntry]) -> u64 {
     entries.iter().map(|entry| u64::from(entry.count)).sum()
 }
 
-/// An error at the line that takes a deck past `most` cards.
-fn excess<'a>(mut entries: impl Iterator<Item = &'a DeckEntry>, most: usize) -> Option<Diagnostic> {
-    let mut cards = 0;
-    let last = entries.find(|entry| {
-        cards += u64::from(entry.count);
-        cards > most as u64
-    })?;
-    Some(Diagnostic::error(
-        "deck-count",
-        last.span,
-        format!("a decklist holds at most {most} cards"),
-    ))
+/// The usual sizes of a deck: 100.2b, 100.2a, with twenty more for a companion, and 903.5a.
+fn is_whole(cards: u64) -> bool {
+    matches!(cards, 40 | 60 | 80 | 100)
 }
 
-impl Builder {
-    fn span(&self, start: usize, end: usize) -> Span {
-        Span::new(self.file, start, end)
-    }
-
-    fn fail(&mut self, span: Span, message: impl Into<String>) {
-        self.errors.push(Diagnostic::error("deck-syntax", span, message));
-    }
-
-    fn add(&mut self, section: Section, count: &str, name: &str, span: Span) {
-        let list = match section {
-            Section::Main => &mut self.main,
-            Section::Sideboard => &mut self.sideboard,
-            Section::Commander => &mut self.commanders,
-            Section::Companion => &mut self.companions,
-            Section::LeftOut => return,
-        };
-        let most = MOST_COPIES.max(self.limits.deck_cards / 10);
-        match count.parse::<u32>() {
-            _ if name.is_empty() => self.fail(span, "expected a card's name"),
-            Ok(0) => {}
-            Ok(count) if count as usize <= most => {
-                let line = Location::of(span, &self.sources).line;
-                list.push(DeckEntry { count, name: name.to_owned(), line, span });
-            }
-            _ => {
-                let message = format!(
-                    "`{count}` is not a count of cards: expected a whole number up to {most}"
-                );
-                self.errors.push(Diagnostic::error("deck-count", span, message));
-            }
-        }
-    }
-
-    /// MTGO and XMage have no place for commanders but the sideboard. One or two single cards
-    /// there that bring the deck to exactly 100 (903.5a) are taken as such.
-    fn promote_commanders(&mut self, from: usize) {
-        let last = &self.sideboard[from..];
-        if self.commanders.is_empty()
-            && last.len() <= 2
-            && last.iter().all(|entry| entry.count == 1)
-            && total(&self.main) + total(last) == 100
-        {
-            self.commanders = self.sideboard.split_off(from);
-        }
-    }
-
-    fn finish(mut self) -> Result<Decklist, Diagnostics> {
-        let all = [&self.main, &self.commanders, &self.sideboard, &self.companions];
-        self.errors.extend(excess(all.into_iter().flatten(), self.limits.deck_cards));
-        if self.errors.is_empty() && self.main.is_empty() && self.commanders.is_empty() {
-            let error = Diagnostic::error("deck-empty", self.span(0, 0), "the deck has no cards");
-            self.errors.push(error.with_help("write one card a line, such as `20 Forest`"));
-        }
-        if !self.errors.is_empty() {
-            return Err(Diagnostics::new(self.sources, self.errors));
-        }
-        let Builder { main, mut sideboard, commanders, mut companions, sources, .. } = self;
-        // Arena lists a companion under its own heading and again in the sideboard.
-        let listed: BTreeSet<_> = sideboard.iter().map(|entry| fold_name(&entry.name)).collect();
-        companions.retain(|entry| !listed.contains(&fold_name(&entry.name)));
-        sideboard.append(&mut companions);
-        Ok(Decklist { main, sideboard, commanders, sources })
-    }
+fn doubt(span: Span, message: impl Into<String>, help: &str) -> Diagnostic {
+    Diagnostic::warning("deck-doubt", span, message).with_help(help)
 }

@@ -1,148 +1,130 @@
 //! Reads every format that has one card a line.
 
-use super::card_line::{self, CardLine, strip_prefix_blind};
+use super::Section;
+use super::card_line::{self, CardLine, starts_with_error_value, strip_prefix_blind};
 use super::heading::{self, Heading};
-use super::{Builder, Section, layout};
+use super::rows::{Listed, Row, Rows};
 
-/// XMage's lines about the deck.
-const NOTES: [&str; 4] = ["NAME:", "AUTHOR:", "LAYOUT MAIN:", "LAYOUT SIDEBOARD:"];
+/// Lines about the deck, most of them XMage's.
+const NOTES: [&str; 5] = ["NAME:", "AUTHOR:", "FORMAT:", "LAYOUT MAIN:", "LAYOUT SIDEBOARD:"];
 
-enum Row<'a> {
-    Blank,
-    Title,
-    Heading(Heading),
-    /// A comment that names a group. It is weaker than a heading, since it may be just a remark.
-    GroupComment,
-    Card(CardLine<'a>),
-}
+/// The sections of a Forge file that hold no card of the deck.
+const FORGE_EXTRAS: [&str; 9] = [
+    "[metadata]",
+    "[avatar]",
+    "[conspiracy]",
+    "[contraptions]",
+    "[dungeon]",
+    "[planes]",
+    "[quest]",
+    "[schemes]",
+    "[shop]",
+];
 
-impl Row<'_> {
-    fn is_bare_name(&self) -> bool {
-        matches!(self, Row::Card(CardLine { count: None, decorated: false, .. }))
-    }
-}
-
-pub(super) fn read(text: &str, deck: &mut Builder) {
-    let lines =
-        text.lines().map(|l| l.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
-    let forge = lines.clone().any(|line| {
-        ["[metadata]", "[main]"].iter().any(|section| line.eq_ignore_ascii_case(section))
-    });
-    let mut rows: Vec<Row> = lines.filter_map(|line| classify(line, forge)).collect();
-    find_titles(&mut rows);
-
-    let mut section = Section::Main;
-    // Groups straight after a section's heading are inside that section.
-    let (mut section_is_empty, mut nests_groups) = (true, false);
-    let (mut after_blank, mut last_block_is_headed, mut sideboard_is_headed) = (true, false, false);
-    let (mut main_blocks, mut last_side_block) = (Vec::new(), 0);
-    for row in rows {
-        let in_preamble = matches!(section, Section::Commander | Section::Companion);
-        match row {
-            Row::Title => {}
-            Row::Blank => {
-                after_blank = true;
-                if in_preamble && !section_is_empty && !forge {
-                    section = Section::Main;
-                }
-            }
-            Row::Heading(Heading::Section(next)) => {
-                (section, section_is_empty, nests_groups) = (next, true, false);
-                sideboard_is_headed |= next == Section::Sideboard;
-            }
-            Row::Heading(Heading::Group) | Row::GroupComment => {
-                nests_groups |= section_is_empty;
-                if in_preamble || !nests_groups && matches!(row, Row::Heading(_)) {
-                    section = Section::Main;
-                }
-                last_block_is_headed |= after_blank && !deck.main.is_empty();
-                after_blank = false;
-            }
-            Row::Card(card) => {
-                let goes_to = card.section.unwrap_or(section);
-                match goes_to {
-                    Section::Main if after_blank || main_blocks.is_empty() => {
-                        main_blocks.push(deck.main.len());
-                        last_block_is_headed = false;
-                    }
-                    Section::Sideboard if after_blank => last_side_block = deck.sideboard.len(),
-                    _ => {}
-                }
-                let start = card.name.as_ptr().addr() - text.as_ptr().addr();
-                let span = deck.span(start, start + card.name.len());
-                deck.add(goes_to, card.count.unwrap_or("1"), card.name, span);
-                (section_is_empty, after_blank) = (false, false);
-            }
+pub(super) fn read(text: &str, rows: &mut Rows) {
+    let lines: Vec<&str> = text
+        .lines()
+        .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))
+        .collect();
+    let is_forge = lines.iter().any(|line| is_one_of(line, &["[metadata]", "[main]"]));
+    let mut previous = "";
+    for (at, line) in lines.iter().copied().enumerate() {
+        // Arena's `About` holds the deck's name.
+        let is_about = is_one_of(line, &["about"])
+            || (is_one_of(previous, &["about"]) && strip_prefix_blind(line, "name").is_some());
+        previous = line;
+        if is_about || (is_forge && line.is_empty()) {
+            continue;
+        }
+        if is_forge && is_one_of(line, &FORGE_EXTRAS) {
+            rows.push(Row::Heading(Heading::Section(Section::LeftOut)));
+        } else if lines.get(at + 1).is_some_and(|next| is_category_of(line, next)) {
+            rows.push(Row::Heading(Heading::Group));
+        } else {
+            read_line(line, offset(text, line), rows);
         }
     }
-
-    if let [_, .., last] = main_blocks[..]
-        && !(forge || last_block_is_headed || sideboard_is_headed)
-        && deck.sideboard.is_empty()
-        && layout::is_sideboard(&deck.main[..last], &deck.main[last..], main_blocks.len())
-    {
-        deck.sideboard = deck.main.split_off(last);
-    }
-    if !sideboard_is_headed || last_side_block > 0 {
-        deck.promote_commanders(last_side_block);
-    }
 }
 
-/// `None` for a line that says nothing about the cards.
-fn classify(line: &str, forge: bool) -> Option<Row<'_>> {
+fn is_one_of(line: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| line.eq_ignore_ascii_case(word))
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Archidekt heads each category with its name, which may be any word, such as `Tokens`.
+fn is_category_of(line: &str, next: &str) -> bool {
+    let card = card_line::read(next);
+    let name = line.trim_start_matches(['#', '/', ' ']);
+    card.section.is_none() && !name.is_empty() && card.category == Some(name)
+}
+
+/// Reads a trimmed line that stands at the byte `start` of the file.
+pub(super) fn read_line(line: &str, start: usize, rows: &mut Rows) {
     // A spreadsheet's empty row, or a rule drawn across the page.
     if line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '-' | '=' | '_')) {
-        return Some(Row::Blank);
+        return rows.push(Row::Blank);
     }
     let heading = heading::read(line);
-    if line.starts_with("//") || line.starts_with('#') {
-        return heading.map(|heading| match heading {
-            Heading::Group => Row::GroupComment,
-            section => Row::Heading(section),
-        });
+    if line.starts_with("//") || (line.starts_with('#') && !starts_with_error_value(line)) {
+        match heading {
+            Some(Heading::Group) => rows.push(Row::Heading(Heading::GroupComment)),
+            Some(heading) => rows.push(Row::Heading(heading)),
+            None => {}
+        }
+        return;
     }
     if NOTES.iter().any(|note| strip_prefix_blind(line, note).is_some()) {
-        return None;
-    }
-    if let Some(heading) = heading {
-        return Some(Row::Heading(heading));
+        return;
     }
     let card = card_line::read(line);
-    if card.count.is_none() && line.starts_with('[') && card.name.is_empty() {
-        let other = if forge { Heading::Section(Section::LeftOut) } else { Heading::Group };
-        return Some(Row::Heading(other));
-    }
-    let is_group = card.count.is_none() && card.section.is_none() && line.ends_with(':');
-    Some(if is_group { Row::Heading(Heading::Group) } else { Row::Card(card) })
+    let is_label = card.count.is_none()
+        && card.section.is_none()
+        && (line.ends_with(':') || (line.starts_with('[') && card.name.is_empty()));
+    let row = match heading {
+        // With a count, it could be a card whose name sounds like a heading.
+        Some(heading) if card.count.is_none() || card.name.is_empty() => Row::Heading(heading),
+        None if is_label => Row::Label(rows.card("1", line, rows.span(start, line.len())).entry),
+        _ => match inline_heading(line).filter(|_| card.count.is_none()) {
+            Some((Heading::Section(section @ (Section::Commander | Section::Companion)), card)) => {
+                let listed = listed(&card, start + offset(line, card.name), rows);
+                Row::Card(Listed { section: Some(section), is_bare: false, ..listed })
+            }
+            Some((heading, card)) => {
+                rows.push(Row::Heading(heading));
+                Row::Card(listed(&card, start + offset(line, card.name), rows))
+            }
+            None => {
+                let heading = heading.filter(|_| !card.decorated);
+                Row::Card(Listed {
+                    heading,
+                    ..listed(&card, start + offset(line, card.name), rows)
+                })
+            }
+        },
+    };
+    rows.push(row);
 }
 
-/// In a list whose cards have counts, a first line without one is a title, and one that
-/// opens a later block is a heading. Where any other card lacks a count, they are all cards.
-fn find_titles(rows: &mut [Row]) {
-    let is_counted = |row: &Row| matches!(row, Row::Card(_)) && !row.is_bare_name();
-    let first_heading = rows.iter().position(|row| matches!(row, Row::Heading(_)));
-    let Some(first_counted) = rows.iter().position(is_counted).or(first_heading) else { return };
-    let top = first_heading.unwrap_or(usize::MAX).min(first_counted);
-    let mut labels = Vec::new();
-    let mut counts_are_optional = false;
-    let mut section = Section::Main;
-    for (index, row) in rows.iter().enumerate() {
-        if let Row::Heading(Heading::Section(next)) = row {
-            section = *next;
-        } else if row.is_bare_name() {
-            let opens_block = index == 0 || matches!(rows[index - 1], Row::Blank);
-            let is_title = index < top && labels.is_empty();
-            if is_title || opens_block && rows.get(index + 1).is_some_and(is_counted) {
-                labels.push((index, is_title));
-            } else {
-                counts_are_optional |= section != Section::LeftOut;
-            }
-        }
-    }
-    for (index, is_title) in labels {
-        let stands_apart = matches!(rows.get(index + 1), Some(Row::Heading(_)));
-        if !counts_are_optional || stands_apart {
-            rows[index] = if is_title { Row::Title } else { Row::Heading(Heading::Group) };
-        }
+/// A heading and a card on one line, as in `Commander: 1 Name`.
+fn inline_heading(line: &str) -> Option<(Heading, CardLine<'_>)> {
+    let (head, rest) = line.split_once(':').filter(|(head, _)| !is_one_of(head, &["sb"]))?;
+    let heading = heading::read(head)?;
+    let card = card_line::read(rest.trim_start());
+    // `Deck: Name` is a title.
+    let may_be_bare = matches!(heading, Heading::Section(section) if section != Section::Main);
+    (card.count.is_some() || may_be_bare).then_some((heading, card))
+}
+
+/// The row of a card whose name stands at the byte `start` of the file.
+pub(super) fn listed(card: &CardLine<'_>, start: usize, rows: &Rows) -> Listed {
+    Listed {
+        section: card.section,
+        is_bare: card.count.is_none() && !card.decorated,
+        has_commander_tag: card.has_commander_tag,
+        ..rows.card(card.count.unwrap_or("1"), card.name, rows.span(start, card.name.len()))
     }
 }

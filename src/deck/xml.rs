@@ -1,9 +1,10 @@
 //! Reads MTGO's `.dek` and Cockatrice's `.cod`.
 
-use super::{Builder, Section};
+use super::Section;
+use super::rows::{Listed, Row, Rows};
 use roxmltree::{Document, Node};
 
-pub(super) fn read(text: &str, deck: &mut Builder) {
+pub(super) fn read(text: &str, rows: &mut Rows) {
     // XML allows nothing before its declaration, but a pasted list often has a blank line there.
     let body = text.trim_start();
     let offset = text.len() - body.len();
@@ -11,17 +12,19 @@ pub(super) fn read(text: &str, deck: &mut Builder) {
         Ok(document) => document,
         Err(error) => {
             let at = offset + byte_offset(body, error.pos());
-            return deck.fail(deck.span(at, at), format!("this XML cannot be read: {error}"));
+            return rows.fail(rows.span(at, 0), format!("this XML cannot be read: {error}"));
         }
     };
-    let place = |deck: &Builder, node: Node| {
-        deck.span(offset + node.range().start, offset + node.range().end)
-    };
-    let add = |deck: &mut Builder, section, card: Node, count: &str, name: &str| {
-        let span = place(deck, card);
+    let place =
+        |rows: &Rows, node: Node| rows.span(offset + node.range().start, node.range().len());
+    let add = |rows: &mut Rows, section: Section, card: Node, count: &str, name: &str| {
+        let span = place(rows, card);
         match (card.attribute(count), card.attribute(name)) {
-            (Some(count), Some(name)) => deck.add(section, count.trim(), name.trim(), span),
-            _ => deck.fail(span, format!("a card needs the attributes `{count}` and `{name}`")),
+            (Some(count), Some(name)) => {
+                let listed = rows.card(count.trim(), name.trim(), span);
+                rows.push(Row::Card(Listed { section: Some(section), ..listed }));
+            }
+            _ => rows.fail(span, format!("a card needs the attributes `{count}` and `{name}`")),
         }
     };
     let root = document.root_element();
@@ -30,9 +33,8 @@ pub(super) fn read(text: &str, deck: &mut Builder) {
             for card in root.children().filter(|node| node.has_tag_name("Cards")) {
                 let side = card.attribute("Sideboard").unwrap_or("").eq_ignore_ascii_case("true");
                 let section = if side { Section::Sideboard } else { Section::Main };
-                add(deck, section, card, "Quantity", "Name");
+                add(rows, section, card, "Quantity", "Name");
             }
-            deck.promote_commanders(0);
         }
         "cockatrice_deck" => {
             for zone in root.children().filter(|node| node.has_tag_name("zone")) {
@@ -42,19 +44,19 @@ pub(super) fn read(text: &str, deck: &mut Builder) {
                     Some("tokens" | "maybeboard") => Section::LeftOut,
                     _ => {
                         let message = "expected a zone named `main`, `side` or `tokens`";
-                        deck.fail(place(deck, zone), message);
+                        rows.fail(place(rows, zone), message);
                         continue;
                     }
                 };
                 for card in zone.children().filter(|node| node.has_tag_name("card")) {
-                    add(deck, section, card, "number", "name");
+                    add(rows, section, card, "number", "name");
                 }
             }
         }
         other => {
             let at = offset + root.range().start;
             let message = format!("expected an MTGO or Cockatrice deck, found `<{other}>`");
-            deck.fail(deck.span(at, at + 1), message);
+            rows.fail(rows.span(at, 1), message);
         }
     }
 }

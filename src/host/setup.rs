@@ -4,7 +4,7 @@ use super::record::Origin;
 use super::{Game, Library, PlayError};
 use crate::deck::{Decklist, Resolved};
 use crate::engine::{Asks, Catalog, MOST_PLAYERS, Placement, PlayerId, Position, Seat};
-use crate::ir::{CardId, Zone};
+use crate::ir::Zone;
 use crate::text::Diagnostics;
 use std::fmt;
 
@@ -122,9 +122,30 @@ impl Library {
     ///
     /// # Errors
     ///
-    /// Every name that the library lacks, each with the nearest that it has.
+    /// Every name that the library lacks, each with the nearest that it has, if one of them is
+    /// outside the sideboard.
     pub fn check_deck(&self, deck: &Decklist) -> Result<(), Diagnostics> {
         self.resolve_deck(deck).map(drop)
+    }
+
+    /// The deck as a game with these cards reads it, with its [warnings](Decklist::warnings).
+    ///
+    /// ```
+    /// let library = cardscript::Library::builder().samples(false).build()?;
+    /// let deck = cardscript::Decklist::parse("deck.txt", b"40 Wastes\nSideboard\n1 Moss Ox")?;
+    /// let deck = library.settle_deck(&deck)?;
+    /// assert!(deck.sideboard().is_empty() && deck.warnings().len() == 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Library::check_deck`].
+    pub fn settle_deck(&self, deck: &Decklist) -> Result<Decklist, Diagnostics> {
+        match self.resolve_deck(deck)? {
+            found if found.lacks_cards => Ok(self.resolve_among(deck, &self.card_names())?.list),
+            found => Ok(found.list),
+        }
     }
 
     pub(super) fn check_seats(&self, seats: usize) -> Result<(), SetupError> {
@@ -137,11 +158,14 @@ impl Library {
         }
     }
 
-    fn resolve_deck(&self, deck: &Decklist) -> Result<Resolved<CardId>, Diagnostics> {
-        deck.fits(self.limits().deck_cards)?;
-        let find = |name: &str| self.catalog().find_card(name);
+    pub(crate) fn resolve_deck(&self, deck: &Decklist) -> Result<Resolved, Diagnostics> {
         // Listing every name is slow, and only suggestions need it.
-        deck.resolve(find, &[]).or_else(|_| deck.resolve(find, &self.card_names()))
+        self.resolve_among(deck, &[]).or_else(|_| self.resolve_among(deck, &self.card_names()))
+    }
+
+    fn resolve_among(&self, deck: &Decklist, names: &[&str]) -> Result<Resolved, Diagnostics> {
+        let catalog = self.catalog();
+        deck.resolve(&catalog.program, |name| catalog.find_card(name), names)
     }
 }
 

@@ -69,14 +69,22 @@ impl Server {
             .offer_mana_abilities(start.offer_mana_abilities.unwrap_or(true));
         let library = self.libraries.get(start.library)?;
         let limits = library.limits();
+        let mut warnings: Vec<Json> = Vec::new();
         for Seat { name, deck } in start.players {
             let deck = Decklist::parse_within(&format!("{name}'s deck"), deck.as_bytes(), limits);
-            setup = setup.seat(name, deck.map_err(|it| Failure::of(Code::Setup, &it))?);
+            let deck = deck.and_then(|deck| library.settle_deck(&deck));
+            let deck = deck.map_err(|it| Failure::of(Code::Setup, &it))?;
+            if let Json::Array(found) = json!(deck.warnings()) {
+                warnings.extend(found);
+            }
+            setup = setup.seat(name, deck);
         }
         setup = start.position.into_iter().fold(setup, Setup::position);
         setup = start.seed.into_iter().fold(setup, Setup::seed);
         setup = start.first.into_iter().fold(setup, Setup::first);
-        self.hold(Game::new(library, &setup)?)
+        let mut status = self.hold(Game::new(library, &setup)?)?;
+        status["diagnostics"] = Json::Array(warnings);
+        Ok(status)
     }
 
     pub(super) fn status_of(&self, Which { game }: Which) -> Reply {

@@ -51,6 +51,16 @@ fn the_first_version_of_the_protocol_is_still_spoken() {
 }
 
 #[test]
+fn a_new_game_comes_with_the_warnings_of_its_decks() {
+    let decks = ["9 Wastes", "9 Wastes\nSB: 1 Bog Yak"];
+    let players = json!([{ "name": "A", "deck": decks[0] }, { "name": "B", "deck": decks[1] }]);
+    let responses = exchange(request("game.new", json!({ "players": players })));
+    let warning = &responses[0]["result"]["diagnostics"][0];
+    assert_eq!(warning["severity"], "warning");
+    assert_eq!(warning["file"], "B's deck");
+}
+
+#[test]
 fn a_line_that_is_no_request_gets_an_error_and_the_next_is_served() {
     let long = format!("\"{}\"", "x".repeat(1 << 20));
     let deep = "[".repeat(100_000);

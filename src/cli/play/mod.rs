@@ -115,7 +115,10 @@ impl Play {
         let mut decks = Vec::new();
         for path in &self.files {
             let deck = Decklist::parse(&path.display().to_string(), &read_file(path)?);
-            decks.push(deck.map_err(|problems| cannot_start(&problems))?);
+            let deck = deck.and_then(|deck| library.settle_deck(&deck));
+            let deck = deck.map_err(|problems| cannot_start(&problems))?;
+            show(&deck.warnings())?;
+            decks.push(deck);
         }
         // Short enough to type again.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);

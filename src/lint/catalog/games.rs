@@ -28,7 +28,7 @@ pub(super) const SCENARIOS: &[Entry] = &[
         code: "unknown-card",
         summary: "A scenario or a decklist names a card that is not loaded.",
         why: "Cards come from the scripts that are given, their sets, `--cards` and the \
-              samples.",
+              samples. In a decklist's sideboard this is a warning, and the card is left out.",
         advice: "check its spelling, or load its script with `--cards PATH`",
         bad: r#"scenario "example" {
   A battlefield "Wasets"
@@ -160,6 +160,14 @@ pub(super) const DECKS: &[Entry] = &[
         advice: "write a count such as `4`",
         bad: "99999999999 Forest",
         good: "20 Forest",
+    },
+    Entry {
+        code: "deck-doubt",
+        summary: "A decklist can be read in two ways.",
+        why: "This is a warning. The message says which reading is played.",
+        advice: "write the headings `Commander`, `Deck` and `Sideboard`, and a count for each card",
+        bad: "65 Forest\n\n15 Forest",
+        good: "65 Forest\n\nSideboard\n15 Forest",
     },
     Entry {
         code: "deck-empty",

@@ -40,7 +40,10 @@ fn diagnose(group: Group, example: &str, library: &Library) -> Option<Diagnostic
             let played = || file.scenarios().next().unwrap().run(library).problems().clone();
             Some(file.check(library)).filter(|found| !found.is_empty()).unwrap_or_else(played)
         }
-        Group::Deck => Decklist::parse("deck.txt", example.as_bytes()).err().unwrap_or_default(),
+        Group::Deck => match Decklist::parse("deck.txt", example.as_bytes()) {
+            Ok(deck) => deck.warnings(),
+            Err(problems) => problems,
+        },
         Group::Bundle => Library::builder().bundle("cards.json", example).check(),
         Group::Set => {
             let folder = tempfile::tempdir().unwrap();

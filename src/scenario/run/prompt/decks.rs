@@ -35,12 +35,12 @@ impl Playthrough {
             PLAYERS[..decks.len()].iter().map(|player| name(player)).collect();
         players.rotate_left(first);
         let mut setup = vec![Setup::Players(players), Setup::Deal, Setup::Seed(seed)];
-        let has_commander = decks.iter().any(|deck| !deck.commanders().is_empty());
-        let known = library.card_names();
+        let decks: Result<Vec<_>, _> =
+            decks.iter().map(|deck| library.resolve_deck(deck)).collect();
+        let decks = decks.map_err(SetupError::UnknownCards)?;
+        let seats = decks.len();
+        let has_commander = decks.iter().any(|deck| !deck.commanders.is_empty());
         for (player, deck) in PLAYERS.iter().zip(decks) {
-            let deck = deck
-                .resolve(|card| library.catalog().find_card(card), &known)
-                .map_err(SetupError::UnknownCards)?;
             setup.extend(has_commander.then(|| Setup::Life { player: name(player), life: 40 })); // 903.7
             let line = |zone, items| Setup::Zone { player: name(player), zone, items };
             setup.extend(deck.main.is_empty().then(|| line(Zone::Library, Vec::new())));
@@ -60,7 +60,7 @@ impl Playthrough {
         let mut session = Session::start(&scenario, library)
             .map_err(|failure| SetupError::Play(PlayError::Illegal(failure.diagnostic.message)))?;
         session.game.keep_trail();
-        let seat = PlayerId(((decks.len() - first) % decks.len()) as u8);
+        let seat = PlayerId(((seats - first) % seats) as u8);
         let rivals = Rivals { seat, agent: Arc::new(Mutex::new(agent)) };
         let mut play = Playthrough::new(session, &scenario, Some(rivals));
         play.advance().map_err(|refusal| SetupError::Play(refusal.into()))?;

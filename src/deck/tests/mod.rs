@@ -1,5 +1,30 @@
+mod files;
+mod settling;
+mod tables;
+
 use super::{DeckEntry, Decklist, total};
-use crate::text::fold_name;
+use crate::Library;
+use std::sync::LazyLock;
+
+/// Stand-ins with only what a reading depends on, so that no test needs the real cards.
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let script = include_str!("stand-ins.card");
+    Library::builder().samples(false).script("stand-ins.card", script).build().unwrap()
+});
+
+fn sizes(deck: &Decklist) -> [u64; 3] {
+    [deck.main(), deck.sideboard(), deck.commanders()].map(total)
+}
+
+/// Compares the settled sizes of the main deck, the sideboard and the commanders, and the lines
+/// that have a warning.
+#[track_caller]
+fn check_settled(text: &str, expected: [u64; 3], warned: &[usize]) {
+    let deck = LIBRARY.settle_deck(&parse(text)).unwrap();
+    let warnings = deck.warnings();
+    let lines: Vec<usize> = warnings.iter().map(|(_, at)| at.line).collect();
+    assert_eq!((sizes(&deck), lines.as_slice()), (expected, warned), "{text}\n{warnings}");
+}
 
 fn parse(text: &str) -> Decklist {
     Decklist::parse("deck", text.as_bytes()).unwrap()
@@ -91,12 +116,7 @@ fn a_blank_row_starts_a_sideboard_only_where_the_sizes_say_so() {
         ("99 Forest\n\nSIDEBOARD:\n3 Fog\n\n1 Ezuri", [99, 3, 1]),
         ("99 Forest\nSideboard\n1 Fog", [99, 1, 0]),
     ] {
-        let deck = parse(list);
-        assert_eq!(
-            [deck.main(), deck.sideboard(), deck.commanders()].map(total),
-            expected,
-            "{list}"
-        );
+        assert_eq!(sizes(&parse(list)), expected, "{list}");
     }
 }
 
@@ -114,6 +134,11 @@ fn a_bad_list_names_each_fault_and_its_line() {
     for (list, expected) in [
         ("4 Opt\n99999999999999999999 Fog\n-1 Fog", &[("deck-count", 2), ("deck-count", 3)][..]),
         ("4 Opt\n4", &[("deck-syntax", 2)]),
+        ("4 Opt\n#N/A Fog", &[("deck-count", 2)]),
+        ("#REF!,Opt\n4,Fog\nfour,Duress", &[("deck-count", 1), ("deck-count", 3)]),
+        ("Name;Qty\nOpt;#WERT!\nFog;1,5", &[("deck-count", 2), ("deck-count", 3)]),
+        ("Count,Name,Note\n4,Opt,\"good\n4,Fog,bad", &[("deck-syntax", 2)]),
+        ("Qty,Name,,Qty,Name\n4,Opt,,2,Fog", &[("deck-syntax", 2)]),
         (&huge, &[("deck-count", 11)]),
         ("", &[("deck-empty", 1)]),
         ("<html></html>", &[("deck-syntax", 1)]),
@@ -128,17 +153,31 @@ fn a_bad_list_names_each_fault_and_its_line() {
 }
 
 #[test]
-fn resolving_expands_counts_and_reports_every_unknown_card() {
-    let names = ["Fire // Ice", "Island", "Bind"];
-    let find = |name: &str| names.iter().position(|known| fold_name(known) == fold_name(name));
-    let deck = parse("1 Fire/Ice\n1 fire /// ice\n2 Island // the best\nSB: 1 Fire // Ice");
-    let deck = deck.resolve(find, &names).unwrap();
-    assert_eq!((deck.main, deck.sideboard, deck.commanders), (vec![0, 0, 1, 1], vec![0], vec![]));
+fn a_count_before_words_of_a_heading_can_be_a_card() {
+    check("4 Side Card\n4 Opt\n// 4 Side Card\n1 Main Card", "4 Side Card; 4 Opt; 1 Main Card");
+    check(
+        "9 LANDS\n9 Island\n4 Instant\n4 Opt\n13 cards\n2 Sideboard\n2 Fog",
+        "9 Island; 4 Opt | 2 Fog",
+    );
+}
 
-    let deck = parse("1 Islnad\n1 Bind // Liberate\nSB: 1 Islnad\nSB: 1 Zzz");
-    let errors = deck.resolve(find, &names).unwrap_err();
-    let found: Vec<_> = errors.iter().map(|(error, at)| (at.line, error.help())).collect();
-    let expected =
-        [(1, Some("did you mean `Island`?")), (2, Some("did you mean `Bind`?")), (4, None)];
-    assert_eq!(found, expected);
+#[test]
+fn a_heading_can_share_its_line_with_a_card() {
+    check("Commander: Ezuri\nCompanion: 1 Kaheera\n9 Forest", "9 Forest | 1 Kaheera | 1 Ezuri");
+    check(
+        "Deck: 9 Forest\n1 Summon: Elf\nSideboard: 2 Fog\n1 Opt",
+        "9 Forest; 1 Summon: Elf | 2 Fog; 1 Opt",
+    );
+}
+
+#[test]
+fn only_a_whole_tag_or_a_first_category_moves_a_card() {
+    check(
+        "1 Ezuri #!Commander #Elf\n1 Opt #!Commander Damage\n4 Fog #!Commander",
+        "1 Opt; 4 Fog |  | 1 Ezuri",
+    );
+    check(
+        "1x Opt [Draw,Sideboard]\n1x Fog [Fogs,Commander{top}]\n1x Ezuri (Commander)",
+        "1 Opt; 1 Fog |  | 1 Ezuri",
+    );
 }
