@@ -157,6 +157,7 @@ class Observation(TypedDict):
     stack: list[Object]
     decision: Decision | None
     outcome: Outcome | None
+    seed: int | None
 
 
 class Event(TypedDict):

@@ -46,7 +46,7 @@ impl Game {
 impl Game {
     #[new]
     #[pyo3(signature = (
-        library, decks = None, *, position = None, seed = None, first = None, ask_forced = false,
+        library, decks = None, *, position = None, seed = None, first = None, ask_forced = true,
         offer_mana_abilities = true
     ))]
     fn new(
@@ -82,7 +82,16 @@ impl Game {
     fn restore(py: Python<'_>, library: Py<Library>, save: &Any<'_>) -> PyResult<Game> {
         let (cards, save) = (&library.get().cards, text_or_bytes(save)?);
         let game = py.detach(|| cardscript::Game::restore(cards, save)).map_err(errors::save)?;
+        if let Some(notice) = game.restore_notice() {
+            py.import("warnings")?.call_method1("warn", (notice,))?;
+        }
         Ok(Game { game, library })
+    }
+
+    /// The seed that it began with. It tells every shuffle, so keep it from the players.
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.game.seed()
     }
 
     /// The game as JSON text, which shows every hidden card.

@@ -135,8 +135,26 @@ impl Library {
         let limits = to_python(py, &self.cards.limits())?;
         // A copy, as the caller may keep it after this library has been cleared.
         let functions = self.functions.bind(py).copy()?;
-        let arguments = (self.to_bytes(py), functions, limits).into_pyobject(py)?;
-        Ok((py.get_type::<Library>().getattr("from_bytes")?, arguments))
+        // The built-in cards are not written out, as they are wherever this package is.
+        let samples = self.cards.has_samples();
+        let own = || match samples {
+            true => self.cards.export(cardscript::ExportFormat::Bundle),
+            false => self.cards.to_bytes(),
+        };
+        let arguments =
+            (PyBytes::new(py, &py.detach(own)), samples, functions, limits).into_pyobject(py)?;
+        Ok((py.get_type::<Library>().getattr("_unpickle")?, arguments))
+    }
+
+    #[staticmethod]
+    fn _unpickle(
+        py: Python<'_>,
+        data: &[u8],
+        samples: bool,
+        functions: Mapping,
+        limits: Mapping,
+    ) -> PyResult<Library> {
+        Library::build(py, builder(samples, limits)?.bundle("bundle", data), functions, false)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -3,6 +3,7 @@
 mod greedy;
 mod playout;
 mod random;
+mod restraint;
 
 pub use greedy::GreedyAgent;
 pub use playout::PlayoutAgent;

@@ -1,6 +1,7 @@
 //! The agent of random playouts: quick, and with games of a usual length.
 
 use super::Agent;
+use super::restraint::Restraint;
 use crate::engine::{Choice, Decision, ObjectId, Question, Random, State, Thing};
 use crate::host::Game;
 use crate::ir::CardType;
@@ -14,6 +15,7 @@ const BLOCKED_IN_100: usize = 35;
 #[derive(Clone, Debug)]
 pub struct PlayoutAgent {
     random: Random,
+    restraint: Restraint,
     /// The clock of the declaration that `blocks` was drawn for.
     planned_at: Option<u32>,
     /// Each blocker, with its attacker.
@@ -23,7 +25,12 @@ pub struct PlayoutAgent {
 impl PlayoutAgent {
     /// The same seed gives the same choices.
     pub fn new(seed: u64) -> PlayoutAgent {
-        PlayoutAgent { random: Random::new(seed), planned_at: None, blocks: Vec::new() }
+        PlayoutAgent {
+            random: Random::new(seed),
+            restraint: Restraint::default(),
+            planned_at: None,
+            blocks: Vec::new(),
+        }
     }
 
     fn act(&mut self, game: &Game, decision: &Decision) -> usize {
@@ -32,7 +39,8 @@ impl PlayoutAgent {
             match decision.options[option] {
                 Choice::Activate { source, index }
                     if game.state().is_mana_ability(source, index, game.library().catalog()) => {}
-                _ => return option,
+                ref choice if self.restraint.allows(game, choice) => return option,
+                _ => {}
             }
         }
     }

@@ -315,7 +315,7 @@ impl<'a> Checker<'a> {
             "as" => Use::Precede,
             _ => Use::Trigger,
         };
-        let is_replacement = !matches!(wanted, Use::Trigger);
+        let is_replacement = matches!(wanted, Use::Replace);
         let hidden = self.hidden_while_face_down(pattern).filter(|_| is_replacement);
         if let Some(error) = self.unheeded(wanted, &ty, head.span).or(hidden) {
             self.report(error);

@@ -144,8 +144,31 @@ impl<'a> Checker<'a> {
             card.layout = layout;
             card.faces.push(self.face(name, lines, span, role));
         }
+        self.refuse_unsupported(&card, name);
         self.close_links(0);
         card
+    }
+
+    /// Some cards need rules that their frame alone calls for.
+    fn refuse_unsupported(&mut self, card: &CardDef, name: &Name) {
+        let subtypes = card.faces.iter().flat_map(|face| &face.subtypes);
+        let mut words = subtypes.map(|subtype| self.program.subtypes.word(subtype.0));
+        let is_permanent = |face: &Face| {
+            !face.types.contains(CardType::Instant) && !face.types.contains(CardType::Sorcery)
+        };
+        let message = match words.find(|word| ["Room", "Attraction", "Contraption"].contains(word))
+        {
+            Some(word) => format!("the rules for a card of the type {word} are not implemented"),
+            None if card.layout == Layout::Split
+                && card.faces.iter().any(is_permanent)
+                && !self.scope.failed =>
+            {
+                "the rules for a split card that is a permanent are not implemented (709.5)"
+                    .to_owned()
+            }
+            None => return,
+        };
+        self.error("unsupported-card", name.span, message);
     }
 
     fn face(&mut self, name: &Name, lines: &'a [Line], span: Span, role: CardRole) -> Face {

@@ -86,7 +86,7 @@ impl Checker<'_> {
         Some(error.with_help(format!("`{name}` works with `{}`", others.join("`, `"))))
     }
 
-    /// A face-down permanent has no abilities, so its own replacement would never apply (708.11).
+    /// A face-down permanent has no abilities, so its own replacement would never apply (708.2).
     pub(super) fn hidden_while_face_down(&self, pattern: NodeId) -> Option<Diagnostic> {
         let Node::Pattern(Kind::TURNS_FACE_UP, fields) = &self.program[pattern] else {
             return None;
@@ -96,7 +96,7 @@ impl Checker<'_> {
         is_own.then(|| {
             let message = "a face-down permanent does not have this ability";
             Diagnostic::error(CODE, self.program.span(pattern), message)
-                .with_help("write `when immediately turns_face_up(this)`, which skips the stack")
+                .with_help("write `as turns_face_up(this)`, which applies as it is turned")
         })
     }
 }

@@ -111,7 +111,7 @@ impl Engine<'_> {
                 Reply::Resample(viewer, seed) => self.resample(viewer, seed)?,
                 Reply::Host(_) => return self.fault("a replay went another way than its game"),
                 Reply::Concede(player) => {
-                    self.begin_conceding(player)?;
+                    self.concede(player)?;
                     if question == Question::Priority {
                         return Ok(Some(Choice::Pass));
                     }
@@ -122,6 +122,9 @@ impl Engine<'_> {
     }
 
     fn ask_host(&mut self, asking: Asking, mut options: Vec<Choice>) -> Run<Choice> {
+        if !self.conceded.is_empty() {
+            self.drop_the_departed(&mut options);
+        }
         if options.is_empty() {
             return illegal("there is nothing legal to choose");
         }
@@ -136,7 +139,7 @@ impl Engine<'_> {
         let concerned = if present { asking.player } else { self.state.after(asking.player) };
         let master = self.state.turn.master.filter(|_| concerned == self.state.turn.active);
         let player = master.filter(|master| self.state.is_playing(*master)).unwrap_or(concerned);
-        if options.len() == 1 && !self.asks.forced || self.state.player(player).conceding {
+        if options.len() == 1 && !self.asks.forced || self.conceded.contains(&asking.player) {
             let choice = options.swap_remove(default);
             self.force(choice.clone());
             return Ok(choice);
@@ -148,6 +151,19 @@ impl Engine<'_> {
         let reply = answerer(&mut self.state, &mut self.replies, decision);
         self.replies.extend(reply);
         self.replay(question)?.ok_or(Stop::Unanswered)
+    }
+
+    /// Takes out what has left the game since the question was put. An action that is still to be
+    /// completed fails if nothing is left.
+    fn drop_the_departed(&self, options: &mut Vec<Choice>) {
+        options.retain(|option| match option {
+            Choice::Thing(Thing::Player(player)) => !self.conceded.contains(player),
+            Choice::Thing(Thing::Object(id)) => {
+                !self.conceded.contains(&self.state.object(*id).owner)
+            }
+            _ => true,
+        });
+        options.extend((options.is_empty() && self.attempt.is_none()).then_some(Choice::Done));
     }
 
     /// Whether the next question is the host's to answer, or the engine's if it is forced.
@@ -210,16 +226,15 @@ impl Engine<'_> {
         candidates: Vec<Value>,
         (least, most): (usize, usize),
     ) -> Run<Vec<Value>> {
+        let allowed = most;
         let (least, most) = (least.min(candidates.len()), most.min(candidates.len()));
+        let is_hidden = |id| self.state.object(id).zone.is_hidden();
+        let are_hidden = candidates.first().and_then(Value::object).is_some_and(is_hidden);
         let label = |(index, value)| (self.choice_for(&value, index), value);
         let mut left: Vec<(Choice, Value)> =
             candidates.into_iter().enumerate().map(label).collect();
-        let mut picked = Vec::new();
-        if most == 0 && self.asks.forced {
-            asking.pick = Some(Pick { picked: 0, least, most });
-            self.ask_pruned(asking, vec![Choice::Done])?;
-        }
-        while picked.len() < most {
+        let (mut picked, mut is_done) = (Vec::new(), false);
+        while picked.len() < most && !is_done {
             self.spend_fuel(1 + left.len() / 16)?;
             asking.pick = Some(Pick { picked: picked.len(), least, most });
             let takes_all =
@@ -227,17 +242,35 @@ impl Engine<'_> {
             let offered = if takes_all && !self.asks.forced { 1 } else { left.len() };
             let mut options: Vec<_> =
                 left.iter().take(offered).map(|(choice, _)| choice.clone()).collect();
-            options.extend((picked.len() >= least).then_some(Choice::Done));
             let searching = self.is_searching();
+            if picked.len() >= least {
+                let prefers_few =
+                    searching && self.is_dry() && (asking.is_rising || !asking.matters);
+                options.insert(if prefers_few { 0 } else { options.len() }, Choice::Done);
+            }
             let choice = self.ask_pruned(asking, options)?;
-            let Some(at) = left.iter().position(|(option, _)| *option == choice) else { break };
+            let Some(at) = left.iter().position(|(option, _)| *option == choice) else {
+                is_done = true;
+                continue;
+            };
             picked.push(left.remove(at).1);
             if searching {
                 // A search need not try one set in every order.
                 left.drain(..at);
             }
         }
-        if picked.len() < least { illegal("too few were chosen") } else { Ok(picked) }
+        // To stop asking would tell the others that a hidden zone had nothing more to pick.
+        if self.asks.forced && !is_done && (most == 0 || picked.len() < allowed && are_hidden) {
+            asking.pick = Some(Pick { picked: picked.len(), least, most });
+            self.ask_pruned(asking, vec![Choice::Done])?;
+        }
+        let was_cut_short =
+            !self.conceded.is_empty() && self.attempt.is_none() && self.probe.is_none();
+        if picked.len() < least && !was_cut_short {
+            illegal("too few were chosen")
+        } else {
+            Ok(picked)
+        }
     }
 
     pub(super) fn choice_for(&self, value: &Value, index: usize) -> Choice {

@@ -1,7 +1,8 @@
 //! Who knows which card: forgetting where a secret choice was made, and dealing the unknown afresh.
 
 use super::*;
-use crate::ir::{CardId, Zone};
+use super::{Choice, Object, Question};
+use crate::ir::{CardId, EventKind, Zone};
 
 impl State {
     /// Whether a player may know which card an object is, or was when it left its zone.
@@ -39,6 +40,26 @@ impl State {
         }
     }
 
+    /// These cards are about to be seen. Whoever knows a like card in the same hand cannot tell the
+    /// two apart, and so takes this one for it.
+    pub(super) fn mistake_for_known(&mut self, shown: &[ObjectId], viewers: u8) {
+        for card in shown {
+            let Object { owner, card: printed, zone: Zone::Hand, .. } = *self.object(*card) else {
+                continue;
+            };
+            let is_rival = |other: &ObjectId| {
+                let object = self.object(*other);
+                object.card == printed && object.known_to != 1 << owner.0 && !shown.contains(other)
+            };
+            let rivals: Vec<_> = self.player(owner).hand.scan().copied().filter(is_rival).collect();
+            for other in rivals {
+                let misled = self.object(other).known_to & !self.object(*card).known_to & viewers;
+                self.object_mut(other).known_to &= !misled;
+                self.object_mut(*card).known_to |= misled;
+            }
+        }
+    }
+
     /// A card leaves a hand unseen. To go on knowing some of the hand would tell which it was.
     pub(super) fn lose_track_of_hand(&mut self, owner: PlayerId, leaving: ObjectId) {
         let mut cards: Vec<_> = self.player(owner).hand.scan().copied().collect();
@@ -50,6 +71,27 @@ impl State {
 }
 
 impl Engine<'_> {
+    /// Whether a stop at such an event must not depend on what a player holds.
+    pub(super) fn hides_questions(&self, player: PlayerId, kind: EventKind) -> bool {
+        self.asks.forced
+            && !self.scratch.quiet
+            && self.state.player(player).hidden_questions.may_hold(kind)
+    }
+
+    /// Stops where another card of the player's deck would have asked them something, so that the
+    /// others cannot tell whether they hold it.
+    pub(super) fn feign_question(
+        &mut self,
+        player: PlayerId,
+        kind: EventKind,
+        card: Option<ObjectId>,
+    ) -> Run<()> {
+        if self.hides_questions(player, kind) {
+            self.ask(player, Question::May, card, vec![Choice::No])?;
+        }
+        Ok(())
+    }
+
     /// Deals each player's cards that `viewer` does not know anew among their places. The result
     /// depends on which cards those are, and not on where they were.
     pub(super) fn resample(&mut self, viewer: PlayerId, seed: u64) -> Run<()> {
@@ -94,7 +136,9 @@ impl Engine<'_> {
     fn could_be(&self, place: ObjectId, card: CardId) -> bool {
         let Some(cast) = &self.state.object(place).cast else { return true };
         let abilities = &self.catalog.face(card, 0).abilities;
-        cast.paid.iter().all(|paid| abilities.iter().any(|ability| ability.keywords == *paid))
+        cast.paid
+            .iter()
+            .all(|paid| abilities.iter().any(|ability| ability.keywords.inner == paid.inner))
     }
 
     fn put_in_place(&mut self, place: ObjectId, card: CardId, identity: ObjectId) {

@@ -36,12 +36,6 @@ fn subject_count(changes: &[Change]) -> usize {
 }
 
 impl Engine<'_> {
-    /// Whether an ability functions where its object is (113.6).
-    pub(super) fn works(&self, object: ObjectId, def: &crate::ir::AbilityDef) -> bool {
-        let object = self.state.object(object);
-        object.is_rules() || def.zones.contains(object.zone)
-    }
-
     pub(super) fn apply_layers(&mut self, watchers: &[ObjectId]) -> Run<()> {
         own(&mut self.state.derived).changed.clear();
         let mut effects = self.fixed_effects(watchers);
@@ -132,7 +126,7 @@ impl Engine<'_> {
                     Counter::Named(_) => match self.counter_abilities(counter, true) {
                         abilities if abilities.is_empty() => continue,
                         abilities => Modification::Add(Box::new(Description {
-                            abilities,
+                            abilities: self.one_for_each_counter(abilities, count),
                             ..Description::default()
                         })),
                     },
@@ -141,6 +135,20 @@ impl Engine<'_> {
             }
         }
         running
+    }
+
+    /// Each counter gives its own instance of a keyword, which shows only in triggers (113.2c).
+    fn one_for_each_counter(&self, mut abilities: Vec<Ability>, count: i64) -> Vec<Ability> {
+        let is_trigger = |ability: &&Ability| {
+            ability
+                .def
+                .is_some_and(|def| matches!(self.program[def].kind, AbilityKind::Triggered(_)))
+        };
+        let triggers: Vec<_> = abilities.iter().filter(is_trigger).cloned().collect();
+        // More could not all go on the stack.
+        let more = as_count(count - 1).min(self.program.limits.objects) * triggers.len();
+        abilities.extend(triggers.into_iter().cycle().take(more));
+        abilities
     }
 
     /// What a kind of counter brings: keywords, which can be lost, or else rules, which cannot.
@@ -189,7 +197,7 @@ impl Engine<'_> {
                 if !matches!(def.kind, AbilityKind::Static)
                     || ability.origin == Origin::Settled
                     || !facts.does.contains(Does::CHANGE)
-                    || !self.works(id, def)
+                    || !object.can_use(ability, def)
                 {
                     continue;
                 }

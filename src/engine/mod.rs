@@ -134,12 +134,16 @@ pub(crate) struct Engine<'a> {
     replayed: usize,
     /// How many decisions players have made, replayed ones included.
     decided: usize,
+    /// Who has conceded during this step.
+    conceded: Vec<PlayerId>,
     pub answerer: Option<Answerer<'a>>,
     /// Two for each seat: without sorcery timing, and with it.
     listed: Vec<rules::Listed>,
     payers: [Option<Box<rules::Payer>>; MOST_PLAYERS],
     /// A script has read the step or the history, which a version does not cover.
     has_read_time: bool,
+    /// A script has read the modes, X or targets of a spell.
+    has_read_choices: Cell<bool>,
     scratch: Scratch,
     probe: Option<search::Probe>,
     attempt: Option<Box<search::Attempt<'a>>>,
@@ -172,6 +176,14 @@ struct Scratch {
     /// Events that happened to entering permanents, and count once those have entered.
     held: Vec<Event>,
     chosen: Vec<Value>,
+    /// Counters that entering permanents have been given, which count as put at once (122.6).
+    entering_counters: Vec<Event>,
+    /// What replacements of the damage in hand do besides, once it has been dealt (615.5).
+    after_damage: Vec<events::AfterDamage>,
+    /// The action whose arguments are being worked out, if a choice among them must be possible.
+    acting: Option<Bound>,
+    /// In a trial of that action, what is chosen.
+    supposed_choice: Option<Value>,
     /// What is about to enter the battlefield, and so cannot be chosen as it does (614.13a).
     arriving: Vec<ObjectId>,
     /// An effect has said what the entering permanent is to be attached to.
@@ -221,10 +233,12 @@ impl<'a> Engine<'a> {
             replies,
             replayed: 0,
             decided: 0,
+            conceded: Vec::new(),
             answerer: None,
             listed: Vec::new(),
             payers: Default::default(),
             has_read_time: false,
+            has_read_choices: Cell::new(false),
             scratch: Scratch::default(),
             probe: None,
             attempt: None,

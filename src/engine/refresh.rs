@@ -61,7 +61,7 @@ impl Engine<'_> {
 
     pub(super) fn end_effect(&mut self, stamp: u32) {
         if let Some(at) = self.state.effects.scan().position(|effect| effect.stamp == stamp) {
-            self.state.stale |= !self.state.effects.remove(at).changes.is_empty();
+            self.state.stale |= !remove_at(&mut self.state.effects, at).changes.is_empty();
             self.state.unindexed = true;
         }
     }

@@ -15,10 +15,16 @@ pub(super) struct Probe {
     dry: bool,
     /// Positions that the search has reached, each with the answers that first led there.
     visited: Vec<(Visit, Vec<Choice>)>,
+    /// How many ways have been tried.
+    tried: usize,
+    /// A run of like questions about mana gets one answer throughout.
+    repeats_mana: bool,
 }
 
 struct Branch {
     index: usize,
+    /// The index that it started at.
+    first: usize,
     count: usize,
     /// No other branch would make an unaffordable cost affordable.
     cannot_help_pay: bool,
@@ -45,6 +51,10 @@ pub(super) struct Attempt<'a> {
 }
 
 const TRIAL_FUEL: usize = 40;
+/// After so many ways, a search tries only those that differ from its first in one answer. Their
+/// number grows with the options, and not with the sets of them.
+const FULL_SEARCH: usize = 128;
+const FULL_LISTING: usize = 512;
 
 impl<'a> Engine<'a> {
     /// Runs `work` on a fork for each way of answering its questions, and calls `found` after each
@@ -54,11 +64,28 @@ impl<'a> Engine<'a> {
         given: Vec<Choice>,
         dry: bool,
         work: &dyn Fn(&mut Self) -> Run<Value>,
+        found: impl FnMut(&mut Self, &[Choice]) -> bool,
+    ) -> Run<Result<(), Illegal>> {
+        self.run_probe(Probe { given, dry, ..Probe::default() }, work, found)
+    }
+
+    /// The same, where mana "in any combination" is only tried all of one type.
+    pub(super) fn explore_plainly(
+        &mut self,
+        work: &dyn Fn(&mut Self) -> Run<Value>,
+        found: impl FnMut(&mut Self, &[Choice]) -> bool,
+    ) -> Run<Result<(), Illegal>> {
+        self.run_probe(Probe { repeats_mana: true, ..Probe::default() }, work, found)
+    }
+
+    fn run_probe(
+        &mut self,
+        mut probe: Probe,
+        work: &dyn Fn(&mut Self) -> Run<Value>,
         mut found: impl FnMut(&mut Self, &[Choice]) -> bool,
     ) -> Run<Result<(), Illegal>> {
         let (state, scratch) = (self.state.clone(), self.scratch.clone());
         let outer = (self.probe.take(), self.attempt.take());
-        let mut probe = Probe { given, dry, ..Probe::default() };
         let mut verdict = None;
         let ending = loop {
             (self.probe, self.scratch.supposing) = (Some(probe), true);
@@ -136,8 +163,8 @@ impl<'a> Engine<'a> {
         match result {
             Err(Stop::Illegal(_)) => {
                 (self.state, self.scratch) = (state, scratch);
-                self.state.notes_mut().undone += 1;
-                Ok(None)
+                self.state.notes_mut().undone += u32::from(self.conceded.is_empty());
+                self.keep_concessions().map(|()| None)
             }
             other => other.map(Some),
         }
@@ -194,7 +221,8 @@ impl<'a> Engine<'a> {
             std::mem::replace(&mut self.state, state),
             std::mem::replace(&mut self.scratch, scratch),
         );
-        let verdict = self.explore(given, true, &*work, |_, _| true);
+        let work = |engine: &mut Self| engine.keep_concessions().and_then(|()| work(engine));
+        let verdict = self.explore(given, true, &work, |_, _| true);
         (self.state, self.scratch) = now;
         verdict
     }
@@ -216,11 +244,17 @@ impl<'a> Engine<'a> {
                     let is_mana = matches!(options[0], Choice::Color(_) | Choice::Mana(_));
                     // Mana "in any combination" need not be tried in every order.
                     let same = probe.trail.last().filter(|it| is_mana && it.mana == options);
+                    let first = same.map_or(0, |it| it.index);
+                    let is_settled = is_order
+                        || probe.dry && !asking.matters
+                        || probe.repeats_mana && same.is_some();
                     probe.trail.push(Branch {
-                        index: same.map_or(0, |it| it.index),
+                        index: first,
+                        first,
                         mana: if is_mana { options.clone() } else { Vec::new() },
-                        count: if is_order { 1 } else { options.len() },
-                        cannot_help_pay: !asking.matters || asking.is_rising,
+                        count: if is_settled { first + 1 } else { options.len() },
+                        cannot_help_pay: !asking.matters
+                            || asking.is_rising && !matches!(options[0], Choice::Thing(_)),
                     });
                 }
                 options.swap_remove(probe.trail[depth].index.min(options.len() - 1))
@@ -247,9 +281,20 @@ impl<'a> Engine<'a> {
 }
 
 impl Probe {
+    /// Gives up the branches below the first answer that is not the first option.
+    fn narrow(&mut self) {
+        if let Some(at) = self.trail.iter().position(|branch| branch.index > branch.first) {
+            self.trail.truncate(at + 1);
+        }
+    }
+
     /// Moves on to the next untried branch, if there is one.
     fn advance(&mut self, unaffordable: bool) -> bool {
         self.taken.clear();
+        self.tried += 1;
+        if self.tried >= if self.dry { FULL_SEARCH } else { FULL_LISTING } {
+            self.narrow();
+        }
         while let Some(branch) = self.trail.last_mut() {
             branch.index += 1;
             if branch.index < branch.count && !(unaffordable && branch.cannot_help_pay) {

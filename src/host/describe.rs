@@ -116,15 +116,27 @@ impl Game {
             Thing::Object(id) => self.object(id),
         };
         let Some(view) = view else { return "an object".to_owned() };
-        let object = self.state().object(view.id());
         let known = viewer.is_none_or(|viewer| view.is_known_to(viewer));
-        match (view.name(), object.printed.name.as_deref()) {
-            (name, _) if view.is_ability() => format!("{}'s ability", name.unwrap_or("an object")),
-            _ if !known && view.is_face_down() => "a face-down card".to_owned(),
+        self.wording_of(view.id(), view.name(), known, view.is_face_down())
+    }
+
+    pub(super) fn wording_of(
+        &self,
+        id: ObjectId,
+        name: Option<&str>,
+        known: bool,
+        face_down: bool,
+    ) -> String {
+        let object = self.state().object(id);
+        match (name, object.printed.name.as_deref()) {
+            (name, _) if object.kind == Kind::Ability => {
+                format!("{}'s ability", name.unwrap_or("an object"))
+            }
+            _ if !known && face_down => "a face-down card".to_owned(),
             _ if !known => "a card".to_owned(),
             (Some(name), _) if object.kind == Kind::SpellCopy => format!("a copy of {name}"),
             (Some(name), _) => name.to_owned(),
-            (None, Some(printed)) if view.is_face_down() => format!("face-down {printed}"),
+            (None, Some(printed)) if face_down => format!("face-down {printed}"),
             _ if object.kind == Kind::Emblem => "an emblem".to_owned(),
             _ => "a nameless object".to_owned(),
         }

@@ -36,7 +36,7 @@ impl Game {
         let mut teller = Teller::new(self, eyes, &events);
         let export = |(at, event): (usize, &&engine::Event)| {
             let fields = event.fields().filter_map(|(field, value)| {
-                let value = self.export(value, eyes, shows(event, field))?;
+                let value = self.export(value, event, eyes, shows(event, field))?;
                 Some((program.fields.word(field.0).to_owned(), value))
             });
             let kind = self.event_name(event.kind).to_owned();
@@ -68,11 +68,43 @@ impl Game {
 
     /// Whether an event may name an object to a viewer. A card in a library or another's hand goes
     /// unnamed even if it is known now, which would tell when it was drawn.
-    pub(super) fn was_in_sight(&self, id: ObjectId, eyes: Option<PlayerId>) -> bool {
-        self.can_follow(id, eyes) && eyes.is_none_or(|viewer| self.state().knows(viewer, id))
+    pub(super) fn was_in_sight(
+        &self,
+        id: ObjectId,
+        event: &engine::Event,
+        eyes: Option<PlayerId>,
+    ) -> bool {
+        let (state, object) = (self.state(), self.state().object(id));
+        let knew = |viewer: PlayerId| match event.sighting(id) {
+            Some(seen) => seen.known_to.is_none_or(|bits| {
+                bits == u8::MAX || bits.checked_shr(viewer.0.into()).is_some_and(|it| it & 1 != 0)
+            }),
+            // It may have been revealed since, as it left.
+            None if object.zone == Zone::Stack && object.face_down.is_some() => {
+                object.controller == viewer
+            }
+            None => state.knows(viewer, id),
+        };
+        self.can_follow(id, eyes) && eyes.is_none_or(knew)
     }
 
-    fn export(&self, value: &engine::Value, eyes: Option<PlayerId>, shown: bool) -> Option<Value> {
+    /// An object's name at the time of an event, unless it was face down.
+    pub(super) fn name_then<'a>(
+        &'a self,
+        id: ObjectId,
+        event: &'a engine::Event,
+    ) -> Option<&'a str> {
+        let now = || self.state().characteristics(id);
+        event.sighting(id).map_or_else(now, |seen| &seen.characteristics).name.as_deref()
+    }
+
+    fn export(
+        &self,
+        value: &engine::Value,
+        event: &engine::Event,
+        eyes: Option<PlayerId>,
+        shown: bool,
+    ) -> Option<Value> {
         use engine::Value as Inner;
         Some(match value {
             Inner::Bool(true) => Value::Bool(true),
@@ -80,16 +112,17 @@ impl Game {
             Inner::Player(player) => Value::Player(*player),
             Inner::Object(id) => {
                 let object = self.state().object(*id);
-                let is_named = self.was_in_sight(*id, eyes) || shown && object.zone.is_hidden();
-                let name = self.view(*id).name().or(object.printed.name.as_deref());
+                let is_named = self.was_in_sight(*id, event, eyes)
+                    || shown && (object.zone.is_hidden() || event.kind == EventKind::REVEALS);
+                let name = self.name_then(*id, event).or(object.printed.name.as_deref());
                 Value::Object {
                     id: Some(*id).filter(|id| self.can_follow(*id, eyes)),
                     name: name.filter(|_| is_named).map(str::to_owned),
                 }
             }
-            Inner::List(items) => {
-                Value::List(items.iter().filter_map(|it| self.export(it, eyes, shown)).collect())
-            }
+            Inner::List(items) => Value::List(
+                items.iter().filter_map(|it| self.export(it, event, eyes, shown)).collect(),
+            ),
             Inner::Mana(mana) => Value::Text(mana.to_string()),
             Inner::Name(name) => Value::Text(name.to_string()),
             Inner::Size(power, toughness) => Value::Text(format!("{power:+}/{toughness:+}")),

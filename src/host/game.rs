@@ -79,14 +79,13 @@ impl fmt::Display for PlayError {
 impl std::error::Error for PlayError {}
 
 impl Game {
-    /// Sets up a position and runs to its first decision. The placements get the first object
-    /// ids, in order.
+    /// Sets up a position and runs to its first decision.
     pub(crate) fn start(
         library: &Library,
         position: &Position,
         asks: Asks,
     ) -> Result<Game, PlayError> {
-        Game::start_from(library, Origin { position: position.clone(), asks, results: None })
+        Game::start_from(library, Origin::new(position.clone(), asks))
     }
 
     pub(super) fn start_from(library: &Library, origin: Origin) -> Result<Game, PlayError> {
@@ -130,8 +129,7 @@ impl Game {
         self.noting(Move::Answer(option), |game| game.reply(reply))
     }
 
-    /// A player concedes (104.3a). In the middle of a spell, an ability or a declaration in a game
-    /// that goes on without them, they leave when that is over, and meanwhile choose the defaults.
+    /// A player concedes, and leaves the game at once (104.3a).
     pub fn concede(&mut self, player: PlayerId) -> Result<(), PlayError> {
         self.decision().ok_or(PlayError::GameOver)?;
         if player.seat() >= self.0.names.len() || !self.state().is_playing(player) {
@@ -270,8 +268,10 @@ pub(super) fn error_of(stop: Stop, state: &State, library: &Library) -> PlayErro
             message: fault.message.to_owned(),
             place: fault.place.map(|(object, span)| {
                 // A trial's objects are gone by the time that its fault is reported.
-                let name =
-                    state.objects.get(object.0 as usize).and_then(|o| o.printed.name.clone());
+                let name = state
+                    .has_object(object)
+                    .then(|| state.object(object).printed.name.clone())
+                    .flatten();
                 (
                     name.as_deref().unwrap_or("a card").to_owned(),
                     Location::of(span, library.sources()),

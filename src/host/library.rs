@@ -121,6 +121,11 @@ impl Library {
         self.catalog().program.limits
     }
 
+    /// Whether it has the [built-in cards](LibraryBuilder::samples).
+    pub fn has_samples(&self) -> bool {
+        self.catalog().has_pool()
+    }
+
     /// Whether a card goes by this name: its full one, or its front face's.
     pub fn has_card(&self, name: &str) -> bool {
         self.catalog().find_card(name).is_some()

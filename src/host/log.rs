@@ -59,7 +59,7 @@ pub(super) struct Teller<'a> {
     /// Each player's life, as of the event being told.
     lives: Vec<i64>,
     /// The first targets of each spell and activated ability, which its own line names.
-    targets: BTreeMap<ObjectId, Vec<Thing>>,
+    targets: BTreeMap<ObjectId, Vec<&'a Event>>,
     /// The events that another line covers.
     covered: BTreeSet<usize>,
 }
@@ -95,7 +95,7 @@ impl<'a> Teller<'a> {
             if let Some(list) = event.get(Field::BY).object().and_then(|by| targets.get_mut(&by))
                 && (list.is_empty() || covered.contains(&(at - 1)))
             {
-                list.extend(event.get(Field::WHAT).thing());
+                list.push(*event);
                 covered.insert(at);
             }
         }
@@ -103,15 +103,23 @@ impl<'a> Teller<'a> {
     }
 
     fn name(&self, event: &Event, field: Field) -> String {
-        let names: Vec<_> = event.get(field).things().map(|thing| self.name_of(thing)).collect();
+        let names: Vec<_> =
+            event.get(field).things().map(|thing| self.name_of(thing, event)).collect();
         names.join(", ")
     }
 
-    fn name_of(&self, thing: Thing) -> String {
-        match thing {
-            Thing::Object(id) if !self.game.can_follow(id, self.viewer) => "a card".to_owned(),
-            _ => self.game.name_of(thing, self.viewer),
+    /// What the viewer would have called it at the time of the event.
+    fn name_of(&self, thing: Thing, event: &Event) -> String {
+        let Thing::Object(id) = thing else { return self.game.name_of(thing, self.viewer) };
+        if !self.game.can_follow(id, self.viewer) {
+            return "a card".to_owned();
         }
+        let object = self.game.state().object(id);
+        let was_face_down = event.sighting(id).map_or(object.face_down.is_some(), |seen| {
+            seen.known_to.is_some() && !object.concealed
+        });
+        let was_known = self.game.was_in_sight(id, event, self.viewer);
+        self.game.wording_of(id, self.game.name_then(id, event), was_known, was_face_down)
     }
 
     fn quoted(&self, ability: Option<ObjectId>) -> String {
@@ -121,7 +129,10 @@ impl<'a> Teller<'a> {
 
     fn targeting(&self, event: &Event) -> String {
         match announced(event).and_then(|id| self.targets.get(&id)).filter(|all| !all.is_empty()) {
-            Some(all) => format!(" targeting {}", self.game.names_of(all.clone(), self.viewer)),
+            Some(all) => {
+                let names: Vec<_> = all.iter().map(|it| self.name(it, Field::WHAT)).collect();
+                format!(" targeting {}", names.join(", "))
+            }
             None => String::new(),
         }
     }
@@ -171,7 +182,7 @@ impl<'a> Teller<'a> {
                 let card = self.game.state().object(event.what()?);
                 let land = card.departure.as_ref().filter(|_| card.zone != Zone::Battlefield);
                 let played = land.and_then(|gone| gone.successor).or(event.what())?;
-                format!("{who} plays {}", self.game.name_of(Thing::Object(played), self.viewer))
+                format!("{who} plays {}", self.name_of(Thing::Object(played), event))
             }
             EventKind::ACTIVATES if !event.flag(Field::FOR_MANA) => {
                 // 602.2a
@@ -194,10 +205,8 @@ impl<'a> Teller<'a> {
             EventKind::SEARCHES => format!("{who} searches {}'s library", name(Field::OWNER)),
             EventKind::SHUFFLES => format!("{who} shuffles"),
             EventKind::REVEALS => {
-                format!(
-                    "{who} reveals {}",
-                    self.game.names_of(event.get(Field::WHAT).things(), None)
-                )
+                let printed = &self.game.state().object(event.what()?).printed;
+                format!("{who} reveals {}", printed.name.as_deref().unwrap_or("a card"))
             }
             EventKind::FLIPS if event.flag(Field::WON) => format!("{who} wins a coin flip"),
             EventKind::FLIPS => format!("{who} loses a coin flip"),
@@ -250,9 +259,9 @@ impl<'a> Teller<'a> {
             return None;
         }
         let was = self.game.object(event.what()?)?;
-        let is_unknown = !self.game.was_in_sight(was.id(), self.viewer);
+        let is_unknown = !self.game.was_in_sight(was.id(), event, self.viewer);
         let shown = event.get(Field::NOW).object().filter(|_| is_unknown).unwrap_or(was.id());
-        let what = self.name_of(Thing::Object(shown));
+        let what = self.name_of(Thing::Object(shown), event);
         let [owner, controller] =
             [was.owner(), was.controller()].map(|id| self.game.name_of(Thing::Player(id), None));
         let place = |zone| match zone {

@@ -55,6 +55,8 @@ pub struct Observation {
     pub decision: Option<SeenDecision>,
     /// How the game ended, if it has.
     pub outcome: Option<Outcome>,
+    /// The game's seed, for a referee alone.
+    pub seed: Option<u64>,
 }
 
 /// A player in an [`Observation`].

@@ -39,6 +39,7 @@ impl Game {
             stack: state.stack.iter().map(|id| observer.object(*id)).collect(),
             decision,
             outcome: self.outcome(),
+            seed: eyes.is_none().then(|| self.seed()),
         }
     }
 

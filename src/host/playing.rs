@@ -32,7 +32,7 @@ impl Game {
         let mut made = 0;
         play(self, &mut |game| {
             let option = choose(game)?;
-            made += 1;
+            made += usize::from(game.decision()?.options.len() > 1);
             (made <= MOST_DECISIONS).then_some(option)
         })?;
         if made > MOST_DECISIONS {

@@ -31,6 +31,14 @@ pub(super) struct Origin {
     pub asks: Asks,
     /// While a game is being replayed, what the host's functions gave the first time.
     pub results: Option<Vec<(String, Value)>>,
+    /// How it differs from the game whose save it was opened from.
+    pub notice: Option<String>,
+}
+
+impl Origin {
+    pub fn new(position: Position, asks: Asks) -> Origin {
+        Origin { position, asks, results: None, notice: None }
+    }
 }
 
 #[derive(Clone)]
@@ -113,10 +121,10 @@ impl Record {
     }
 
     /// From here on the host is called again. Says whether every recorded result was used.
-    pub fn end_replay(&mut self) -> bool {
-        let Origin { position, asks, results } = &*self.origin;
+    pub fn end_replay(&mut self, notice: Option<String>) -> bool {
+        let Origin { position, asks, results, .. } = &*self.origin;
         let all_used = results.as_ref().is_none_or(|all| all.len() == self.calls);
-        self.origin = Arc::new(Origin { position: position.clone(), asks: *asks, results: None });
+        self.origin = Arc::new(Origin { notice, ..Origin::new(position.clone(), *asks) });
         all_used
     }
 }

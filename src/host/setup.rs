@@ -7,6 +7,7 @@ use crate::engine::{Asks, Catalog, MOST_PLAYERS, Placement, PlayerId, Position, 
 use crate::ir::Zone;
 use crate::text::{Diagnostics, printable_name};
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 
 /// In characters.
 const LONGEST_NAME: usize = 100;
@@ -15,6 +16,11 @@ const LONGEST_NAME: usize = 100;
 pub(super) fn player_name(given: &str) -> String {
     let end = given.char_indices().nth(LONGEST_NAME).map_or(given.len(), |(at, _)| at);
     printable_name(&given[..end])
+}
+
+/// The standard library keys its hasher from the system's randomness. JSON keeps 53 bits whole.
+fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 11
 }
 
 /// Who plays, and with what.
@@ -39,15 +45,15 @@ pub struct Setup {
     position: Option<(String, PositionReader)>,
     seed: Option<u64>,
     first: Option<usize>,
-    ask_forced: bool,
+    skips_forced: bool,
     no_floating: bool,
 }
 
 /// Positions are written in the language of scenarios, which are played on games.
-type PositionReader = fn(&str, &Catalog) -> Result<Position, Diagnostics>;
+type PositionReader = fn(&str, &Catalog, u64) -> Result<Position, Diagnostics>;
 
 impl Setup {
-    /// No players yet, and seed 0.
+    /// No players yet.
     pub fn new() -> Setup {
         Setup::default()
     }
@@ -59,7 +65,8 @@ impl Setup {
         self
     }
 
-    /// The same seed and the same answers give the same game.
+    /// The same seed and the same answers give the same game. Without one, each game gets a fresh
+    /// seed from the system, which only [`Game::seed`] and a referee's observation tell.
     pub fn seed(self, seed: u64) -> Setup {
         Setup { seed: Some(seed), ..self }
     }
@@ -73,14 +80,14 @@ impl Setup {
         Setup { position: Some((lines, read)), ..self }
     }
 
-    /// Whether the game also stops at decisions that have only one option. Unless this says so,
-    /// it skips them, and so a stop for priority shows that the player could do something.
+    /// Whether the game also stops at decisions that have only one option, as at first. Skipping
+    /// them is quicker, but a stop then shows the others that a player could do something.
     pub fn ask_forced(self, ask_forced: bool) -> Setup {
-        Setup { ask_forced, ..self }
+        Setup { skips_forced: !ask_forced, ..self }
     }
 
     /// Whether a player with priority is offered mana abilities, as at first. Without them, mana
-    /// is made only to pay, and a player who can do nothing else is not asked.
+    /// is made only to pay.
     pub fn offer_mana_abilities(self, offered: bool) -> Setup {
         Setup { no_floating: !offered, ..self }
     }
@@ -190,6 +197,11 @@ impl Game {
         Game::from_position(library, setup, setup.first_position(library)?)
     }
 
+    /// The seed that it began with. It tells every shuffle, so keep it from the players.
+    pub fn seed(&self) -> u64 {
+        self.record().origin.position.seed
+    }
+
     /// The same, with the cards already looked up.
     pub(crate) fn from_position(
         library: &Library,
@@ -200,9 +212,8 @@ impl Game {
         position.seats.iter_mut().for_each(|seat| seat.name = player_name(&seat.name));
         position.seed = setup.seed.unwrap_or(position.seed);
         let asks =
-            Asks { forced: setup.ask_forced, no_floating: setup.no_floating, ..Asks::default() };
-        Game::start_from(library, Origin { position, asks, results: None })
-            .map_err(SetupError::Play)
+            Asks { forced: !setup.skips_forced, no_floating: setup.no_floating, ..Asks::default() };
+        Game::start_from(library, Origin::new(position, asks)).map_err(SetupError::Play)
     }
 }
 
@@ -213,7 +224,9 @@ impl Setup {
             Some(_) if !self.seats.is_empty() || self.first.is_some() => {
                 Err(SetupError::PositionAndSeats)
             }
-            Some((lines, read)) => read(lines, library.catalog()).map_err(SetupError::Position),
+            Some((lines, read)) => {
+                read(lines, library.catalog(), fresh_seed()).map_err(SetupError::Position)
+            }
         }
     }
 
@@ -240,7 +253,7 @@ impl Setup {
             placements,
             start: None,
             first: first.map(|seat| PlayerId(seat as u8)),
-            seed: 0,
+            seed: fresh_seed(),
         })
     }
 }

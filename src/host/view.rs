@@ -32,7 +32,7 @@ impl Game {
 
     /// An object, unless the id is from another game or a later moment.
     pub fn object(&self, id: ObjectId) -> Option<ObjectView<'_>> {
-        ((id.0 as usize) < self.state().objects.len()).then_some(self.view(id))
+        self.state().has_object(id).then_some(self.view(id))
     }
 
     /// The permanents, oldest first.

@@ -114,6 +114,12 @@ impl Facts {
             _ => Does::empty(),
         };
         facts.does |= own;
+        // What spending the mana does is no part of adding it (106.6, 605.1a).
+        if let Node::Primitive(Primitive::Act(Act::Add), arguments) = node {
+            let library = Does::NAME_LIBRARY | Does::MOVE_LIBRARY;
+            facts.does.remove(library);
+            arguments.iter().take(2).for_each(|it| facts.does |= program.facts(*it).does & library);
+        }
         if matches!(node, Node::Where { .. }) && facts.does.contains(Does::READ_X) {
             facts.does |= Does::FILTER_BY_X;
         }

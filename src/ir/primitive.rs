@@ -66,6 +66,7 @@ primitives! {
         Transformed "transformed" 0, Commander "commander" 0, ControlledBy "controlled_by" 1,
         OwnedBy "owned_by" 1, DamageSource "damage_source" 0,
         TriggeredAbility "triggered_ability" 0, DoubleFaced "double_faced" 0,
+        CastableAs "castable_as" 1,
     }
     Choose {
         Among "choose" 3, Number "choose_number" 3, Order "order" 2, Shuffled "shuffled" 1,
@@ -90,7 +91,7 @@ primitives! {
         PreventDamage "prevent_damage" 1, Cancel "cancel_event" 0, EnterAsCopy "enter_as_copy" 1,
         TurnFaceDown "turn_face_down" 3, SetTrait "set_trait" 2, SetProtector "set_protector" 2,
         Run "run" 1,
-        CopyCard "copy_card" 2, JoinBlock "join_block" 2,
+        CopyCard "copy_card" 2, JoinBlock "join_block" 2, CastAs "cast_as" 4,
     }
     /// A continuous effect on characteristics or control (613).
     Change {

@@ -91,6 +91,8 @@ closed! {
         DamageAsCounters "damage_as_counters",
         DamageAsPoison "damage_as_poison",
         AllModes "all_modes",
+        Dormant "dormant",
+        Awake "awake",
         EachInsteadOfTarget "each_instead_of_target",
         ResolvesWithoutTarget "resolves_without_target",
         AttachesAsCreature "attaches_as_creature",
@@ -166,6 +168,7 @@ open! {
         EFFECT "an_effect", RULE "a_rule", CASTING "casting", PLAYING "playing",
         RESOLVING "resolving", DRAWING "drawing", DISCARDING "discarding",
         SACRIFICING "sacrificing", DESTROYING "destroying", COUNTERING "countering",
+        DECLINING "declining",
     }
 }
 

@@ -12,7 +12,7 @@ params! {
         position: Option<String>,
         seed: Option<u64>,
         first: Option<usize>,
-        #[serde(default)] ask_forced: bool,
+        ask_forced: Option<bool>,
         offer_mana_abilities: Option<bool>
     }
     Seat { name: String, deck: String }
@@ -65,7 +65,7 @@ impl Server {
 
     pub(super) fn start(&mut self, start: Start) -> Reply {
         let mut setup = Setup::new()
-            .ask_forced(start.ask_forced)
+            .ask_forced(start.ask_forced.unwrap_or(true))
             .offer_mana_abilities(start.offer_mana_abilities.unwrap_or(true));
         let library = self.libraries.get(start.library)?;
         let limits = library.limits();
@@ -143,7 +143,11 @@ impl Server {
     }
 
     pub(super) fn restore(&mut self, Restore { library, save }: Restore) -> Reply {
-        self.hold(Game::restore(self.libraries.get(library)?, save)?)
+        let game = Game::restore(self.libraries.get(library)?, save)?;
+        let notice = json!(game.restore_notice());
+        let mut result = self.hold(game)?;
+        result["notice"] = notice;
+        Ok(result)
     }
 
     pub(super) fn drop_game(&mut self, Which { game }: Which) -> Reply {

@@ -99,7 +99,7 @@ impl Simulation {
         });
         let position = Position { first: Some(PlayerId(first as u8)), ..position.clone()? };
         let floats_mana = agents.iter().any(|agent| agent.floats_mana());
-        let setup = Setup::new().seed(seed).offer_mana_abilities(floats_mana);
+        let setup = Setup::new().seed(seed).ask_forced(false).offer_mana_abilities(floats_mana);
         let started = Game::from_position(&self.library, &setup, position);
         let game = game.insert(started.map_err(|error| error.to_string())?);
         let played = game.play_counting(&mut agents, made);

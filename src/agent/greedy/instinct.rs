@@ -28,7 +28,10 @@ pub(super) fn ranked(fork: &Fork, decision: &Decision) -> Vec<Choice> {
     let instinct = Instinct { state, program, me, lands: worth::lands_of(state, me) };
     let mut scored: Vec<(&Choice, Score)> = Vec::new();
     for option in &decision.options {
-        if !scored.iter().any(|(other, _)| are_alike(state, option, other)) {
+        // There may be a word for every card name.
+        if matches!(option, Choice::Word(_))
+            || !scored.iter().any(|(other, _)| are_alike(state, option, other))
+        {
             scored.push((option, instinct.appeal(decision.question, option)));
         }
     }

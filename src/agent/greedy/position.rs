@@ -32,7 +32,7 @@ impl<'a> Judge<'a> {
     /// Whether the card was only a guess when the decision was put.
     pub fn is_guess(&self, state: &State, card: ObjectId) -> bool {
         let identity = state.object(card).identity;
-        (identity.0 as usize) < self.start.objects.len()
+        self.start.has_object(identity)
             && self.start.object(self.start.latest(identity)).known_to & (1 << self.me.0) == 0
     }
 

@@ -72,12 +72,21 @@ impl Engine<'_> {
             }
             Kind::TRANSFORMS => {
                 let stamp = self.state.tick(); // 613.7g
+                if self.state.object(id).merged.is_some() {
+                    self.transform_components(id, stamp);
+                    return true;
+                }
                 let catalog = self.catalog;
                 let object = self.state.object_mut(id);
                 object.face = 1 - object.face.min(1);
                 (object.timestamp, object.transformed_at) = (stamp, stamp);
                 if let Some(card) = object.card {
-                    object.printed = catalog.face(card, object.face).clone();
+                    let face = catalog.face(card, object.face);
+                    object.printed = if object.kind == crate::engine::Kind::Card {
+                        face.clone()
+                    } else {
+                        face.as_copied()
+                    };
                 }
                 if object.zone == Zone::Stack {
                     self.rewatch(id);

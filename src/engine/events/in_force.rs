@@ -85,7 +85,7 @@ impl<'a> Engine<'a> {
         event: &Event,
     ) -> Run<Vec<InForce<'a>>> {
         let mut matching = Vec::new();
-        if self.state.derived.has_rule(sort, event.kind) {
+        if self.state.derived.has_rule(sort, event.kind) || self.is_about_entering(event) {
             for mut rule in self.find_rules(sort, event.kind, Some(event))? {
                 if self.test_event(rule.arguments[0], &mut rule.frame, event)? {
                     matching.push(rule);
@@ -110,7 +110,8 @@ impl<'a> Engine<'a> {
 
     #[inline]
     pub(in crate::engine) fn is_forbidden(&mut self, event: &Event) -> Run<bool> {
-        if !self.state.derived.has_rule(Rule::Forbid, event.kind) {
+        if !self.state.derived.has_rule(Rule::Forbid, event.kind) && !self.is_about_entering(event)
+        {
             return Ok(false);
         }
         let mut event = event.clone();

@@ -66,7 +66,10 @@ impl Engine<'_> {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             let is_state = matches!(def.kind, AbilityKind::StateTriggered { .. });
             let events = if is_state { EventMask::ALL } else { def.derived.events };
-            if !events.is_empty() && !def.derived.watches_itself && self.works(object, def) {
+            if !events.is_empty()
+                && !def.derived.watches_itself
+                && self.state.object(object).can_use(ability, def)
+            {
                 match def.kind {
                     AbilityKind::Static if !self.takes_shortcuts() => {
                         note_rules(self.catalog.reach_of(ability) | !Reach::LISTENS, events, index)

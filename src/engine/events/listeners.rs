@@ -107,6 +107,9 @@ impl Engine<'_> {
         }
         if let Some(event) = event {
             self.own_listeners(event, class, &mut found)?;
+            if class != Class::Trigger && self.is_about_entering(event) {
+                self.entering_listeners(event, class, &mut found)?;
+            }
         }
         if found.len() > 1 {
             found.sort_by_key(|listener| listener.stamp);
@@ -195,7 +198,7 @@ impl Engine<'_> {
             let events = def.derived.events;
             if def.derived.watches_itself
                 && events.may_hold(kind)
-                && self.works(object, def)
+                && self.state.object(object).can_use(ability, def)
                 && self.may_hear(object, ability, class, Some(event))
             {
                 watchers.push(Watcher {
@@ -207,6 +210,43 @@ impl Engine<'_> {
             }
         }
         watchers.iter().try_for_each(|watcher| self.listen(watcher, kind, class, found))
+    }
+
+    /// Those of an entering permanent's abilities that are about itself alone (614.12, 614.17d).
+    fn entering_listeners(
+        &mut self,
+        event: &Event,
+        class: Class,
+        found: &mut Vec<Listener>,
+    ) -> Run<()> {
+        let Some(object) = event.what() else { return Ok(()) };
+        let (abilities, mut own) =
+            (self.state.characteristics(object).abilities.clone(), Vec::new());
+        for (at, ability) in abilities.iter().enumerate() {
+            let events =
+                ability.def.map(|def| self.program[def].derived.events).unwrap_or_default();
+            if events.may_hold(event.kind) {
+                let watcher = Watcher {
+                    object,
+                    ability: ability.clone(),
+                    copy: copy_number(&abilities, at),
+                    events,
+                };
+                self.listen(&watcher, event.kind, class, &mut own)?;
+            }
+        }
+        let is_about_itself = |listener: &Listener| {
+            let pattern = match listener.code {
+                Code::Ability(def) => pattern_of(&self.program[def].kind),
+                Code::Rule(node) => match &self.program[node] {
+                    Node::Primitive(_, arguments) => arguments.first().copied(),
+                    _ => None,
+                },
+            };
+            pattern.is_some_and(|pattern| self.catalog.sieve(pattern).is_about_this())
+        };
+        found.extend(own.into_iter().filter(is_about_itself));
+        Ok(())
     }
 
     fn listen(

@@ -1,5 +1,6 @@
 //! Takes a batch of proposed events through to its triggers.
 
+use crate::engine::Value;
 use crate::engine::*;
 use crate::ir::{Cause, EventKind as Kind, Field, Zone};
 use std::ops::Range;
@@ -13,6 +14,7 @@ impl Engine<'_> {
         self.nested(events.len(), |engine| {
             let held_from = engine.scratch.held.len();
             let mut ready = Vec::with_capacity(2 * events.len() + 2);
+            let outer_waiting = std::mem::take(&mut engine.scratch.after_damage);
             let (outer, spent) = (engine.scratch.arriving.len(), engine.scratch.spent.len());
             let enters = |event: &&Event| {
                 event.kind == Kind::MOVES && event.get(Field::TO).zone() == Some(Zone::Battlefield)
@@ -31,7 +33,9 @@ impl Engine<'_> {
             if ready.iter().any(|event| event.kind == Kind::DAMAGE) {
                 engine.prepare_results_of_damage(&mut ready)?;
             }
-            engine.commit(ready, held_from)
+            let waiting = std::mem::replace(&mut engine.scratch.after_damage, outer_waiting);
+            let happened = engine.commit(ready, held_from)?;
+            engine.finish_replacing_damage(waiting).map(|()| happened)
         })
     }
 
@@ -87,6 +91,11 @@ impl Engine<'_> {
     /// Takes an event through "can't" and replacement, and adds it and those inside it to `ready`.
     pub(super) fn prepare(&mut self, mut event: Event, ready: &mut Vec<Event>) -> Run<()> {
         self.complete(&mut event);
+        // Counters that have a `now` are those that the permanent ends up entering with.
+        if self.is_about_entering(&event) && event.get(Field::NOW).is_nothing() {
+            self.promise_counters(event);
+            return Ok(());
+        }
         let Some(mut event) = self.replace(event)? else { return Ok(()) };
         let inner = |event: &mut Event, what, to, cause| {
             let mut inner = Event::moving(what, to, cause).with(Field::WHO, event.who());
@@ -104,7 +113,11 @@ impl Engine<'_> {
             }
             (Kind::COUNTERED, Some(what), _) => {
                 let to = event.get(Field::TO).zone().unwrap_or(Zone::Graveyard);
-                let leaving = inner(&mut event, what, to, Cause::COUNTERING);
+                let mut leaving = inner(&mut event, what, to, Cause::COUNTERING);
+                if self.state.object(what).kind == crate::engine::Kind::Ability {
+                    // It becomes no new object, so it is the result itself.
+                    event.part = leaving.part.take();
+                }
                 ready.push(event);
                 return self.prepare(leaving, ready);
             }
@@ -149,6 +162,10 @@ impl Engine<'_> {
                 Kind::DESTROYED | Kind::COUNTERED | Kind::PHASES_OUT | Kind::DETACHES,
                 Some((_, object)),
             ) => object.is_present(),
+            (Kind::TRANSFORMS, Some((_, object))) if let Some(merged) = &object.merged => {
+                object.face_down.is_none()
+                    && merged.components.iter().any(|it| self.other_side(it).is_some())
+            }
             (Kind::TRANSFORMS, Some((id, object))) => {
                 let other = object.card.map(|card| self.catalog.face(card, 1 - object.face.min(1)));
                 let shows_permanent = object.zone == Zone::Stack
@@ -180,6 +197,7 @@ impl Engine<'_> {
             let loose: Vec<_> = leaving.filter_map(|it| self.detachment(it.what()?)).collect();
             events.extend(loose);
         }
+        self.note_cards_shown(&events);
         let mut matches = self.match_looking_back(&events)?;
         let from = self.state.history.len();
         let (mut places, mut follow_ups, mut kept, mut moved) =
@@ -191,6 +209,7 @@ impl Engine<'_> {
             let counts = self.apply(event, moved, &mut follow_ups);
             if counts && entering && event.kind == Kind::GETS_COUNTERS {
                 event.part = None;
+                event.set(Field::NOW, Value::Nothing);
                 self.scratch.held.push(event.clone());
             }
             let counts = counts && !entering;
@@ -210,7 +229,13 @@ impl Engine<'_> {
             events.push(event);
         }
         let decides = events.iter().any(|event| matches!(event.kind, Kind::LOSES | Kind::WINS));
+        let has_aftermath = events.iter().any(|event| {
+            event.kind == Kind::TURNS_FACE_UP || matches!(event.get(Field::NOW), Value::List(_))
+        });
         let happened = self.record(events)?;
+        if has_aftermath {
+            self.finish_events(happened.clone())?;
+        }
         self.match_after(happened.clone(), &mut matches)?;
         let immediate = if matches.is_empty() { Vec::new() } else { self.fire(matches)? };
         let (history, endings) = (&self.state.history, self.state.derived.endings);
@@ -226,11 +251,52 @@ impl Engine<'_> {
                 &self.state.history.range(happened.clone()).cloned().collect::<Vec<_>>(),
             )?;
         }
+        let asked = self.replayed;
         if !immediate.is_empty() {
             self.run_immediately(immediate)?;
         }
+        if self.asks.forced && self.replayed == asked {
+            self.feign_questions(happened.clone())?;
+        }
         self.check_state_triggers()?;
         Ok(happened)
+    }
+
+    fn note_cards_shown(&mut self, events: &[Event]) {
+        let shows = |event: &&Event| match event.kind {
+            Kind::MOVES => {
+                event.get(Field::FROM).zone() == Some(Zone::Hand)
+                    && event.get(Field::TO).zone().is_some_and(|to| !to.is_hidden())
+                    && !event.flag(Field::FACE_DOWN)
+            }
+            kind => kind == Kind::REVEALS,
+        };
+        let shown: smallvec::SmallVec<[_; 4]> =
+            events.iter().filter(shows).filter_map(Event::what).collect();
+        self.state.mistake_for_known(&shown, u8::MAX);
+    }
+
+    /// The parts of events that can come only once they have happened.
+    fn finish_events(&mut self, happened: Range<usize>) -> Run<()> {
+        for event in self.state.history.range(happened).cloned().collect::<Vec<_>>() {
+            match (event.kind, event.get(Field::NOW)) {
+                (Kind::TURNS_FACE_UP, _) => self.apply_as_turned_up(event)?,
+                (Kind::MOVES, cards @ Value::List(_)) => self.arrange_components(cards)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn feign_questions(&mut self, happened: Range<usize>) -> Run<()> {
+        for at in happened {
+            let event = &self.state.history[at];
+            // A cast asks its own.
+            if let Some(player) = event.who().filter(|_| event.kind != Kind::CASTS) {
+                self.feign_question(player, event.kind, event.get(Field::NOW).object())?;
+            }
+        }
+        Ok(())
     }
 
     fn release_held(&mut self, from: usize, follow_ups: &mut Vec<Event>) {
@@ -279,9 +345,14 @@ impl Engine<'_> {
     fn sightings(&self, event: &Event) -> smallvec::SmallVec<[Sighting; 1]> {
         let mut seen = smallvec::SmallVec::new();
         event.each_object(|id| {
-            if self.state.object(id).is_permanent() {
+            let object = self.state.object(id);
+            if object.is_permanent() || object.concealed {
                 let Seen { now, controller, .. } = self.state.look_at(id);
-                seen.push(Sighting { id, characteristics: now.clone(), controller });
+                let known_to = match object.face_down {
+                    Some(_) if object.is_permanent() => Some(object.known_to | 1 << controller.0),
+                    _ => object.concealed.then_some(object.known_to),
+                };
+                seen.push(Sighting { id, characteristics: now.clone(), controller, known_to });
             }
         });
         seen

@@ -22,7 +22,9 @@ impl<'a> Engine<'a> {
             }
             let redirected = event.kind == Kind::ARRIVES
                 && event.get(Field::TO).zone() != Some(crate::ir::Zone::Battlefield);
-            if self.scratch.quiet || !self.may_be_replaced(event.kind, event.what()) || redirected {
+            let is_watched =
+                self.may_be_replaced(event.kind, event.what()) || self.is_about_entering(&event);
+            if self.scratch.quiet || !is_watched || redirected {
                 return Ok(Some(event));
             }
             let listeners = self.listeners(event.kind, Class::Replacement, Some(&event))?;
@@ -166,6 +168,16 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
+    /// Applies the "as this is turned face up" abilities that it lacked until now (708.11).
+    pub(super) fn apply_as_turned_up(&mut self, event: Event) -> Run<()> {
+        let mut own = self.listeners(event.kind, Class::Replacement, Some(&event))?;
+        own.retain(|listener| Some(listener.frame.context.this) == event.what());
+        for candidate in self.applicable(own, &event)? {
+            self.apply_replacement(candidate, event.clone())?;
+        }
+        Ok(())
+    }
+
     fn applicable(&mut self, listeners: Vec<Listener>, event: &Event) -> Run<Vec<Candidate<'a>>> {
         let mut candidates = Vec::new();
         if listeners.is_empty() {
@@ -193,9 +205,10 @@ impl<'a> Engine<'a> {
         Ok(candidates)
     }
 
-    /// An ability about its own permanent entering uses the spell's X (107.3m).
+    /// An ability about its own permanent entering uses the spell's X (107.3m), and one about
+    /// its being turned up the X that was paid for that (702.37f).
     pub(super) fn lend_spells_x(&self, event: &Event, context: &mut Context) {
-        if event.kind == Kind::ARRIVES
+        if matches!(event.kind, Kind::ARRIVES | Kind::TURNS_FACE_UP)
             && event.what() == Some(context.this)
             && context.home.object == context.this
             && let Some(cast) = &self.state.object(context.this).cast
@@ -228,6 +241,10 @@ impl<'a> Engine<'a> {
         }
         let sources: Vec<_> =
             candidates.iter().map(|candidate| candidate.listener.frame.context.this).collect();
+        // A stop for this would show that a player holds such a card.
+        if event.kind == Kind::OPENING_HAND {
+            return Ok(0);
+        }
         let options = label_by_source(&sources);
         let choice = self.ask(
             self.affected_player(event),
@@ -267,7 +284,13 @@ impl<'a> Engine<'a> {
             } else if replacement.once {
                 engine.update_clause(key, None);
             }
-            engine.eval(def.body, &mut frame).map(|_| true)
+            match engine.scratch.replacing.clone().filter(|_| recipient.is_some()) {
+                Some(damage) => {
+                    engine.replace_damage((def.body, replacement, key), &damage, &mut frame)?
+                }
+                None => _ = engine.eval(def.body, &mut frame)?,
+            }
+            Ok(true)
         };
         let applied = run(self);
         let mut event = std::mem::replace(&mut self.scratch.replacing, outer.1);

@@ -1,9 +1,11 @@
 //! Matching events and states against triggered abilities (603).
 
 use super::listeners::{Class, Code, Listener};
+use crate::engine::Characteristics;
 use crate::engine::*;
 use crate::ir::{
     AbilityId, AbilityKind, Counter, CounterName, Does, EventKind as Kind, Field, NodeId, Trigger,
+    Zone,
 };
 
 /// A trigger, and the places of the events that it matched: in their batch until they happen, and
@@ -114,6 +116,9 @@ impl Engine<'_> {
             let events: Vec<Event> =
                 events.into_iter().map(|at| self.state.history[at].clone()).collect();
             let (Code::Ability(ability), Some(cause)) = (code, events.first()) else { continue };
+            if self.is_lost_on_arrival(ability, frame.context.this, cause) {
+                continue;
+            }
             let def = &self.program[ability];
             self.begin_ability(&mut frame.context, ability);
             frame.context.batch = cause.batch;
@@ -143,12 +148,39 @@ impl Engine<'_> {
                 immediate.push(Triggered { ability, frame });
                 continue;
             }
-            for _ in 0..self.times_triggered(frame.context.this, cause)? {
+            let times = self.times_triggered(frame.context.this, cause)?;
+            // A delayed trigger is no ability of its source (603.2d).
+            let is_delayed = matches!(key, crate::engine::ListenerKey::Effect { .. });
+            for time in 0..if is_delayed { times.min(1) } else { times } {
+                // A limit on how often it triggers wins over an effect that adds to that (101.2).
+                if time > 0 && def.only.is_some() {
+                    if !self.holds_if_any(def.only, &mut frame)? {
+                        break;
+                    }
+                    self.count_use(frame.context.this, ability);
+                }
                 self.spend_fuel(10)?;
                 self.state.notes_mut().triggered.push(Triggered { ability, frame: frame.clone() });
             }
         }
         Ok(immediate)
+    }
+
+    /// Whether a card's trigger on its own move does not look back, and the card lacks it where it
+    /// has arrived (603.10a).
+    fn is_lost_on_arrival(&self, ability: AbilityId, this: ObjectId, event: &Event) -> bool {
+        let is_own_move = event.kind == Kind::MOVES && event.what() == Some(this);
+        let Some(now) = event.get(Field::NOW).object().filter(|_| is_own_move) else {
+            return false;
+        };
+        let looks_back =
+            matches!(self.state.object(this).zone, Zone::Battlefield | Zone::Graveyard)
+                || self.state.object(now).zone.is_hidden();
+        let has_it =
+            |card: &Characteristics| card.abilities.iter().any(|it| it.def == Some(ability));
+        !looks_back
+            && has_it(&self.state.object(now).printed)
+            && !has_it(self.state.characteristics(now))
     }
 
     fn is_mana_ability_running(&self) -> bool {

@@ -1,13 +1,18 @@
 //! Zone changes (400.7), and entering the battlefield (614.12).
 
 use crate::engine::Kind as ObjectKind;
+use crate::engine::insert_at;
 use crate::engine::*;
 use crate::ir::{Cause, EventKind as Kind, Field, Layout, Subtype, Zone};
 
 impl Engine<'_> {
     pub(in crate::engine) fn is_double_faced(&self, id: ObjectId) -> bool {
-        let layout = self.state.object(id).card.map(|card| self.program[card].layout);
-        matches!(layout, Some(Layout::Transforming | Layout::Modal))
+        let object = self.state.object(id);
+        object.merged.is_none() && object.card.is_some_and(|card| self.has_two_sides(card)) // 730.2i
+    }
+
+    pub(in crate::engine) fn has_two_sides(&self, card: crate::ir::CardId) -> bool {
+        matches!(self.program[card].layout, Layout::Transforming | Layout::Modal)
     }
 
     pub(super) fn can_move(&self, id: ObjectId, event: &Event) -> bool {
@@ -57,6 +62,7 @@ impl Engine<'_> {
         let Some(old) =
             event.what().filter(|_| event.get(Field::TO).zone() == Some(Zone::Battlefield))
         else {
+            ready.extend(event.what().and_then(|id| self.unmasking(id)));
             ready.push(event);
             return Ok(());
         };
@@ -71,7 +77,10 @@ impl Engine<'_> {
             self.carry_over_from_spell(old, new);
         }
         self.state.notes_mut().entering.push(new);
-        let arrival = self.judge_entry(new, &event);
+        let arrival = self.judge_entry(new, &event).and_then(|arrival| {
+            let to = arrival.as_ref().and_then(|arrival| arrival.get(Field::TO).zone());
+            self.put_promised_counters(new, to == Some(Zone::Battlefield)).map(|()| arrival)
+        });
         self.state.notes_mut().entering.retain(|id| *id != new);
         self.state.stale |= self.state.derived.find(new).is_some();
         match arrival? {
@@ -169,8 +178,9 @@ impl Engine<'_> {
         let own_kind = before.merged.as_ref().map_or(before.kind, |merged| merged.own_kind);
         let printed = match (own_kind, before.card) {
             (ObjectKind::Card, Some(_)) if !before.printed.has_other_face => &before.printed,
-            (ObjectKind::Card | ObjectKind::SpellCopy, Some(card)) => {
-                self.catalog.printed(card, face, to)
+            (ObjectKind::Card, Some(card)) => self.catalog.printed(card, face, to),
+            (ObjectKind::SpellCopy, Some(card)) => {
+                &self.catalog.printed(card, face, to).as_copied()
             }
             _ => &before.printed,
         };
@@ -195,24 +205,6 @@ impl Engine<'_> {
         object
     }
 
-    /// What a permanent keeps from the spell that it was (400.7a, 400.7d, 608.3).
-    fn carry_over_from_spell(&mut self, spell: ObjectId, permanent: ObjectId) {
-        let Object { cast, links, traits, face_down, known_to, host, .. } =
-            self.state.object(spell);
-        let kept = (cast.clone(), links.clone(), *traits, face_down.clone(), *known_to, *host);
-        let it = self.state.object_mut(permanent);
-        (it.cast, it.links, it.traits, it.face_down, it.known_to, it.host) = kept;
-        for at in 0..self.state.effects.len() {
-            if self.state.effects[at].changes.iter().any(|change| change.subjects.contains(&spell))
-            {
-                let changes = edit(&mut self.state.effects, at).changes.iter_mut();
-                changes
-                    .filter(|change| change.subjects.contains(&spell))
-                    .for_each(|change| change.subjects.push(permanent));
-            }
-        }
-    }
-
     /// Carries out a move, and says whether anything changed zones.
     pub(super) fn apply_move(&mut self, event: &mut Event, follow_ups: &mut Vec<Event>) -> bool {
         let (Some(old), Some(to)) = (event.what(), event.get(Field::TO).zone()) else {
@@ -233,7 +225,7 @@ impl Engine<'_> {
         if from == Zone::Library && to == Zone::Library {
             let library = self.state.zone_mut(to, owner);
             remove_item(library, &old);
-            library.insert(position.unwrap_or(0).min(library.len()), old);
+            insert_at(library, position.unwrap_or(0).min(library.len()), old);
             return false;
         }
         if from == Zone::Hand && (to.is_hidden() || event.flag(Field::FACE_DOWN)) {
@@ -246,6 +238,12 @@ impl Engine<'_> {
             self.state.add_object(object)
         });
         self.state.retire(old, Some(new), event.batch, event.lineage);
+        if event.is_by(Cause::DECLINING)
+            && !to.is_hidden()
+            && let Some(departure) = &mut self.state.object_mut(old).departure
+        {
+            std::sync::Arc::make_mut(departure).is_followed = true;
+        }
         if prepared.is_some() {
             let stamp = self.state.tick();
             let object = self.state.object_mut(new);

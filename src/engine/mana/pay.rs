@@ -84,7 +84,9 @@ impl Engine<'_> {
         let riders: Vec<Arc<Rider>> =
             at_hand.iter().chain(made).filter_map(|units| units.rider.clone()).collect();
         let what = charge.purpose.as_ref().and_then(Event::what);
+        let feeds = self.feeds(&riders, &sources, *player)?;
         let problem = Problem {
+            feeds,
             cost: mana,
             at_hand,
             sources,
@@ -97,10 +99,6 @@ impl Engine<'_> {
         };
         let plan = problem.solve(&mut |plan| {
             self.spend_fuel(10)?;
-            // The solver recurses for each symbol.
-            if self.is_short_of_stack() {
-                return self.fault("a payment has more parts than the budget allows");
-            }
             let Some(plan) = plan else { return Ok(true) };
             let outcome = |step: &super::solver::Activation| {
                 &problem.sources[step.source].outcomes[step.outcome]
@@ -130,15 +128,38 @@ impl Engine<'_> {
         Ok(plan.map(used))
     }
 
+    /// Which restricted mana may pay for the mana abilities of which source.
+    fn feeds(
+        &mut self,
+        riders: &[Arc<Rider>],
+        sources: &[&Source],
+        player: PlayerId,
+    ) -> Run<Vec<(Arc<Rider>, ObjectId)>> {
+        let mut feeds = Vec::new();
+        for source in sources.iter().filter(|it| it.outcomes.iter().any(|it| !it.input.is_empty()))
+        {
+            for (rider, only) in riders.iter().filter_map(|it| Some((it, it.only.as_ref()?))) {
+                let activation = Event::by(EventKind::ACTIVATES, player)
+                    .with(Field::WHAT, source.object)
+                    .with(Field::FOR_MANA, true);
+                if self.test_event(only.node, &mut only.frame.clone(), &activation)? {
+                    feeds.push((rider.clone(), source.object));
+                }
+            }
+        }
+        Ok(feeds)
+    }
+
     fn refused(&mut self, riders: Vec<Arc<Rider>>, charge: &Charge) -> Run<Vec<Arc<Rider>>> {
         let mut refused = Vec::new();
         for rider in riders {
             let Some(only) = &rider.only else { continue };
-            let allowed = match &charge.purpose {
-                Some(purpose) => self.test_event(only.node, &mut only.frame.clone(), purpose)?,
-                None => false,
-            };
-            if !allowed {
+            // Any other cost is neither a cast nor an activation, which is all that a pattern can tell.
+            let purpose = charge
+                .purpose
+                .clone()
+                .unwrap_or_else(|| Event::by(EventKind::LOSES_MANA, charge.player));
+            if !self.test_event(only.node, &mut only.frame.clone(), &purpose)? {
                 refused.push(rider);
             }
         }
@@ -177,7 +198,7 @@ impl Engine<'_> {
                 |s| &mut s.feed,
                 Some(Feed::From(step.fed.clone())),
                 |engine| {
-                    engine.with_answers(outcome.answers.clone(), |engine| {
+                    engine.with_answers(outcome.answers_making(&step.made), |engine| {
                         engine.activate(player, sources[step.source].object, outcome.index)
                     })
                 },

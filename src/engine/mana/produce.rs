@@ -99,7 +99,7 @@ impl Engine<'_> {
                 false
             };
             // An ability that cannot resolve produces nothing.
-            let _ = self.explore(Vec::new(), false, &resolve, collect)?;
+            let _ = self.explore_plainly(&resolve, collect)?;
         }
         Ok(productions)
     }

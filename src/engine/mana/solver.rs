@@ -5,6 +5,7 @@
 //! hopeless search short.
 
 use super::sources::{Claim, Outcome, Source, Units};
+use crate::engine::ObjectId;
 use crate::engine::{Rider, Run};
 use crate::ir::{Color, Mana, Set, Symbol};
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub(super) struct Activation {
     /// The mana that pays for it, and the steps that make that mana.
     pub fed: Vec<Units>,
     pub after: Vec<usize>,
+    /// What its mana of any combination has been spent as.
+    pub made: Vec<(Color, u32)>,
 }
 
 pub(super) struct Problem<'p> {
@@ -37,6 +40,8 @@ pub(super) struct Problem<'p> {
     pub claims: &'p [Claim],
     /// The restrictions that this cost does not meet.
     pub refused: Vec<Arc<Rider>>,
+    /// The restrictions that the abilities of these sources meet (106.6).
+    pub feeds: Vec<(Arc<Rider>, ObjectId)>,
     pub any_color: bool,
     pub most_with_life: u32,
 }
@@ -47,6 +52,8 @@ struct Need {
     count: u32,
     /// The step whose own cost it is.
     of_step: Option<usize>,
+    /// That step's source.
+    of_source: Option<ObjectId>,
 }
 
 #[derive(Clone)]
@@ -59,6 +66,8 @@ struct Partial {
     plan: Plan,
     /// Sources before this one have been passed over for generic mana.
     generic_from: usize,
+    /// How many steps each source has.
+    uses: Vec<u32>,
 }
 
 struct Search<'p, 'f> {
@@ -67,7 +76,14 @@ struct Search<'p, 'f> {
     judge: &'f mut dyn FnMut(Option<&Plan>) -> Run<bool>,
     with_life: u32,
     has_failed: bool,
+    steps_left: u32,
+    depth: u32,
 }
+
+/// A search that is longer or deeper than this gives up. The player can still make the mana by
+/// hand, one ability at a time.
+const MOST_STEPS: u32 = 2_000;
+const DEEPEST: u32 = 200;
 
 impl Problem<'_> {
     /// Gives the first plan that `judge` accepts, with as little life as will do.
@@ -76,12 +92,18 @@ impl Problem<'_> {
             symbol: Symbol::Generic,
             count: self.cost.count(Symbol::Generic),
             of_step: None,
+            of_source: None,
         }];
         let others = self
             .cost
             .symbols()
             .filter(|(symbol, _)| !matches!(symbol, Symbol::Generic | Symbol::X));
-        needs.extend(others.map(|(symbol, count)| Need { symbol, count, of_step: None }));
+        needs.extend(others.map(|(symbol, count)| Need {
+            symbol,
+            count,
+            of_step: None,
+            of_source: None,
+        }));
         let phyrexian: u32 = needs
             .iter()
             .filter(|need| matches!(need.symbol, Symbol::Phyrexian(..)))
@@ -104,12 +126,20 @@ impl Problem<'_> {
             claims: self.claims.to_vec(),
             plan: Plan::default(),
             generic_from: 0,
+            uses: vec![0; self.sources.len()],
         };
         for with_life in 0..=phyrexian.min(self.most_with_life) {
             if with_life > 0 {
                 judge(None)?; // Even a hopeless round takes fuel, as there may be billions.
             }
-            let mut search = Search { problem: self, judge, with_life, has_failed: false };
+            let mut search = Search {
+                problem: self,
+                judge,
+                with_life,
+                has_failed: false,
+                steps_left: MOST_STEPS,
+                depth: 0,
+            };
             if !search.is_hopeless(&start)
                 && let Some(plan) = search.run(start.clone())?
             {
@@ -120,8 +150,11 @@ impl Problem<'_> {
     }
 
     fn fits(&self, units: &Units, need: Need) -> bool {
-        let is_refused = |rider: &Arc<Rider>| match need.of_step {
-            Some(_) => rider.only.is_some(),
+        let is_refused = |rider: &Arc<Rider>| match need.of_source {
+            Some(source) => {
+                rider.only.is_some()
+                    && !self.feeds.iter().any(|it| Arc::ptr_eq(&it.0, rider) && it.1 == source)
+            }
             None => self.refused.iter().any(|refused| Arc::ptr_eq(refused, rider)),
         };
         if units.count == 0
@@ -143,7 +176,7 @@ impl Problem<'_> {
 
 impl Partial {
     fn uses_of(&self, source: usize) -> u32 {
-        self.plan.steps.iter().filter(|step| step.source == source).count() as u32
+        self.uses[source]
     }
 
     /// Whether nothing that an outcome taps or moves has been claimed.
@@ -156,13 +189,16 @@ impl Partial {
             || self.plan.steps[step].after.iter().any(|earlier| self.depends_on(*earlier, other))
     }
 
-    fn activate(&mut self, source: usize, at: usize, outcome: &Outcome) {
+    fn activate(&mut self, sources: &[&Source], index: usize, at: usize) {
+        let (source, outcome) = (sources[index], &sources[index].outcomes[at]);
+        self.uses[index] += 1;
         let step = Some(self.plan.steps.len());
         self.plan.steps.push(Activation {
-            source,
+            source: index,
             outcome: at,
             fed: Vec::new(),
             after: Vec::new(),
+            made: Vec::new(),
         });
         self.claims.extend(&outcome.claims);
         self.floating.extend(outcome.output.iter().map(|units| (units.clone(), step)));
@@ -170,6 +206,7 @@ impl Partial {
             symbol,
             count,
             of_step: step,
+            of_source: Some(source.object),
         }));
     }
 
@@ -178,7 +215,15 @@ impl Partial {
         let (units, maker) = &mut self.floating[from];
         units.count -= count;
         self.needs[need].count -= count;
-        let paid = Units { count, ..units.clone() };
+        let mut paid = Units { count, ..units.clone() };
+        if let Some(maker) = maker.filter(|_| !paid.stand_in && paid.types.only().is_none()) {
+            let fitting =
+                (paid.types & self.needs[need].symbol.types()).iter().chain(paid.types.iter());
+            for color in fitting.take(1) {
+                paid.types = Set::of(color);
+                self.plan.steps[maker].made.push((color, count));
+            }
+        }
         match self.needs[need].of_step {
             None => self.plan.spent.push(paid),
             Some(step) => {
@@ -191,6 +236,10 @@ impl Partial {
 
 impl Search<'_, '_> {
     fn run(&mut self, mut partial: Partial) -> Run<Option<Plan>> {
+        if self.steps_left == 0 || self.depth == DEEPEST {
+            return Ok(None);
+        }
+        self.steps_left -= 1;
         (self.judge)(None)?;
         while partial.needs.len() > 1 && partial.needs.last().is_some_and(|need| need.count == 0) {
             partial.needs.pop();
@@ -198,11 +247,13 @@ impl Search<'_, '_> {
         if self.has_failed && self.is_hopeless(&partial) {
             return Ok(None);
         }
+        self.depth += 1;
         let found = if partial.needs.len() == 1 {
             self.meet_generic(partial)?
         } else {
             self.meet_symbol(&partial)?
         };
+        self.depth -= 1;
         self.has_failed |= found.is_none();
         Ok(found)
     }
@@ -243,7 +294,7 @@ impl Search<'_, '_> {
                 && !self.is_detour(partial, need, outcome)
         }) {
             let mut activated = partial.clone();
-            activated.activate(source, outcome, &problem.sources[source].outcomes[outcome]);
+            activated.activate(&problem.sources, source, outcome);
             for from in (partial.floating.len()..activated.floating.len())
                 .filter(|from| fits(&activated, *from))
             {
@@ -306,8 +357,18 @@ impl Search<'_, '_> {
         let helps = |outcome: &Outcome| {
             outcome.gain() > 0 && outcome.output.iter().any(|units| problem.fits(units, need))
         };
+        let has_filters = problem.sources.iter().any(|source| source.gains_by_filtering());
+        if !self.has_failed
+            && (!has_filters || need.count > DEEPEST / 4)
+            && let Some(enough) = self.take_in_order(&partial, helps)
+        {
+            match self.meet_generic(enough)? {
+                None => self.has_failed = true,
+                found => return Ok(found),
+            }
+        }
         let mut choices = self.usable(&partial, partial.generic_from, helps);
-        if !problem.sources.iter().any(|source| source.gains_by_filtering()) {
+        if !has_filters {
             // Then types of mana no longer matter, and an outcome is worth trying only if it adds more.
             let of = |(source, outcome): (usize, usize)| &problem.sources[source].outcomes[outcome];
             let all = choices.clone();
@@ -323,12 +384,34 @@ impl Search<'_, '_> {
         for (source, outcome) in choices {
             let mut next = partial.clone();
             next.generic_from = source;
-            next.activate(source, outcome, &problem.sources[source].outcomes[outcome]);
+            next.activate(&problem.sources, source, outcome);
             if let Some(plan) = self.run(next)? {
                 return Ok(Some(plan));
             }
         }
         Ok(None)
+    }
+
+    /// The search's first try at generic mana, in one pass however much that is.
+    fn take_in_order(
+        &self,
+        partial: &Partial,
+        helps: impl Fn(&Outcome) -> bool,
+    ) -> Option<Partial> {
+        let (problem, need, mut next) = (self.problem, partial.needs[0], partial.clone());
+        let worth =
+            |units: &Units| if problem.fits(units, need) { i64::from(units.count) } else { 0 };
+        let mut missing =
+            i64::from(need.count) - next.floating.iter().map(|it| worth(&it.0)).sum::<i64>();
+        for (index, source) in problem.sources.iter().enumerate().skip(partial.generic_from) {
+            while missing > 0 && next.uses_of(index) < source.capacity {
+                let fits = |it: &Outcome| it.input.is_empty() && helps(it) && next.leaves_free(it);
+                let Some(at) = source.outcomes.iter().position(fits) else { break };
+                missing -= source.outcomes[at].output.iter().map(worth).sum::<i64>();
+                next.activate(&problem.sources, index, at);
+            }
+        }
+        (missing <= 0).then_some(next)
     }
 
     /// The outcomes that are still possible and `helps`, leaving out sources just like an earlier one.
@@ -358,7 +441,13 @@ impl Search<'_, '_> {
         };
         for (index, source) in sources.iter().enumerate().skip(from) {
             // A source that adds mana and was passed over has had its turn, in an earlier branch.
-            let is_passed_over = index < partial.generic_from && source.best_gain() > 0;
+            let is_passed_over = index < partial.generic_from
+                && source.best_gain() > 0
+                && source
+                    .outcomes
+                    .iter()
+                    .flat_map(|it| &it.output)
+                    .all(|it| self.problem.fits(it, partial.needs[0]));
             let repeats = |(other, _): &(usize, usize)| {
                 are_alike(sources[*other], source) && is_plain(sources[*other]) && is_plain(source)
             };
@@ -400,9 +489,14 @@ impl Search<'_, '_> {
         };
         let needed: i64 = partial.needs.iter().map(|need| i64::from(need.count)).sum();
         let generic = Need { count: 0, ..partial.needs[0] };
-        let from = partial.generic_from;
+        let from = if problem.feeds.is_empty() { partial.generic_from } else { 0 };
+        let feeds = |rider: &Arc<Rider>| problem.feeds.iter().any(|it| Arc::ptr_eq(&it.0, rider));
         if needed - i64::from(self.with_life - partial.plan.with_life)
-            > supply(&|units| problem.fits(units, generic), from, true)
+            > supply(
+                &|units| problem.fits(units, generic) || units.rider.as_ref().is_some_and(feeds),
+                from,
+                true,
+            )
         {
             return true;
         }

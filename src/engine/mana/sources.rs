@@ -2,7 +2,7 @@
 
 use super::Feed;
 use crate::engine::*;
-use crate::ir::{AbilityDef, CardType, Color, EventKind, Mana, Node, NodeId, Set, Zone};
+use crate::ir::{AbilityDef, CardType, Color, EventKind, Field, Mana, Node, NodeId, Set, Zone};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ pub(in crate::engine) struct Source {
 pub(in crate::engine) struct Outcome {
     pub index: u16,
     pub answers: Vec<Choice>,
+    /// If its mana is "in any combination", the answer for each type. One follows for each mana.
+    pub any_of: Vec<(Color, Choice)>,
     pub input: Mana,
     pub output: Vec<Units>,
     pub claims: Vec<Claim>,
@@ -99,6 +101,25 @@ impl Units {
 }
 
 impl Outcome {
+    /// The answers with which it adds at least these types of mana.
+    pub fn answers_making(&self, made: &[(Color, u32)]) -> Vec<Choice> {
+        let Some((_, usual)) = self.any_of.first() else { return self.answers.clone() };
+        let answer =
+            |color: Color| self.any_of.iter().find(|it| it.0 == color).map_or(usual, |it| &it.1);
+        let wanted = made
+            .iter()
+            .flat_map(|(color, count)| std::iter::repeat_n(answer(*color), *count as usize));
+        let picks = wanted.chain(std::iter::repeat(usual)).take(self.amount() as usize);
+        self.answers.iter().chain(picks).cloned().collect()
+    }
+
+    /// How many like answers about mana it ends with.
+    fn picks(&self) -> usize {
+        let last =
+            self.answers.last().filter(|it| matches!(it, Choice::Color(_) | Choice::Mana(_)));
+        self.answers.iter().rev().take_while(|it| Some(*it) == last).count()
+    }
+
     pub fn amount(&self) -> i64 {
         self.output.iter().map(|units| i64::from(units.count)).sum()
     }
@@ -131,10 +152,35 @@ impl Source {
     }
 }
 
-/// An ability that can be used this often is taken to be usable as often as a payment needs.
+/// An ability is tried this many times in a row. Beyond that, what it uses up is counted.
 const REPEATS_TRIED: u32 = 12;
 /// An ability that can add more different lots of mana than this must be activated by hand for them.
-const MOST_OUTCOMES: usize = 256;
+const MOST_OUTCOMES: usize = 512;
+
+/// Joins the outcomes that differ only in the type that each of their mana was given. It is `None`
+/// if something makes one answer add other than one mana.
+fn as_any_combination(plain: Vec<Outcome>) -> Option<Vec<Outcome>> {
+    let mut outcomes: Vec<Outcome> = Vec::new();
+    for mut outcome in plain {
+        let picks = outcome.picks();
+        if picks > 1 {
+            let [units] = &outcome.output[..] else { return None };
+            let color = units.types.only().filter(|_| units.count as usize == picks)?;
+            outcome.any_of.push((color, outcome.answers.pop()?));
+            outcome.answers.truncate(outcome.answers.len() + 1 - picks);
+            if let Some(last) = outcomes
+                .last_mut()
+                .filter(|it| !it.any_of.is_empty() && it.answers == outcome.answers)
+            {
+                last.output[0].types.insert(color);
+                last.any_of.append(&mut outcome.any_of);
+                continue;
+            }
+        }
+        outcomes.push(outcome);
+    }
+    Some(outcomes)
+}
 
 impl Engine<'_> {
     /// A player's mana sources, those that are cheapest to give up first.
@@ -164,7 +210,7 @@ impl Engine<'_> {
                 else {
                     continue;
                 };
-                if self.cheap_objection(player, object, def).is_some() {
+                if self.cheap_objection(player, object, (ability, def)).is_some() {
                     continue;
                 }
                 let outcomes = match self.plain_outcomes(object, index as u16, def) {
@@ -174,11 +220,8 @@ impl Engine<'_> {
                 if def.derived.taps {
                     tapping.extend(outcomes);
                 } else if !outcomes.is_empty() {
-                    sources.push(Source {
-                        object,
-                        outcomes,
-                        capacity: self.repeats(player, object, index as u16)?,
-                    });
+                    let capacity = self.repeats(player, object, &outcomes)?;
+                    sources.push(Source { object, outcomes, capacity });
                 }
             }
             if !tapping.is_empty() {
@@ -221,6 +264,7 @@ impl Engine<'_> {
             Some(Outcome {
                 index,
                 answers: asks.then(|| Choice::Mana((**mana).clone())).into_iter().collect(),
+                any_of: Vec::new(),
                 input: Mana::default(),
                 output: mana.symbols().map(units).collect::<Option<_>>()?,
                 claims: vec![Claim::Tap(object)],
@@ -241,6 +285,20 @@ impl Engine<'_> {
         player: PlayerId,
         object: ObjectId,
         index: u16,
+    ) -> Run<Vec<Outcome>> {
+        match as_any_combination(self.try_activating(player, object, index, true)?) {
+            Some(outcomes) => Ok(outcomes),
+            None => self.try_activating(player, object, index, false),
+        }
+    }
+
+    /// With `is_plain`, mana "in any combination" is only tried all of one type.
+    fn try_activating(
+        &mut self,
+        player: PlayerId,
+        object: ObjectId,
+        index: u16,
+        is_plain: bool,
     ) -> Run<Vec<Outcome>> {
         let (since, known) = (self.state.history.len(), self.state.objects.len());
         let mut outcomes: Vec<Outcome> = Vec::new();
@@ -275,6 +333,7 @@ impl Engine<'_> {
             let outcome = Outcome {
                 index,
                 answers: answers.to_vec(),
+                any_of: Vec::new(),
                 penalty: events().map(penalty).sum::<u32>() + 2 * u32::from(!input.is_empty()),
                 input,
                 output: pool.iter().map(units).collect(),
@@ -291,21 +350,47 @@ impl Engine<'_> {
             outcomes.len() >= MOST_OUTCOMES
         };
         // An ability that cannot be activated simply has no outcomes.
-        let _ = self.explore(Vec::new(), false, &activate, note)?;
+        let _ = match is_plain {
+            true => self.explore_plainly(&activate, note)?,
+            false => self.explore(Vec::new(), false, &activate, note)?,
+        };
         Ok(outcomes)
     }
 
     /// How often an ability without {T} can be activated in a row.
-    fn repeats(&mut self, player: PlayerId, object: ObjectId, index: u16) -> Run<u32> {
+    fn repeats(&mut self, player: PlayerId, object: ObjectId, outcomes: &[Outcome]) -> Run<u32> {
+        // One with an X does in one use all that it could in several.
+        if outcomes.iter().flat_map(|it| &it.answers).any(|it| matches!(it, Choice::Number(2..))) {
+            return Ok(1);
+        }
+        let (Outcome { index, answers, .. }, since) = (&outcomes[0], self.state.history.len());
+        let numbers: Vec<_> =
+            answers.iter().take_while(|it| matches!(it, Choice::Number(_))).cloned().collect();
         self.on_a_fork(|engine| {
             for count in 0..REPEATS_TRIED {
-                match engine.activate_unfed(player, object, index) {
+                match engine
+                    .with_answers(numbers.clone(), |it| it.activate_unfed(player, object, *index))
+                {
                     Ok(_) => {}
                     Err(Stop::Illegal(_) | Stop::GameOver) => return Ok(count.max(1)),
                     Err(stop) => return Err(stop),
                 }
             }
-            Ok(1000)
+            let state = &engine.state;
+            let more = |event: &Event| match event.kind {
+                EventKind::LOSES_COUNTERS => {
+                    Some(event.get(Field::TOTAL).int() / event.amount().max(1))
+                }
+                EventKind::LOSES_LIFE => {
+                    Some(state.player(event.who()?).life / event.amount().max(1))
+                }
+                EventKind::MOVES | EventKind::TAPS => {
+                    Some(outcomes.len() as i64 - i64::from(REPEATS_TRIED))
+                }
+                _ => None,
+            };
+            let more = state.since(since).filter_map(more).fold(1000, i64::min);
+            Ok(REPEATS_TRIED + more.max(0) as u32)
         })
     }
 

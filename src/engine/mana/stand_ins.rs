@@ -18,6 +18,7 @@ impl StandIn {
         let outcome = Outcome {
             index: u16::MAX,
             answers: Vec::new(),
+            any_of: Vec::new(),
             input: Mana::default(),
             output: vec![Units { types, snow: false, rider: None, count: 1, stand_in: true }],
             claims: claims_of(&events),

@@ -96,7 +96,11 @@ impl Catalog {
         })
     }
 
-    /// The same, by the name of either face.
+    pub fn has_pool(&self) -> bool {
+        self.pool.is_some()
+    }
+
+    /// The same as `find_card`, by the name of either face.
     pub fn find_face(&self, name: &str) -> Option<CardId> {
         self.find_card(name).or_else(|| {
             let name = fold_name(name);

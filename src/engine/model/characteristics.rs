@@ -2,8 +2,8 @@
 
 use super::{Binding, Closure, Home, Keywords, Locals, Summary, Value};
 use crate::ir::{
-    AbilityId, AbilityUse, CardId, CardType, Color, KeywordId, Local, Mana, Node, Program, Set,
-    Subtype, Supertype, Word,
+    AbilityId, AbilityKind, AbilityUse, CardId, CardType, Color, KeywordId, Local, Mana, Node,
+    Program, Set, Subtype, Supertype, Trait, Word,
 };
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -17,6 +17,8 @@ pub(crate) struct Ability {
     pub origin: Origin,
     /// The timestamp of the effect that gave it, or 0.
     pub scope: u32,
+    /// It does nothing until its object is `awake`.
+    pub is_dormant: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,14 +59,16 @@ pub(crate) fn expand(
         keywords,
         origin: Origin::Printed,
         scope: 0,
+        is_dormant: false,
     };
-    for line in uses {
+    for (number, line) in uses.iter().enumerate() {
         let (keyword, arguments) = match line {
             AbilityUse::Ability(def) => {
                 out.push(ability(Some(*def), captures.cloned(), keywords));
                 continue;
             }
             AbilityUse::Parameter(local) => {
+                let from = out.len();
                 expand_argument(
                     *local,
                     captures.map_or(&[], |captures| &captures.locals),
@@ -72,6 +76,9 @@ pub(crate) fn expand(
                     program,
                     out,
                 );
+                if has_dormant_trait(uses, program) {
+                    out[from..].iter_mut().for_each(|ability| ability.is_dormant = true);
+                }
                 continue;
             }
             AbilityUse::Keyword(keyword, arguments) => (*keyword, arguments),
@@ -90,13 +97,24 @@ pub(crate) fn expand(
         let inner = (!arguments.is_empty()).then(|| {
             Arc::new(Captures { locals: arguments.iter().map(argument).collect(), home: None })
         });
-        let tagged = Keywords { inner: Some(keyword), outer: keywords.outer.or(Some(keyword)) };
+        let instance = keywords.outer.map_or(number as u8 as u32, |_| keywords.instance);
+        let tagged =
+            Keywords { inner: Some(keyword), outer: keywords.outer.or(Some(keyword)), instance };
         let members = &program[keyword].abilities;
         if !members.iter().any(|member| matches!(member, AbilityUse::Ability(_))) {
             out.push(ability(None, None, tagged));
         }
         expand(members, inner.as_ref(), tagged, program, out);
     }
+}
+
+fn has_dormant_trait(lines: &[AbilityUse], program: &Program) -> bool {
+    lines.iter().any(|line| match line {
+        AbilityUse::Ability(def) => {
+            matches!(program[*def].kind, AbilityKind::Traits(it) if it.contains(Trait::Dormant))
+        }
+        _ => false,
+    })
 }
 
 /// Expands the abilities that were passed to a keyword, as that keyword's own.
@@ -159,6 +177,19 @@ impl Characteristics {
     pub fn has_subtype(&self, subtype: Subtype, program: &Program) -> bool {
         self.subtypes.contains(&subtype)
             || self.every_creature_type && program.owners_of(subtype).contains(CardType::Creature)
+    }
+
+    /// A copy of a back face has no front face to take its mana value from (202.3b).
+    pub fn as_copied(self: &Arc<Self>) -> Arc<Characteristics> {
+        match self.mana_cost.is_none() && self.mana_value != 0 {
+            true => Arc::new(Characteristics { mana_value: 0, ..Characteristics::clone(self) }),
+            false => self.clone(),
+        }
+    }
+
+    /// Whether it is a legendary instant or sorcery (205.4e).
+    pub fn needs_a_legend(&self) -> bool {
+        self.supertypes.contains(Supertype::Legendary) && !self.is_permanent_type()
     }
 
     pub fn has_keyword(&self, keyword: KeywordId) -> bool {

@@ -70,6 +70,8 @@ pub(crate) struct Sighting {
     pub id: ObjectId,
     pub characteristics: Arc<super::Characteristics>,
     pub controller: PlayerId,
+    /// If it was face down, who knew which card it was, one bit each.
+    pub known_to: Option<u8>,
 }
 
 /// Names one trigger, replacement or rule for as long as it lasts.
@@ -185,6 +187,10 @@ impl Event {
     #[inline]
     pub fn amount(&self) -> i64 {
         self.get(Field::AMOUNT).int()
+    }
+
+    pub fn sighting(&self, id: ObjectId) -> Option<&Sighting> {
+        self.seen.iter().find(|seen| seen.id == id)
     }
 
     pub fn flag(&self, field: Field) -> bool {

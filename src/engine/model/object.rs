@@ -1,7 +1,7 @@
 //! Objects (109). One that has left its zone stays in the table, as its last known information.
 
 use super::{Ability, Characteristics, Frame, Keywords, ObjectId, PlayerId, Thing, Value};
-use crate::ir::{AbilityId, CardId, Counter, LinkId, Mana, Set, Trait, Zone};
+use crate::ir::{AbilityDef, AbilityId, CardId, Counter, LinkId, Mana, Set, Trait, Zone};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -75,6 +75,8 @@ pub(crate) struct Object {
 pub(crate) struct Merged {
     /// The top component's, with the abilities of all (702.140e).
     pub characteristics: Arc<Characteristics>,
+    /// Top first.
+    pub components: Vec<super::Form>,
     /// The spells, as they last were.
     pub others: Vec<ObjectId>,
     /// What its first component is. The permanent is what the top one is (730.2d).
@@ -167,6 +169,8 @@ pub(crate) struct Departure {
     pub last_known: Arc<Characteristics>,
     pub copiable: Arc<Characteristics>,
     pub attachments: Vec<ObjectId>,
+    /// Whatever could find it finds its successor (400.7k).
+    pub is_followed: bool,
 }
 
 /// Each kind with its number and its timestamp (613.7c).
@@ -224,10 +228,12 @@ impl Links {
 }
 
 impl Object {
+    pub const NO_IDENTITY: ObjectId = ObjectId(u32::MAX);
+
     /// An object with no history. `State::add_object` gives it its identity and timestamp.
     pub fn new(kind: Kind, printed: Arc<Characteristics>, owner: PlayerId, zone: Zone) -> Object {
         Object {
-            identity: ObjectId(u32::MAX),
+            identity: Object::NO_IDENTITY,
             kind,
             card: None,
             face: 0,
@@ -289,6 +295,12 @@ impl Object {
 
     pub fn is_permanent(&self) -> bool {
         self.zone == Zone::Battlefield && self.is_present()
+    }
+
+    /// Whether one of its abilities functions now, where it is (113.6, 702.169).
+    pub fn can_use(&self, ability: &Ability, def: &AbilityDef) -> bool {
+        (self.is_rules() || def.zones.contains(self.zone))
+            && (!ability.is_dormant || self.traits.contains(Trait::Awake))
     }
 
     /// Whether all of its abilities work, wherever they say that they do (114.4).

@@ -39,8 +39,34 @@ pub(crate) fn remove_item<T: Clone + PartialEq>(list: &mut Shared<T>, item: &T) 
     if list.back() == Some(item) {
         list.pop_back();
     } else if let Some(at) = list.scan().position(|held| held == item) {
-        list.remove(at);
+        remove_at(list, at);
     }
+}
+
+/// `im`'s own `remove` joins the two halves of a long list with `append`.
+#[expect(clippy::disallowed_methods)]
+pub(crate) fn remove_at<T: Clone>(list: &mut Shared<T>, at: usize) -> T {
+    if list.in_one_piece().is_some() {
+        return list.remove(at);
+    }
+    let is_early = at < list.len() / 2;
+    let pop = if is_early { Shared::pop_front } else { Shared::pop_back };
+    let passed = if is_early { at } else { list.len() - 1 - at };
+    let mut aside: Vec<T> = std::iter::from_fn(|| pop(list)).take(passed + 1).collect();
+    let item = aside.pop().expect("the place is in the list");
+    let push = if is_early { Shared::push_front } else { Shared::push_back };
+    aside.into_iter().rev().for_each(|other| push(list, other));
+    item
+}
+
+/// `im`'s own `insert` uses `append` too.
+pub(crate) fn insert_at<T: Clone>(list: &mut Shared<T>, at: usize, item: T) {
+    let is_early = at < list.len() / 2;
+    let pop = if is_early { Shared::pop_front } else { Shared::pop_back };
+    let passed = if is_early { at } else { list.len() - at };
+    let aside: Vec<T> = std::iter::from_fn(|| pop(list)).take(passed).collect();
+    let push = if is_early { Shared::push_front } else { Shared::push_back };
+    std::iter::once(item).chain(aside.into_iter().rev()).for_each(|other| push(list, other));
 }
 
 /// Reads a short list as the slice that it is, which is several times quicker than `im`'s own way.
@@ -192,6 +218,19 @@ mod tests {
         assert!(fork.iter().copied().eq(0..5000));
         assert_eq!((table[17], table[18], table[4999], table[5000]), (0, 18, 0, 1));
         assert_eq!((fork.get(5000), table.len()), (None, 5001));
+    }
+
+    #[test]
+    fn a_list_of_any_size_can_change_in_the_middle() {
+        for size in [1, 14, 24, 64, 65, 3000] {
+            for at in [0, size / 3, size - 1] {
+                let mut list: Shared<usize> = (0..size).collect();
+                assert_eq!(remove_at(&mut list, at), at);
+                assert!(list.iter().copied().eq((0..size).filter(|it| *it != at)));
+                insert_at(&mut list, at, at);
+                assert!(list.iter().copied().eq(0..size));
+            }
+        }
     }
 
     #[test]

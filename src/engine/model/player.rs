@@ -18,6 +18,10 @@ pub(crate) struct Player {
     pub exile: Shared<ObjectId>,
     pub command: Shared<ObjectId>,
     pub outside: Shared<ObjectId>,
+    /// The first incarnations of the cards that began outside the game.
+    pub sideboard: Shared<super::Held<super::Object>>,
+    /// The events at which a hidden card of their deck could put a question to them.
+    pub hidden_questions: crate::ir::EventMask,
     pub status: Status,
     /// The number of their most recent turn (302.6).
     pub latest_turn: u32,
@@ -25,8 +29,6 @@ pub(crate) struct Player {
     pub cards_drawn: i64,
     pub drew_for_turn: bool,
     pub drew_from_nothing: bool,
-    /// They conceded in the middle of something, and leave when it is over.
-    pub conceding: bool,
     /// Who controls them in their next turn (723.1).
     pub next_master: Option<PlayerId>,
     /// Each commander's identity, and how often it was cast from the command zone.
@@ -72,13 +74,15 @@ impl Player {
             exile: Shared::new(),
             command: Shared::new(),
             outside: Shared::new(),
+            sideboard: Shared::new(),
+            hidden_questions: Default::default(),
             status: Status::Playing,
             latest_turn: 1,
             lands_played: 0,
             cards_drawn: 0,
             drew_for_turn: false,
             drew_from_nothing: false,
-            conceding: false,
+
             next_master: None,
             commanders: Vec::new(),
             commander_damage: Vec::new(),

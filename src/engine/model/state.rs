@@ -129,12 +129,43 @@ impl State {
 
     #[inline(always)]
     pub fn object(&self, id: ObjectId) -> &Object {
-        &self.objects[id.0 as usize]
+        match id.in_sideboard() {
+            None => &self.objects[id.0 as usize],
+            Some((owner, at)) => self.sideboard_card(owner, at),
+        }
+    }
+
+    #[cold]
+    fn sideboard_card(&self, owner: PlayerId, at: usize) -> &Object {
+        &self.player(owner).sideboard[at]
+    }
+
+    /// Whether the id is one of this game, so far.
+    pub fn has_object(&self, id: ObjectId) -> bool {
+        match id.in_sideboard() {
+            None => (id.0 as usize) < self.objects.len(),
+            Some((owner, at)) => {
+                self.players.get(owner.seat()).is_some_and(|it| at < it.sideboard.len())
+            }
+        }
+    }
+
+    /// Every incarnation of every object.
+    pub fn object_ids(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        let sizes: Vec<_> = self.players.iter().map(|player| player.sideboard.len()).collect();
+        let sideboards = (0..)
+            .map(PlayerId)
+            .zip(sizes)
+            .flat_map(|(owner, size)| (0..size).map(move |at| ObjectId::of_sideboard(owner, at)));
+        sideboards.chain((0..self.objects.len() as u32).map(ObjectId))
     }
 
     pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
         self.note_change();
-        own(&mut self.objects[id.0 as usize])
+        own(match id.in_sideboard() {
+            None => &mut self.objects[id.0 as usize],
+            Some((owner, at)) => &mut self.player_mut(owner).sideboard[at],
+        })
     }
 
     #[inline]
@@ -322,10 +353,20 @@ impl State {
     /// Adds an object to the table, but not yet to its zone.
     pub fn add_object(&mut self, mut object: Object) -> ObjectId {
         let id = ObjectId(self.objects.len() as u32);
-        object.identity = object.identity.min(id);
+        if object.identity == Object::NO_IDENTITY {
+            object.identity = id;
+        }
         object.timestamp = self.tick();
         object.controlled_since = self.turn.number;
         self.objects.push(Held::new(object));
+        id
+    }
+
+    /// The same for a card that begins outside the game.
+    pub fn add_to_sideboard(&mut self, card: Object) -> ObjectId {
+        let sideboard = &mut self.player_mut(card.owner).sideboard;
+        let id = ObjectId::of_sideboard(card.owner, sideboard.len());
+        sideboard.push_back(Held::new(Object { identity: id, ..card }));
         id
     }
 
@@ -340,7 +381,7 @@ impl State {
         self.version.is_calm &= zone != Zone::Battlefield || !self.look_at(id).is_remarkable();
         match position.filter(|at| *at < self.zone(zone, owner).len()) {
             _ if rules => self.note_change(),
-            Some(at) => self.zone_mut(zone, owner).insert(at, id),
+            Some(at) => super::insert_at(self.zone_mut(zone, owner), at, id),
             None => self.zone_mut(zone, owner).push_back(id),
         }
         if watches && zone != Zone::Battlefield {
@@ -389,8 +430,15 @@ impl State {
     pub fn retire(&mut self, id: ObjectId, successor: Option<ObjectId>, batch: u32, moved_by: u32) {
         let (last_known, copiable) = (self.characteristics(id).clone(), self.copiable(id).clone());
         let attachments = self.attached_to(id);
-        let departure =
-            super::Departure { successor, batch, moved_by, last_known, copiable, attachments };
+        let departure = super::Departure {
+            successor,
+            batch,
+            moved_by,
+            last_known,
+            copiable,
+            attachments,
+            is_followed: false,
+        };
         self.outdate_for(id);
         let object = self.object_mut(id);
         object.departure = Some(Arc::new(departure));
@@ -425,6 +473,10 @@ impl State {
     /// 506.4
     pub fn remove_from_combat(&mut self, id: ObjectId) {
         if self.object(id).attack.is_some() || self.object(id).blocking.is_some() {
+            for blocker in self.blockers_of(id) {
+                let blocked = &mut self.object_mut(blocker).blocking;
+                blocked.iter_mut().for_each(|all| all.retain(|attacker| *attacker != id));
+            }
             let object = self.object_mut(id);
             (object.attack, object.blocking) = (None, None);
         }

@@ -3,7 +3,7 @@
 use super::{Ability, Origin};
 use crate::ir::{
     AbilityDef, AbilityKind, Act, Color, CostRole, Does, EventKind, EventMask, Node, NodeId,
-    Primitive, Program, Set, Symbol, Trait, Zone,
+    Primitive, Program, Rule, Set, Symbol, Trait, Zone,
 };
 use smallvec::SmallVec;
 
@@ -35,6 +35,8 @@ pub(crate) struct Summary {
     /// What its abilities about itself watch, wherever it is.
     pub own_triggers: EventMask,
     pub own_replacements: EventMask,
+    /// The events at which it may ask something while it is hidden.
+    pub hidden_questions: EventMask,
     pub final_chapter: u32,
 }
 
@@ -42,10 +44,13 @@ impl Summary {
     pub(super) fn of(abilities: &[Ability], program: &Program) -> Summary {
         let mut summary = Summary::default();
         let at_work = abilities.iter().filter(|ability| ability.origin != Origin::Settled);
-        for def in at_work.filter_map(|ability| ability.def).map(|def| &program[def]) {
+        for (ability, def) in at_work.filter_map(|it| Some((it, &program[it.def?]))) {
+            summary.hidden_questions |= hidden_questions(def, program);
             match &def.kind {
                 AbilityKind::Traits(traits) => summary.traits |= *traits,
-                AbilityKind::Activated { .. } => summary.add_activated(def, program),
+                AbilityKind::Activated { .. } => {
+                    summary.add_activated(def, ability.is_dormant, program)
+                }
                 AbilityKind::CastOption { role, .. } => {
                     summary.casts_oddly = true;
                     summary.casts_intricately |= !leaves_casting_alone(def.body, program);
@@ -67,12 +72,12 @@ impl Summary {
         summary
     }
 
-    fn add_activated(&mut self, def: &AbilityDef, program: &Program) {
+    fn add_activated(&mut self, def: &AbilityDef, is_dormant: bool, program: &Program) {
         self.activates_from |= def.zones;
         self.open_to_anyone |= def.for_anyone;
         if !def.derived.mana_ability {
             self.acts_from |= def.zones;
-        } else if let Some(colors) = plain_mana(def, program) {
+        } else if let Some(colors) = plain_mana(def, program).filter(|_| !is_dormant) {
             self.plain_mana |= colors.iter().copied().collect();
             self.plain_ways = self.plain_ways.saturating_add(colors.len() as u8);
         } else {
@@ -97,6 +102,26 @@ impl Summary {
             _ => {}
         }
     }
+}
+
+/// Opening-hand actions (103.6), splice (702.47a), and choices as a card is drawn (702.94a).
+fn hidden_questions(def: &AbilityDef, program: &Program) -> EventMask {
+    let (events, from_hand) = (def.derived.events, def.zones.contains(Zone::Hand));
+    let lends_text = || {
+        let is_it =
+            |node| matches!(program[node], Node::Primitive(Primitive::Rule(Rule::Splice), _));
+        program.nodes_under(vec![def.body]).into_iter().any(is_it)
+    };
+    let asks = match &def.kind {
+        _ if !from_hand => false,
+        AbilityKind::Replacement(_) => events == EventMask::of(EventKind::OPENING_HAND),
+        AbilityKind::Triggered(trigger) => {
+            trigger.immediate && !def.derived.watches_itself && program.does(def.body, Does::CHOOSE)
+        }
+        AbilityKind::Static => events == EventMask::of(EventKind::CASTS) && lends_text(),
+        _ => false,
+    };
+    if asks { events } else { EventMask::default() }
 }
 
 /// What "{T}: add this or that" can add, as nodes of mana.

@@ -40,8 +40,9 @@ pub(crate) struct Notes {
     /// Copies on the stack whose targets may still be chosen anew.
     pub unannounced: Vec<ObjectId>,
     pub loop_watch: LoopWatch,
-    /// Some player is `conceding`.
-    pub someone_concedes: bool,
+    pub headway: super::Headway,
+    /// Since a player last had a choice.
+    pub fewest_library_cards: usize,
     /// How many actions were begun, and then undone as illegal (733).
     pub undone: u32,
 }

@@ -8,6 +8,22 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(pub(crate) u32);
 
+/// The cards of sideboards are numbered apart, so that no other id tells how many there are.
+const FIRST_SIDEBOARD_ID: u32 = 1 << 29;
+const SIDEBOARD_BITS: u32 = 24;
+
+impl ObjectId {
+    pub(crate) fn of_sideboard(owner: PlayerId, at: usize) -> ObjectId {
+        ObjectId(FIRST_SIDEBOARD_ID + (u32::from(owner.0) << SIDEBOARD_BITS) + at as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn in_sideboard(self) -> Option<(PlayerId, usize)> {
+        let number = self.0.checked_sub(FIRST_SIDEBOARD_ID)?;
+        Some((PlayerId((number >> SIDEBOARD_BITS) as u8), number as usize % (1 << SIDEBOARD_BITS)))
+    }
+}
+
 /// A player, by seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayerId(pub(crate) u8);
@@ -283,9 +299,20 @@ impl Context {
 pub(crate) struct Keywords {
     pub inner: Option<KeywordId>,
     pub outer: Option<KeywordId>,
+    /// Tells apart an object's instances of one keyword (113.2c): the number of the line in the
+    /// low byte, and above it the timestamp of the effect that first granted it.
+    pub instance: u32,
 }
 
 impl Keywords {
+    pub fn granted_at(self, stamp: u32) -> Keywords {
+        let is_new = self.outer.is_some() && self.instance <= u8::MAX.into();
+        Keywords {
+            instance: if is_new { self.instance | stamp << 8 } else { self.instance },
+            ..self
+        }
+    }
+
     pub fn contains(self, keyword: KeywordId) -> bool {
         self.inner == Some(keyword) || self.outer == Some(keyword)
     }

@@ -1,6 +1,7 @@
 //! Activating abilities (602, 605, 606), and special actions that scripts define (116).
 
 use super::cost::Bill;
+use super::targets::Pricing;
 use crate::engine::*;
 use crate::ir::{AbilityDef, AbilityKind, EventKind, Field, Manner, Program, Word, Zone};
 use std::sync::Arc;
@@ -43,11 +44,11 @@ impl Engine<'_> {
         &self,
         player: PlayerId,
         id: ObjectId,
-        def: &AbilityDef,
+        (ability, def): (&Ability, &AbilityDef),
     ) -> Option<&'static str> {
         let object = self.state.object(id);
-        if !object.is_present() || !self.works(id, def) {
-            return Some("the ability does not work where its card is");
+        if !object.is_present() || !object.can_use(ability, def) {
+            return Some("the ability does not work now, where its card is");
         }
         if self.state.controller(id) != player && !def.for_anyone {
             return Some("that player does not control it");
@@ -84,8 +85,11 @@ impl Engine<'_> {
         let AbilityKind::Activated { cost, manner } = def.kind else {
             return illegal("it has no such ability");
         };
-        if let Some(reason) = self.cheap_objection(player, source, def) {
+        if let Some(reason) = self.cheap_objection(player, source, (ability, def)) {
             return illegal(reason);
+        }
+        if manner == Manner::FaceDown && !self.would_have_face_up(source, ability)? {
+            return illegal("face up, it would not have that ability");
         }
         let mut frame = self.frame_of(source, ability);
         frame.context.hand_to(player); // 602.2a
@@ -123,7 +127,9 @@ impl Engine<'_> {
             x => entry.frame.context.home.x = x,
         }
         if let Some(stacked) = stacked {
-            self.choose_targets(stacked, entry.clone())?;
+            let pricing =
+                event.as_ref().map(|purpose| Pricing { bill: &bill, purpose, card: None });
+            self.choose_targets(stacked, entry.clone(), pricing)?;
             entry = self.state.object(stacked).stack.as_deref().cloned().unwrap_or(entry);
         }
         if let Some(event) = &event {
@@ -136,6 +142,11 @@ impl Engine<'_> {
             self.write_place(place, value, &mut entry.frame)?;
         }
         self.count_use(source, id);
+        if manner == Manner::FaceDown {
+            // 702.37f
+            let cast = self.state.object_mut(source).cast.get_or_insert_default();
+            Arc::make_mut(cast).x = entry.frame.context.home.x;
+        }
         if let Some(stacked) = stacked {
             self.state.object_mut(stacked).stack = Some(Arc::new(entry));
             let events = event.into_iter().chain(self.targeting_events(stacked)).collect();
@@ -154,6 +165,21 @@ impl Engine<'_> {
         )?;
         self.scratch.activating.retain(|running| *running != (source, index));
         Ok(Value::Nothing)
+    }
+
+    /// Whether a way to turn it up is not its own, or no effect would take that away (702.37e).
+    fn would_have_face_up(&mut self, id: ObjectId, ability: &Ability) -> Run<bool> {
+        let derived = &self.state.derived;
+        let is_unchanged = !derived.has_statics && derived.find(id).is_none();
+        if is_unchanged || !self.state.object(id).printed.abilities.contains(ability) {
+            return Ok(true);
+        }
+        self.on_a_fork(|engine| {
+            engine.state.object_mut(id).face_down = None;
+            engine.state.stale = true;
+            engine.refresh()?;
+            Ok(engine.state.characteristics(id).abilities.iter().any(|it| it.def == ability.def))
+        })
     }
 
     /// An ability on the stack has no characteristics, but goes by its source's name (405.4).

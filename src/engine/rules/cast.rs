@@ -2,11 +2,13 @@
 
 use super::cost::Bill;
 use super::foresee::Ways;
+use super::targets::Pricing;
 use super::ways::{Instruction, Offer};
+use crate::engine::Seen;
 use crate::engine::*;
 use crate::ir::{
     AbilityDef, AbilityKind, CardType, Cause, CostRole, EventKind, Field, NodeId, Place, Subtype,
-    Trait, Zone,
+    Supertype, Trait, Zone,
 };
 use std::rc::Rc;
 use std::sync::Arc;
@@ -25,12 +27,17 @@ impl Engine<'_> {
         &mut self,
         player: PlayerId,
         card: ObjectId,
-        paying: &Value,
+        (paying, quality): (&Value, Option<&Value>),
         transformed: bool,
         context: &Context,
     ) -> Run<Value> {
-        let told =
-            Instruction { paying: paying.open(context), keywords: context.keywords, transformed };
+        let quality = quality.map(|filter| (filter.clone(), *context));
+        let told = Instruction {
+            paying: paying.open(context),
+            quality,
+            keywords: context.keywords,
+            transformed,
+        };
         let lineage = context.lineage;
         self.attempt_if_possible(Rc::new(move |engine: &mut Self| {
             engine.cast(player, card, Some(&told), lineage, None)
@@ -68,6 +75,7 @@ impl Engine<'_> {
         if self.state.characteristics(spell).summary.casts_oddly {
             self.choose_optional_costs(player, spell, ways, &mut costs)?;
         }
+        self.refuse_early(&event, spell, card)?;
         let mut entry = self.entry_of_spell(spell);
         costs.extend(self.choose_modes(spell, &mut entry)?);
         self.choose_added_text(&event, &mut entry, &mut costs)?;
@@ -97,12 +105,16 @@ impl Engine<'_> {
         let x = self.announce_x(spell, &entry, costs, &mut bill)?;
         entry.frame.context.home.x = x;
         self.edit_cast(spell, |cast| cast.x = x);
-        self.choose_targets(spell, entry)?;
+        let pricing = Pricing { bill: &bill, purpose: &event, card: Some(card) };
+        self.choose_targets(spell, entry, Some(pricing))?;
         self.with(
             |s| &mut s.proposal,
             Some((spell, card)),
             |engine| {
                 // 601.2e
+                if !engine.is_as_told(spell, told)? {
+                    return illegal("it is not such a spell as may be cast");
+                }
                 if engine.is_forbidden(&event)? {
                     return illegal("an effect forbids casting it");
                 }
@@ -130,6 +142,30 @@ impl Engine<'_> {
         Ok(spell.into())
     }
 
+    /// Fails before any more is chosen if a prohibition holds whatever those choices are (601.3).
+    fn refuse_early(&mut self, casting: &Event, spell: ObjectId, card: ObjectId) -> Run<()> {
+        if self.lacks_a_legend(spell, self.state.controller(spell)) {
+            return illegal("it takes a legendary creature or planeswalker to cast it");
+        }
+        self.has_read_choices.set(false);
+        let is_forbidden =
+            self.with(|s| &mut s.proposal, Some((spell, card)), |it| it.is_forbidden(casting))?;
+        match is_forbidden && !self.has_read_choices.get() {
+            true => illegal("an effect forbids casting it"),
+            false => Ok(()),
+        }
+    }
+
+    /// 205.4e
+    fn lacks_a_legend(&self, spell: ObjectId, caster: PlayerId) -> bool {
+        let is_legend = |seen: Seen| {
+            seen.now.supertypes.contains(Supertype::Legendary)
+                && (seen.now.is(CardType::Creature) || seen.now.is(CardType::Planeswalker))
+        };
+        self.state.characteristics(spell).needs_a_legend()
+            && self.state.permanents_that(caster, is_legend).is_empty()
+    }
+
     /// Whether the spell of a proposed cast is an instant, or can be cast as one (601.3b, 702.8a).
     fn has_instant_timing(&mut self, casting: &Event, card: ObjectId) -> Run<bool> {
         let spell = casting.what().unwrap_or(card);
@@ -150,6 +186,7 @@ impl Engine<'_> {
     ) -> Run<bool> {
         let event = self.play_event(EventKind::CASTS, player, card);
         Ok((self.has_sorcery_timing(player) || self.has_instant_timing(&event, card)?)
+            && !self.lacks_a_legend(card, player)
             && !self.with(
                 |s| &mut s.proposal,
                 Some((card, card)),
@@ -313,13 +350,13 @@ impl Engine<'_> {
                 (Choice::Way(Way { index, face: 0, keywords, special: true }), text, rule)
             }));
         }
-        while !lenders.is_empty() {
+        let caster = entry.frame.context.you;
+        while !lenders.is_empty() || self.hides_questions(caster, EventKind::CASTS) {
             let options = [Choice::No]
                 .into_iter()
                 .chain(lenders.iter().map(|(way, ..)| way.clone()))
                 .collect();
-            let choice =
-                self.ask(entry.frame.context.you, Question::OptionalCost, casting.what(), options)?;
+            let choice = self.ask(caster, Question::OptionalCost, casting.what(), options)?;
             let Some(at) = lenders.iter().position(|(way, ..)| *way == choice) else { break };
             let (_, text, rule) = lenders.remove(at);
             let Context { this, you, .. } = rule.frame.context;
@@ -350,6 +387,7 @@ impl Engine<'_> {
             keywords: Keywords::default(),
             origin: Origin::Printed,
             scope: 0,
+            is_dormant: false,
         };
         let ability = self.text_of_spell(spell).unwrap_or(&none);
         let mut frame = self.frame_of(spell, ability);

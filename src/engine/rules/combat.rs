@@ -1,8 +1,11 @@
 //! Declaring attackers and blockers (506-509).
 
+use super::declaration::pay_all;
 use super::declaration::{Candidate, Declaration};
+use crate::engine::Bound;
 use crate::engine::*;
 use crate::ir::{CardType, EventKind, Field, Trait};
+use std::rc::Rc;
 
 impl Engine<'_> {
     /// The player who defends a thing, if it can be attacked at all (506.2, 310.9b).
@@ -100,7 +103,8 @@ impl Engine<'_> {
                 .map(|(id, _)| Event::of(EventKind::TAPS, *id).with(Field::WHO, active))
                 .collect(),
         )?;
-        let events = declaration.pay(self, &attacks)?;
+        let (events, costs) = declaration.events_and_costs(self, &attacks);
+        self.pay_to_declare(active, &events, costs)?;
         for (id, target) in attacks {
             if self.set_attacking(id, target, None) {
                 self.state.turn_mut().attackers.push(id); // 508.1k
@@ -113,10 +117,46 @@ impl Engine<'_> {
         self.announce_declared(events)
     }
 
-    /// Lets "as it attacks" abilities apply (508.1g), and then the declaration trigger (508.1m).
+    /// Lets "as it attacks" abilities apply (508.1g), and pays the costs (508.1h-j, 509.1d-f).
+    fn pay_to_declare(
+        &mut self,
+        player: PlayerId,
+        declared: &[Event],
+        costs: Vec<Bound>,
+    ) -> Run<()> {
+        if costs.is_empty() {
+            return self.choose_optional_costs_to_attack(declared);
+        }
+        let declared = declared.to_vec();
+        let pay = move |engine: &mut Self| {
+            engine.with(
+                |s| &mut s.within_attempt,
+                true,
+                |it| it.choose_optional_costs_to_attack(&declared),
+            )?;
+            pay_all(engine, player, &costs)
+        };
+        self.attempt(Rc::new(pay)).map(drop)
+    }
+
+    fn choose_optional_costs_to_attack(&mut self, declared: &[Event]) -> Run<()> {
+        if !self.state.derived.replacements.may_hold(EventKind::ATTACKS) {
+            return Ok(());
+        }
+        let attacks = || declared.iter().filter(|event| event.kind == EventKind::ATTACKS);
+        // Those that were chosen to attack count as attacking meanwhile (702.154a).
+        for (id, to) in attacks().filter_map(|it| it.what().zip(it.get(Field::TO).thing())) {
+            self.set_attacking(id, to, None);
+        }
+        attacks().try_for_each(|event| self.replace(event.clone()).map(drop))?;
+        attacks().filter_map(Event::what).for_each(|id| self.state.remove_from_combat(id));
+        Ok(())
+    }
+
+    /// Lets "as it blocks" abilities apply, and then the declaration trigger (508.1m, 509.1i).
     fn announce_declared(&mut self, events: Vec<Event>) -> Run<()> {
         self.refresh()?;
-        for event in &events {
+        for event in events.iter().filter(|event| event.kind != EventKind::ATTACKS) {
             if self.state.derived.replacements.may_hold(event.kind) {
                 self.replace(event.clone())?;
             }
@@ -204,7 +244,9 @@ impl Engine<'_> {
             }
             let mut declaration = Declaration::new(self, EventKind::BLOCKS, player, candidates)?;
             let blocks = declaration.ask(self)?;
-            events.extend(declaration.pay(self, &blocks)?);
+            let (declared, costs) = declaration.events_and_costs(self, &blocks);
+            self.pay_to_declare(player, &declared, costs)?;
+            events.extend(declared);
             for (id, target) in blocks {
                 if let Thing::Object(attacker) = target
                     && self.state.object(id).is_permanent()

@@ -17,7 +17,7 @@ impl Engine<'_> {
         let printed = self
             .description(form)
             .form
-            .map_or(self.state.copiable(original).clone(), |f| f.characteristics.clone());
+            .map_or(self.state.copiable(original).as_copied(), |f| f.characteristics.clone());
         let (mut copies, mut events) = (Vec::new(), Vec::new());
         for _ in 0..count {
             self.spend_fuel(200)?;

@@ -216,23 +216,35 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// Whether the mana of a total cost is within reach, with these changes to it.
+    pub(super) fn could_afford(&mut self, mut bill: Bill, purpose: &Event) -> Run<bool> {
+        self.modify_cost(&mut bill, purpose)?;
+        let charge = self.charge_for(&bill, Some(purpose.clone()))?;
+        self.can_pay_mana(&charge)
+    }
+
+    fn charge_for(&mut self, bill: &Bill, purpose: Option<Event>) -> Run<Charge> {
+        let spell = purpose
+            .as_ref()
+            .filter(|purpose| purpose.kind == EventKind::CASTS)
+            .and_then(Event::what);
+        let mut charge = Charge::new(bill.payer, bill.mana.clone(), purpose);
+        if let Some(spell) = spell {
+            self.find_stand_ins(spell, &mut charge)?;
+        }
+        for (permanents, most) in &bill.tappable {
+            self.add_tappable(permanents, *most, &mut charge);
+        }
+        Ok(charge)
+    }
+
     pub(super) fn pay_bill(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
         self.with(|s| &mut s.paying, true, |engine| engine.choose_and_pay(bill, purpose))
     }
 
     /// Makes every choice first, so that mana abilities leave alone what the rest of the cost needs.
     fn choose_and_pay(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
-        let spell = purpose
-            .as_ref()
-            .filter(|purpose| purpose.kind == EventKind::CASTS)
-            .and_then(Event::what);
-        let mut charge = Charge::new(bill.payer, bill.mana, purpose);
-        if let Some(spell) = spell {
-            self.find_stand_ins(spell, &mut charge)?;
-        }
-        for (permanents, most) in bill.tappable {
-            self.add_tappable(&permanents, most, &mut charge);
-        }
+        let mut charge = self.charge_for(&bill, purpose)?;
         let life = Event::by(EventKind::LOSES_LIFE, bill.payer).with(Field::AMOUNT, bill.life);
         if bill.life > 0
             && (bill.life > self.state.player(bill.payer).life || self.is_forbidden(&life)?)
@@ -311,7 +323,9 @@ impl Engine<'_> {
         }
         let paid: i64 = events
             .iter()
-            .filter(|event| event.kind == EventKind::LOSES_LIFE)
+            .filter(|event| {
+                event.kind == EventKind::LOSES_LIFE && event.who() == Some(charge.player)
+            })
             .map(Event::amount)
             .fold(0, i64::saturating_add);
         charge.life = charge.life.saturating_add(paid);

@@ -9,7 +9,6 @@ use crate::engine::events::InForce;
 use crate::engine::*;
 use crate::ir::{Does, EventKind, EventMask, Rule};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 pub(super) struct Candidate {
     pub creature: ObjectId,
@@ -138,8 +137,11 @@ impl<'a> Declaration<'a> {
         Ok(self.moves(&prefix).map(|(at, own)| (self.creatures[at].0, own.target)).collect())
     }
 
-    /// Pays what the declaration costs (508.1h-j, 509.1d-f), and gives its events.
-    pub fn pay(&self, engine: &mut Engine<'a>, declared: &[(ObjectId, Thing)]) -> Run<Vec<Event>> {
+    pub fn events_and_costs(
+        &self,
+        engine: &Engine,
+        declared: &[(ObjectId, Thing)],
+    ) -> (Vec<Event>, Vec<Bound>) {
         let mut total: Vec<ObjectId> = declared.iter().map(|(creature, _)| *creature).collect();
         total.dedup();
         let (mut events, mut costs) = (Vec::new(), Vec::new());
@@ -166,12 +168,7 @@ impl<'a> Declaration<'a> {
                 moves.filter(|own| own.target == *target).flat_map(|own| own.costs.clone()),
             );
         }
-        if !costs.is_empty() {
-            let player = self.player;
-            engine
-                .attempt(Rc::new(move |engine: &mut Engine<'a>| pay_all(engine, player, &costs)))?;
-        }
-        Ok(events)
+        (events, costs)
     }
 
     fn moves<'s>(&'s self, prefix: &'s Prefix) -> impl Iterator<Item = (usize, &'s Move)> {
@@ -373,7 +370,7 @@ fn is_global_rule(engine: &Engine, rule: &InForce) -> bool {
     facts.does.contains(Does::READ_TOTALS) || facts.events == EventMask::ALL
 }
 
-fn pay_all(engine: &mut Engine, player: PlayerId, costs: &[Bound]) -> Run<Value> {
+pub(super) fn pay_all(engine: &mut Engine, player: PlayerId, costs: &[Bound]) -> Run<Value> {
     let mut bill = Bill::new(player);
     for cost in costs {
         engine.add_cost_node(&mut bill, cost.node, &mut cost.frame.clone())?;

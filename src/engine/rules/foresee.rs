@@ -96,7 +96,8 @@ impl Engine<'_> {
         is_granted: bool,
     ) -> Run<Option<Ways>> {
         let (Seen { object, now, .. }, derived) = (self.state.look_at(card), &self.state.derived);
-        let is_odd = now.summary.casts_intricately || derived.reaches_spells;
+        let is_odd =
+            now.summary.casts_intricately || now.needs_a_legend() || derived.reaches_spells;
         if is_odd
             || object.printed.has_other_face && self.has_several_faces(card)
             || !self.takes_shortcuts()
@@ -220,8 +221,8 @@ impl Engine<'_> {
         ability: &Ability,
     ) -> Run<Option<bool>> {
         let Some(def) = ability.def.map(|def| &self.program[def]) else { return Ok(None) };
-        let AbilityKind::Activated { cost, .. } = def.kind else { return Ok(None) };
-        if !self.takes_shortcuts() || !self.can_foresee() {
+        let AbilityKind::Activated { cost, manner } = def.kind else { return Ok(None) };
+        if manner == crate::ir::Manner::FaceDown || !self.takes_shortcuts() || !self.can_foresee() {
             return Ok(None);
         }
         let tapped = def.derived.taps.then_some(source);

@@ -121,13 +121,15 @@ impl Engine<'_> {
         actions: &mut Actions,
     ) -> Run<()> {
         let (program, player) = (self.program, payer.player);
-        let is_open = |def: &AbilityDef| {
+        let is_open = |ability, def: &AbilityDef| {
             !(self.asks.no_floating && def.derived.mana_ability)
-                && self.cheap_objection(player, source, def).is_none()
+                && self.cheap_objection(player, source, (ability, def)).is_none()
         };
         let mut open = SmallVec::<[_; 2]>::new();
         for (index, ability) in (0..).zip(self.state.activatable(source, program)) {
-            if let Some(def) = ability.def.map(|def| &program[def]).filter(|def| is_open(def)) {
+            if let Some(def) =
+                ability.def.map(|def| &program[def]).filter(|def| is_open(ability, def))
+            {
                 open.push((index, def, ability.clone()));
             }
         }
@@ -210,6 +212,14 @@ impl Engine<'_> {
         };
         let in_hand = cards.len();
         self.add_afar(player, cards, |zone, summary| summary.casts_from.contains(zone));
+        if state.derived.volatile {
+            // An effect may give a way of casting to one face alone (601.3e).
+            for id in AFAR.into_iter().flat_map(|zone| state.zone(zone, player).scan()) {
+                if self.has_several_faces(*id) && !cards.contains(id) {
+                    cards.push(*id);
+                }
+            }
+        }
         if granted.is_empty() {
             return;
         }

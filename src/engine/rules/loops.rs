@@ -1,12 +1,17 @@
 //! Finds a loop of mandatory actions, which is a draw (104.4b).
 
 use crate::engine::*;
-use std::collections::BTreeSet;
+use crate::engine::{Flow, Gauge, Headway};
+use crate::ir::{Closed, NodeId, Zone};
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// Resolutions with no choice and no headway, after which a loop that never repeats exactly is
-/// taken to be endless.
-const ENDLESS_RESOLUTIONS: u32 = 2000;
+/// A shorter chain of resolutions with no choice is not looked into.
+const LONG_CHAIN: u32 = 16;
+/// A loop that never repeats exactly is endless once so many stretches, of so many resolutions
+/// each, have made no headway.
+const ENDLESS_STRETCHES: u32 = 4;
+const STRETCH: u32 = 400;
 const ENDLESS_TURNS: u32 = 1000;
 /// How far a fingerprint looks into values that hold values.
 const DEEPEST_VALUE: u8 = 4;
@@ -32,9 +37,19 @@ impl Engine<'_> {
             };
         }
         watch.resolutions += 1;
-        if watch.resolutions >= 16 {
+        if watch.resolutions == LONG_CHAIN {
+            self.state.notes_mut().headway = Headway::default();
+        }
+        if watch.resolutions >= LONG_CHAIN {
+            self.read_gauges();
+            if watch.resolutions.is_multiple_of(STRETCH) {
+                self.state.notes_mut().headway.end_stretch();
+                self.fuel.set(self.program.limits.work_per_decision);
+            }
             let fingerprint = self.fingerprint()?;
-            if fingerprint == watch.fingerprint || watch.resolutions > ENDLESS_RESOLUTIONS {
+            if fingerprint == watch.fingerprint
+                || self.state.notes.headway.stalled >= ENDLESS_STRETCHES
+            {
                 return self.declare_draw();
             }
             if watch.resolutions.is_power_of_two() {
@@ -45,17 +60,55 @@ impl Engine<'_> {
         Ok(())
     }
 
-    pub(super) fn watch_for_idle_turns(&mut self) -> Run<()> {
-        self.state.notes_mut().loop_watch.idle_turns += 1;
-        if self.state.notes.loop_watch.idle_turns > ENDLESS_TURNS {
-            self.declare_draw()
-        } else {
-            Ok(())
+    fn read_gauges(&mut self) {
+        let (state, mut readings) = (&self.state, BTreeMap::<Gauge, u64>::new());
+        let mut add = |gauge, value: i64| {
+            let total = readings.entry(gauge).or_default();
+            *total = total.saturating_add(value.max(0).unsigned_abs());
+        };
+        for id in state.playing() {
+            let player = state.player(id);
+            Zone::ALL
+                .iter()
+                .for_each(|zone| add(Gauge::Zone(*zone, id), state.zone(*zone, id).len() as i64));
+            add(Gauge::Life(id), player.life);
+            add(Gauge::Mana(id), player.pooled_mana().value());
+            player.counters.iter().for_each(|(kind, count, _)| add(Gauge::Counters(kind), count));
+        }
+        for Seen { object, now, .. } in state.battlefield.scan().map(|id| state.look_at(*id)) {
+            add(Gauge::Toughness, now.toughness.saturating_sub(object.damage));
+            object.counters.iter().for_each(|(kind, count, _)| add(Gauge::Counters(kind), count));
+        }
+        let headway = &mut self.state.notes_mut().headway;
+        readings.into_iter().for_each(|(gauge, value)| headway.read(gauge, value));
+    }
+
+    /// Whether the comparisons that scripts make now are part of a long chain.
+    #[inline]
+    pub(in crate::engine) fn measures_headway(&self) -> bool {
+        self.state.notes.loop_watch.resolutions >= LONG_CHAIN
+            && !matches!(self.state.flow, Flow::Priority { .. })
+    }
+
+    pub(in crate::engine) fn note_gap(&mut self, comparison: NodeId, gap: u64) {
+        if self.measures_headway() {
+            self.state.notes_mut().headway.read(Gauge::Gap(comparison), gap);
         }
     }
 
+    /// Turns in which nobody has a choice are a loop too, unless the libraries are running down.
+    pub(super) fn watch_for_idle_turns(&mut self) -> Run<()> {
+        let cards = self.state.players.iter().map(|player| player.library.len()).sum();
+        let notes = self.state.notes_mut();
+        notes.loop_watch.idle_turns += 1;
+        if notes.loop_watch.idle_turns == 1 || cards < notes.fewest_library_cards {
+            (notes.loop_watch.idle_turns, notes.fewest_library_cards) = (1, cards);
+        }
+        if notes.loop_watch.idle_turns > ENDLESS_TURNS { self.declare_draw() } else { Ok(()) }
+    }
+
     /// A digest of the position that does not depend on which incarnations are in it. It leaves out
-    /// the history, which every round adds to.
+    /// the history, which every round adds to, but has what scripts have counted in that.
     fn fingerprint(&self) -> Run<u64> {
         let state = &self.state;
         let mut digest = Digest { engine: self, hasher: DefaultHasher::new() };
@@ -76,6 +129,7 @@ impl Engine<'_> {
             digest.add(rule.node);
             digest.values(&rule.frame.locals, DEEPEST_VALUE)?;
         }
+        digest.add(&state.notes.headway.latest);
         digest.add(state.random.clone().below(usize::MAX));
         Ok(digest.hasher.finish())
     }

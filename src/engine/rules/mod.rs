@@ -22,6 +22,7 @@ mod resolve;
 mod retarget;
 mod setup;
 mod state_based;
+mod targets;
 mod turn;
 mod ways;
 

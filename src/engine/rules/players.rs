@@ -1,6 +1,7 @@
 //! Winning, losing, drawing and leaving the game (104, 800.4).
 
 use crate::engine::*;
+use crate::engine::{Scratch, State};
 use crate::ir::{CardRole, Cause, EventKind, Field, Zone};
 
 impl Engine<'_> {
@@ -27,6 +28,11 @@ impl Engine<'_> {
             self.state.player_mut(player).status =
                 if has_winner { Status::Lost } else { Status::Won };
         }
+        self.end_game()
+    }
+
+    fn end_game<T>(&mut self) -> Run<T> {
+        self.reveal_face_down(None);
         self.state.flow = Flow::Over;
         Err(Stop::GameOver)
     }
@@ -36,41 +42,57 @@ impl Engine<'_> {
         for player in self.state.in_turn_order() {
             self.state.player_mut(player).status = Status::Lost;
         }
-        self.state.flow = Flow::Over;
-        Err(Stop::GameOver)
+        self.end_game()
     }
 
-    pub(in crate::engine) fn begin_conceding(&mut self, player: PlayerId) -> Run<()> {
-        self.state.player_mut(player).conceding = true;
-        self.state.notes_mut().someone_concedes = true;
-        let staying = self
-            .state
-            .players
-            .iter()
-            .filter(|p| p.status == Status::Playing && !p.conceding)
-            .count();
-        if staying < 2 { self.finish_conceding() } else { Ok(()) }
+    /// The player leaves at once, whatever is going on (104.3a).
+    pub(in crate::engine) fn concede(&mut self, player: PlayerId) -> Run<()> {
+        self.conceded.push(player);
+        self.keep_concessions()
     }
 
-    /// Nothing can forbid or replace a concession (101.1).
-    pub(super) fn finish_conceding(&mut self) -> Run<()> {
-        self.state.notes_mut().someone_concedes = false;
-        let mut events = Vec::new();
-        for player in self.state.seats_from(PlayerId(0)) {
-            if std::mem::take(&mut self.state.player_mut(player).conceding)
-                && self.state.is_playing(player)
-            {
-                events.push(Event::by(EventKind::LOSES, player));
-            }
+    /// Going back to an earlier moment of the step undoes no concession. Nothing can forbid or
+    /// replace one (101.1).
+    pub(in crate::engine) fn keep_concessions(&mut self) -> Run<()> {
+        let leaving = self.conceded.iter().filter(|player| self.state.is_playing(**player));
+        let events: Vec<_> = leaving.map(|player| Event::by(EventKind::LOSES, *player)).collect();
+        if events.is_empty() {
+            return Ok(());
         }
         if let Flow::Priority { player, .. } = self.state.flow {
             self.state.flow = Flow::Settle(player);
         }
-        self.notify(events)
+        let fresh = Scratch { supposing: self.scratch.supposing, ..Scratch::default() };
+        let outer = (std::mem::replace(&mut self.scratch, fresh), self.attempt.take());
+        let left = self.notify(events);
+        (self.scratch, self.attempt) = outer;
+        left
+    }
+
+    /// Shows the face-down permanents and spells of a player who leaves, or at the end all (708.9).
+    fn reveal_face_down(&mut self, owner: Option<PlayerId>) {
+        let State { battlefield, stack, notes, .. } = &self.state;
+        let objects = battlefield.iter().chain(stack).chain(&notes.phased_out).copied();
+        let is_theirs = |id: &ObjectId| owner.is_none_or(|it| self.state.object(*id).owner == it);
+        let events: Vec<_> =
+            objects.filter(is_theirs).filter_map(|id| self.unmasking(id)).collect();
+        for mut event in events {
+            event.batch = self.state.tick();
+            event.what().into_iter().for_each(|id| self.state.object_mut(id).known_to = u8::MAX);
+            self.state.history.push(event);
+        }
+    }
+
+    /// Its owner reveals it, if it is face down.
+    pub(in crate::engine) fn unmasking(&self, id: ObjectId) -> Option<Event> {
+        let object = Some(self.state.object(id)).filter(|it| it.face_down.is_some())?;
+        let is_in_play = matches!(object.zone, Zone::Battlefield | Zone::Stack);
+        is_in_play.then(|| Event::of(EventKind::REVEALS, id).with(Field::WHO, object.owner))
     }
 
     /// 800.4a
     fn leave_game(&mut self, player: PlayerId) -> Run<()> {
+        self.reveal_face_down(Some(player));
         let zones = [
             Zone::Battlefield,
             Zone::Stack,

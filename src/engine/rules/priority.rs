@@ -11,9 +11,7 @@ use std::rc::Rc;
 impl Engine<'_> {
     /// Does the next thing. The state before each step is a checkpoint that a host can replay from.
     pub(crate) fn step(&mut self) -> Run<()> {
-        if self.state.notes.someone_concedes {
-            return self.finish_conceding();
-        }
+        self.conceded.clear();
         match self.state.flow {
             Flow::Deal => self.deal(),
             Flow::NextStep => self.next_step(),
@@ -73,7 +71,7 @@ impl Engine<'_> {
             }
             Ok([Choice::Pass].into_iter().chain(actions.iter().map(|(it, _)| it.clone())).collect())
         })?;
-        if self.state.notes.someone_concedes {
+        if !self.conceded.is_empty() {
             return Ok(());
         }
         if choice == Choice::Pass {
@@ -83,6 +81,8 @@ impl Engine<'_> {
         let ways = match actions.iter().find(|(action, _)| *action == choice) {
             // A player who pays by hand is offered only what keeps the cost payable.
             _ if self.asks.payment || !self.takes_shortcuts() => None,
+            // A game goes on after a concession, which can make the action impossible halfway.
+            _ if self.state.players_left() > 2 && !matches!(choice, Choice::Play { .. }) => None,
             Some((_, ways)) => *ways,
             None => self.foresee(player, &choice)?,
         };
@@ -198,7 +198,7 @@ impl Engine<'_> {
             let id = engine.put_ability_on_stack(&frame.context);
             let mut entry = StackEntry::new(Some(ability), frame.clone());
             engine.choose_modes(id, &mut entry)?;
-            engine.choose_targets(id, entry)?;
+            engine.choose_targets(id, entry, None)?;
             engine.commit_attempt()?;
             engine.notify(engine.targeting_events(id)).map(|()| Value::Nothing)
         };

@@ -17,6 +17,20 @@ pub(crate) struct Position {
     pub seed: u64,
 }
 
+impl Position {
+    /// The object that each placement becomes.
+    pub fn ids(&self) -> impl Iterator<Item = ObjectId> {
+        let (mut in_game, mut outside) = (0.., [0; MOST_PLAYERS]);
+        self.placements.iter().map(move |Placement { owner, zone, .. }| {
+            if *zone != Zone::Outside {
+                return ObjectId(in_game.next().unwrap_or_default());
+            }
+            outside[owner.seat()] += 1;
+            ObjectId::of_sideboard(*owner, outside[owner.seat()] - 1)
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Seat {
     pub name: String,
@@ -32,7 +46,7 @@ pub(crate) struct Placement {
     pub tapped: bool,
     /// It came under its controller's control this turn.
     pub new: bool,
-    /// An object is named by the index of its placement.
+    /// An object is named by the id that [`Position::ids`] gives it.
     pub host: Option<Thing>,
     pub counters: Vec<(Counter, i64)>,
 }
@@ -61,7 +75,15 @@ impl Engine<'_> {
                 tapped: placement.tapped,
                 ..Object::new(Kind::Card, printed, owner, zone)
             };
-            let id = self.state.add_object(object);
+            let id = if zone == Zone::Outside {
+                self.state.add_to_sideboard(object)
+            } else {
+                let questions = original.summary.hidden_questions;
+                if !questions.is_empty() {
+                    self.state.player_mut(owner).hidden_questions |= questions;
+                }
+                self.state.add_object(object)
+            };
             self.state.place(id, None);
             hosts.extend(placement.host.map(|host| (id, host)));
             if zone == Zone::Command {
@@ -81,8 +103,7 @@ impl Engine<'_> {
             }
         }
         self.refresh()?;
-        for (index, placement) in position.placements.iter().enumerate() {
-            let id = ObjectId(index as u32);
+        for (id, placement) in position.ids().zip(&position.placements) {
             if placement.zone == Zone::Battlefield {
                 self.give_entering_counters(id)?;
             }
@@ -135,15 +156,15 @@ impl Engine<'_> {
         self.take_mulligans()?;
         for player in self.state.in_turn_order() {
             for card in self.state.player(player).hand.clone() {
-                if self
-                    .state
-                    .characteristics(card)
-                    .summary
-                    .own_replacements
-                    .may_hold(EventKind::OPENING_HAND)
-                {
-                    let event = Event::of(EventKind::OPENING_HAND, card).with(Field::WHO, player);
-                    self.replace(event)?;
+                let own = self.state.characteristics(card).summary.own_replacements;
+                let asked = self.replayed;
+                if own.may_hold(EventKind::OPENING_HAND) {
+                    self.replace(
+                        Event::of(EventKind::OPENING_HAND, card).with(Field::WHO, player),
+                    )?;
+                }
+                if self.replayed == asked {
+                    self.feign_question(player, EventKind::OPENING_HAND, Some(card))?;
                 }
             }
         }

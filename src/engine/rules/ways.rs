@@ -1,7 +1,10 @@
 //! The ways in which a player may cast a card (601.3).
 
 use crate::engine::*;
-use crate::ir::{AbilityKind, CostRole, EventKind, Field, Layout, Node, Rule, Zone};
+use crate::engine::{Context, Frame, Value};
+use crate::ir::{
+    AbilityKind, CardType, CostRole, EventKind, Field, Layout, Node, NodeId, Rule, Zone,
+};
 
 /// A face, and what is paid for it.
 #[derive(Clone)]
@@ -18,6 +21,8 @@ pub(super) struct Offer {
 #[derive(Clone)]
 pub(super) struct Instruction {
     pub paying: Option<Bound>,
+    /// A filter that the spell must match.
+    pub quality: Option<(Value, Context)>,
     pub keywords: Keywords,
     pub transformed: bool,
 }
@@ -53,6 +58,34 @@ impl Engine<'_> {
             engine.refresh()?;
             look(engine)
         })
+    }
+
+    /// Whether a card could be cast as a spell that matches a filter, by any of its faces.
+    pub(in crate::engine) fn is_castable_as(
+        &mut self,
+        card: ObjectId,
+        quality: NodeId,
+        frame: &Frame,
+    ) -> Run<bool> {
+        for face in self.playable_faces(card) {
+            let matches = |engine: &mut Self| {
+                Ok(!engine.state.characteristics(card).is(CardType::Land)
+                    && engine.test(quality, &mut frame.clone(), &card.into())?)
+            };
+            if self.as_face(card, face, |it| {
+                it.with(|s| &mut s.proposal, Some((card, card)), matches)
+            })? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn is_as_told(&mut self, spell: ObjectId, told: Option<&Instruction>) -> Run<bool> {
+        let Some((quality, context)) = told.and_then(|told| told.quality.as_ref()) else {
+            return Ok(true);
+        };
+        self.value_matches(quality, &spell.into(), context)
     }
 
     pub(super) fn is_in_hand_of(&self, card: ObjectId, player: PlayerId) -> bool {

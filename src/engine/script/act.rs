@@ -1,5 +1,6 @@
 //! Choices, and the actions that are more than one batch of events.
 
+use crate::engine::Bound;
 use crate::engine::ask::Asking;
 use crate::engine::*;
 use crate::ir::{Act, Choose, EventKind as Kind, Field, Word, Zone};
@@ -45,6 +46,14 @@ impl Engine<'_> {
                 candidates.retain(|one| {
                     one.object().is_none_or(|id| !self.scratch.arriving.contains(&id))
                 });
+                if let Some(supposed) = self.scratch.supposed_choice.take() {
+                    return Ok(supposed);
+                }
+                if let Some(action) =
+                    self.scratch.acting.take().filter(|_| values[1].bounds().0 > 0)
+                {
+                    self.keep_possible(&mut candidates, &action)?;
+                }
                 self.require_enough(candidates.len(), values[1].bounds().0)?;
                 // To choose among face-down permanents is not to look at them.
                 let in_hiding = |id: &ObjectId| self.state.object(*id).zone.is_hidden();
@@ -68,8 +77,32 @@ impl Engine<'_> {
         Ok(picked.into_iter().collect())
     }
 
+    /// Leaves out the objects that the action which they are chosen for cannot be done to (608.2d).
+    fn keep_possible(&mut self, candidates: &mut Vec<Value>, action: &Bound) -> Run<()> {
+        let mut possible = Vec::with_capacity(candidates.len());
+        for candidate in candidates.iter() {
+            let act = |engine: &mut Self| {
+                let scratch = &mut engine.scratch;
+                (scratch.strict, scratch.paying) = (true, true);
+                scratch.supposed_choice = Some(candidate.clone());
+                engine
+                    .defer(|it| it.eval(action.node, &mut action.frame.clone()))
+                    .map(|_| Value::Nothing)
+            };
+            if candidate.object().is_none() || self.can(&act)? {
+                possible.push(candidate.clone());
+            }
+        }
+        // With none, what is in the way may be something else.
+        if !possible.is_empty() {
+            *candidates = possible;
+        }
+        Ok(())
+    }
+
     /// Lets a player know which cards these are.
     fn show(&mut self, player: PlayerId, cards: Vec<ObjectId>) {
+        self.state.mistake_for_known(&cards, 1 << player.0);
         for card in cards {
             if self.state.object(card).known_to & (1 << player.0) == 0 {
                 self.state.object_mut(card).known_to |= 1 << player.0;
@@ -136,6 +169,7 @@ impl Engine<'_> {
             (Act::RemoveDamage, _) => self.state.object_mut(id).damage = 0,
             (Act::SetTrait, [Value::Word(Word::Trait(switch))]) => {
                 self.state.note_board_change();
+                self.state.stale |= *switch == crate::ir::Trait::Awake;
                 self.state.object_mut(id).traits.insert(*switch)
             }
             (Act::SetProtector, [player]) => self.state.object_mut(id).protector = player.player(),
@@ -151,6 +185,9 @@ impl Engine<'_> {
                 let actions = self.description(actions).abilities;
                 let object = self.state.object_mut(id);
                 object.face_down = Some(Arc::new(FaceDown { characteristics, actions }));
+                if let Some(cast) = &mut object.cast {
+                    Arc::make_mut(cast).x = 0;
+                }
                 if object.entering || object.zone == Zone::Stack {
                     object.known_to = 1 << object.controller.0;
                     let owner = object.owner;
@@ -208,13 +245,24 @@ impl Engine<'_> {
                 return self.cast_for_effect(
                     player,
                     card,
-                    &values[1],
+                    (&values[1], None),
                     values[2].is_true(),
                     context,
                 );
             }
+            (Act::CastAs, Some(card)) => {
+                return self.cast_for_effect(
+                    player,
+                    card,
+                    (&values[2], Some(&values[1])),
+                    false,
+                    context,
+                );
+            }
             (Act::Play, Some(card)) => return self.play_for_effect(player, card),
-            (Act::Cast | Act::Play, None) => self.impossible("the card is no longer there")?,
+            (Act::Cast | Act::CastAs | Act::Play, None) => {
+                self.impossible("the card is no longer there")?
+            }
             (Act::CopyCard, Some(card)) => return Ok(self.copy_card(player, card).into()),
             (Act::Retarget, _) => {
                 for spell in self.present_in(Zone::Stack, first, context) {
@@ -240,7 +288,12 @@ impl Engine<'_> {
                 for _ in 0..count {
                     let was_empty = self.state.player(player).drew_from_nothing;
                     let before = self.state.history.len();
-                    drawn.push(self.draw(player, lineage)?);
+                    let card = self.draw(player, lineage)?;
+                    drawn.push(if card.is_nothing() {
+                        self.drawn_instead(player, before)
+                    } else {
+                        card
+                    });
                     if was_empty && self.state.history.len() == before {
                         break;
                     }
@@ -248,6 +301,17 @@ impl Engine<'_> {
             }
         }
         Ok(drawn.into_iter().collect())
+    }
+
+    /// The cards that replacements have had a player draw, as they were in the library. They count
+    /// as drawn (614.6), but nothing more is done to them (121.6c).
+    fn drawn_instead(&self, player: PlayerId, since: usize) -> Value {
+        let is_draw = |event: &&Event| {
+            event.kind == Kind::MOVES
+                && event.is_by(crate::ir::Cause::DRAWING)
+                && event.who() == Some(player)
+        };
+        self.state.since(since).filter(is_draw).filter_map(Event::what).collect()
     }
 
     pub(in crate::engine) fn draw(&mut self, player: PlayerId, lineage: u32) -> Run<Value> {

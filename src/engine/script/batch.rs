@@ -263,13 +263,31 @@ impl Engine<'_> {
         permanents.iter().map(phasing).collect()
     }
 
+    /// Cards that leave a hand together go by name, unless its owner has picked out some of them.
+    /// Their own order is that in which they were drawn.
+    fn hide_order_of_hands(&self, cards: &mut [ObjectId]) {
+        let hand = |id: &ObjectId| {
+            Some(self.state.object(*id)).filter(|it| it.zone == Zone::Hand).map(|it| it.owner)
+        };
+        for run in cards.chunk_by_mut(|one, next| hand(one) == hand(next)) {
+            let Some(owner) = hand(&run[0]) else { continue };
+            let was_picked = |id: &ObjectId| self.scratch.chosen.contains(&(*id).into());
+            if run.len() == self.state.player(owner).hand.len() || !run.iter().all(was_picked) {
+                run.sort_by_key(|id| &self.state.characteristics(*id).name);
+            }
+        }
+    }
+
     fn moves(&mut self, values: &[Value], context: &Context) -> Run<Vec<Event>> {
         let [what, to, tapped, under, position, face_down, cause, on_entry] = values else {
             return Ok(Vec::new());
         };
         let Some(zone) = to.zone() else { return Ok(Vec::new()) };
-        let objects = self.present_objects(what, context);
+        let mut objects = self.present_objects(what, context);
         self.require_enough(objects.len(), what.items().len())?;
+        if objects.len() > 1 && !zone.is_hidden() && !face_down.is_true() {
+            self.hide_order_of_hands(&mut objects);
+        }
         let on_entry = on_entry.open(context).map(Arc::new);
         let mut placed = [0_i64; MOST_PLAYERS];
         let mut events = Vec::new();

@@ -50,6 +50,20 @@ impl Engine<'_> {
         }
     }
 
+    /// Gives an action's result, and whether it counts as done (603.12): all of it was possible,
+    /// and it did something or had nothing to do.
+    pub(super) fn do_in_full(&mut self, action: NodeId, frame: &mut Frame) -> Run<(Value, bool)> {
+        let program = self.program;
+        let is_simple =
+            program.is_one_batch(action) || matches!(program[action], Node::Primitive(..));
+        let was_possible = !is_simple || self.can_begin(action, frame)?;
+        // What a variable or a choice leaves absent is an object that the action lacks.
+        let needs_no_object = is_simple && !program.does(action, Does::USE_LOCALS | Does::CHOOSE);
+        let result = self.eval(action, frame)?;
+        let is_done = was_possible && (result.is_true() || result.is_nothing() && needs_no_object);
+        Ok((result, is_done))
+    }
+
     pub(super) fn reflect(&mut self, result: &Value, ability: AbilityId, frame: &Frame) {
         if result.is_true() {
             let mut frame = frame.clone();

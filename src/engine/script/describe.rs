@@ -104,7 +104,7 @@ impl Engine<'_> {
         context: &Context,
     ) -> Run<Value> {
         let Some(id) = original.object() else { return Ok(Value::Nothing) };
-        let mut characteristics = self.state.copiable(id).clone();
+        let mut characteristics = self.state.copiable(id).as_copied();
         if let Some(mut exceptions) = except.open(context) {
             let mut clauses = Vec::new();
             self.with(

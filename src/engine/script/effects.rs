@@ -1,7 +1,7 @@
 //! Turns a block of continuous effects into clauses, and starts the effects of what resolves.
 
 use crate::engine::*;
-use crate::ir::{self, Does, Duration, EventKind, EventMask, Node, NodeId, Primitive};
+use crate::ir::{self, Does, Duration, EventKind, EventMask, Node, NodeId, Operator, Primitive};
 use std::sync::Arc;
 
 /// Which clauses of a block are wanted. The code of the others is skipped.
@@ -120,6 +120,10 @@ impl Engine<'_> {
         };
         let details =
             if *change == ir::Change::Control { &arguments[..1] } else { &arguments[1..] };
+        if *change == ir::Change::Pump {
+            let (power, toughness) = self.bonus(details[0], &mut code.frame)?;
+            return Ok(Some(Modification::Pump(power, toughness)));
+        }
         let values = self.eval_all(details, &mut code.frame)?;
         let words = || Box::new(self.description(&values[0]));
         Ok(match change {
@@ -132,7 +136,7 @@ impl Engine<'_> {
             }
             ir::Change::Loses => Some(Modification::Remove(words())),
             ir::Change::LoseAllAbilities => Some(Modification::RemoveAllAbilities),
-            ir::Change::Pump => Some(Modification::Pump(values[0].size().0, values[0].size().1)),
+            ir::Change::Pump => None,
             ir::Change::SetManaCost => Some(Modification::ManaCost(values[0].mana().map(Arc::new))),
             ir::Change::SwitchSize => Some(Modification::Switch),
             ir::Change::Control => values[0].player().map(Modification::Control),
@@ -143,6 +147,29 @@ impl Engine<'_> {
                 words().form.map(|form| Modification::Copy(form.characteristics.clone()))
             }
         })
+    }
+
+    /// The size in "gets +n/+n" or "gets -n/-n", where a negative n counts as 0 (107.1b).
+    fn bonus(&mut self, size: NodeId, frame: &mut Frame) -> Run<(i64, i64)> {
+        let program = self.program;
+        let mut signed = |part: NodeId| match program[part] {
+            Node::Int(written) => Ok(written),
+            Node::Binary(Operator::Subtract, zero, n) if program[zero] == Node::Int(0) => {
+                self.eval(n, frame).map(|n| -n.int().max(0))
+            }
+            _ => self.eval(part, frame).map(|n| n.int().max(0)),
+        };
+        match program[size] {
+            Node::Binary(Operator::Size, power, toughness) => {
+                Ok((signed(power)?, signed(toughness)?))
+            }
+            Node::Binary(Operator::Multiply, each, times) => {
+                let (power, toughness) = self.bonus(each, frame)?;
+                let times = self.eval(times, frame)?.int().max(0);
+                Ok((power.saturating_mul(times), toughness.saturating_mul(times)))
+            }
+            _ => self.eval(size, frame).map(|size| size.size()),
+        }
     }
 
     pub(super) fn start_effect(

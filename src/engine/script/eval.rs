@@ -1,8 +1,10 @@
 //! Evaluates a node.
 
+use crate::engine::Bound;
 use crate::engine::*;
 use crate::ir::{
-    Does, EventKind, Field, FunctionKind, Node, NodeId, Operator, Place, Primitive, Word,
+    Batch, Does, EventKind, Field, FunctionKind, Node, NodeId, Operator, Place, Primitive, Rule,
+    Word,
 };
 use std::sync::Arc;
 
@@ -59,7 +61,8 @@ impl Engine<'_> {
             Node::Call(function, arguments) => match program[*function].kind {
                 FunctionKind::Filter | FunctionKind::Pattern => self.quote(node, frame)?,
                 _ => {
-                    let mut inner = self.call_frame(arguments, frame)?;
+                    let locals = self.arguments_of_action(node, arguments, frame)?;
+                    let mut inner = Frame { locals, context: frame.context };
                     self.note_running(node, &frame.context);
                     self.calling(|it| it.eval(program[*function].body, &mut inner))?
                 }
@@ -110,8 +113,8 @@ impl Engine<'_> {
             Node::While { condition, body } => self.repeat(*condition, *body, frame)?,
             Node::May { who, body } => self.may(*who, *body, frame)?.into(),
             Node::Reflexive { action, ability } => {
-                let result = self.eval(*action, frame)?;
-                self.reflect(&result, *ability, frame);
+                let (result, is_done) = self.do_in_full(*action, frame)?;
+                self.reflect(&is_done.into(), *ability, frame);
                 result
             }
             Node::Lasting { duration, body } => {
@@ -149,7 +152,7 @@ impl Engine<'_> {
                 self.make_choice(choose, &values, &frame.context)
             }
             Primitive::Batch(batch) => {
-                let values = self.eval_all(arguments, frame)?;
+                let values = self.arguments_of_action(node, arguments, frame)?;
                 self.note_running(node, &frame.context);
                 self.batch(batch, &values, &frame.context)
             }
@@ -199,6 +202,40 @@ impl Engine<'_> {
             });
         }
         Ok(values)
+    }
+
+    /// The same for an action. If it could be impossible, a choice among them is told of it.
+    fn arguments_of_action(
+        &mut self,
+        action: NodeId,
+        arguments: &[NodeId],
+        frame: &mut Frame,
+    ) -> Run<Locals> {
+        let program = self.program;
+        let chooses = |node: &NodeId| {
+            program.does(*node, Does::CHOOSE) && !matches!(program[*node], Node::Quote(_))
+        };
+        let could_fail = || {
+            let kinds = [EventKind::MOVES, EventKind::DESTROYED, EventKind::GETS_COUNTERS];
+            kinds.into_iter().any(|kind| self.state.derived.has_rule(Rule::Forbid, kind))
+                || matches!(
+                    program[action],
+                    Node::Primitive(
+                        Primitive::Batch(Batch::Tap | Batch::Untap | Batch::RemoveCounters),
+                        _
+                    )
+                )
+        };
+        let is_held = program.facts(action).does.contains(Does::ACT | Does::CHOOSE)
+            && !self.scratch.strict
+            && arguments.iter().any(chooses)
+            && could_fail()
+            && program.is_one_batch(action);
+        if !is_held {
+            return self.eval_all(arguments, frame);
+        }
+        let acting = Some(Bound { node: action, frame: frame.clone() });
+        self.with(|s| &mut s.acting, acting, |engine| engine.eval_all(arguments, frame))
     }
 
     pub(in crate::engine) fn call_frame(
@@ -350,7 +387,12 @@ impl Engine<'_> {
                 _ => m.saturating_mul(n).into(),
             },
             Operator::Size => Value::Size(m, n),
-            comparison => compare(comparison, &a, &b).into(),
+            comparison => {
+                if let (Value::Int(_), _) | (_, Value::Int(_)) = (&a, &b) {
+                    self.note_gap(left, m.abs_diff(n));
+                }
+                compare(comparison, &a, &b).into()
+            }
         })
     }
 

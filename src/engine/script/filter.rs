@@ -206,6 +206,7 @@ impl Engine<'_> {
         let who = match test {
             Test::OwnedBy => self.state.object(id).owner,
             Test::ControlledBy => self.state.controller(id),
+            Test::CastableAs => return self.is_castable_as(id, arguments[0], frame),
             _ => return Ok(self.passes(test, id)),
         };
         self.test(arguments[0], frame, &who.into())
@@ -215,7 +216,7 @@ impl Engine<'_> {
     pub(super) fn passes(&self, test: Test, id: ObjectId) -> bool {
         let object = self.state.object(id);
         match test {
-            Test::Player | Test::OwnedBy | Test::ControlledBy => false,
+            Test::Player | Test::OwnedBy | Test::ControlledBy | Test::CastableAs => false,
             Test::Card => object.kind == Kind::Card,
             // A card that is being offered for casting counts as the spell that it would be.
             Test::Spell => {

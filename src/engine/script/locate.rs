@@ -18,7 +18,8 @@ impl Engine<'_> {
             };
             let next = departure.successor?;
             let zone = self.state.object(next).zone;
-            let seen = departure.batch == context.batch && !zone.is_hidden()
+            let seen = departure.is_followed
+                || departure.batch == context.batch && !zone.is_hidden()
                 || zone == Zone::Graveyard && self.fell_off_with(object, context.batch);
             if !seen && (departure.moved_by == 0 || departure.moved_by != context.lineage) {
                 return None;
@@ -54,11 +55,23 @@ impl Engine<'_> {
                 Thing::Object(object) => self.locate(object, context).map(Thing::Object),
             })
             .collect();
+        for id in things.objects().filter(|id| self.state.object(*id).merged.is_some()) {
+            found.extend(self.other_components(id, context).map(Thing::Object));
+        }
         if !found.is_sorted_by(|a, b| a < b) {
             let mut seen = std::collections::BTreeSet::new();
             found.retain(|thing| seen.insert(*thing));
         }
         found
+    }
+
+    /// What finds the object that a merged permanent became finds all of them (730.3c).
+    fn other_components(&self, id: ObjectId, context: &Context) -> impl Iterator<Item = ObjectId> {
+        let object = self.state.object(id);
+        let is_followed = object.departure.is_some() && self.locate(id, context).is_some();
+        let parts = object.merged.iter().filter(move |_| is_followed).flat_map(|it| &it.others);
+        let cards = parts.filter_map(|part| self.state.object(*part).departure.as_ref()?.successor);
+        cards.filter_map(|card| self.locate(card, context))
     }
 
     /// The same for counters and continuous effects, which follow what the triggering event moved

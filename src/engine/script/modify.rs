@@ -85,6 +85,7 @@ pub(in crate::engine) fn modify(
             all.extend(words.abilities.iter().map(|ability| Ability {
                 origin,
                 scope: stamp,
+                keywords: ability.keywords.granted_at(stamp),
                 ..ability.clone()
             }));
         }),

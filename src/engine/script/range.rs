@@ -25,7 +25,7 @@ impl Range {
     pub fn of_test(test: Test) -> Option<Range> {
         Some(match test {
             Test::Player => Range::Zones { zones: Set::default(), players: true },
-            Test::Card => Range::Cards,
+            Test::Card | Test::CastableAs => Range::Cards,
             Test::Permanent => Range::zone(Zone::Battlefield),
             Test::Spell | Test::StackAbility | Test::TriggeredAbility => Range::zone(Zone::Stack),
             Test::DamageSource => return None,

@@ -99,6 +99,19 @@ impl Engine<'_> {
         let sized = now.is(CardType::Creature) || object.zone != Zone::Battlefield;
         let front = object.card.map_or(&object.printed, |card| self.catalog.face(card, 0));
         let cast = object.cast.as_deref();
+        let is_chosen = match property {
+            Property::ManaValue => {
+                now.mana_cost.as_ref().is_some_and(|it| it.count(crate::ir::Symbol::X) > 0)
+            }
+            Property::Targets
+            | Property::ChosenTargets
+            | Property::ChosenX
+            | Property::ModesChosen => true,
+            _ => false,
+        };
+        if is_chosen {
+            self.has_read_choices.set(true);
+        }
         match property {
             Property::Power => sized.then_some(now.power).into(),
             Property::Toughness => sized.then_some(now.toughness).into(),
@@ -218,8 +231,11 @@ impl Engine<'_> {
             Query::TimesPaid => {
                 let values = self.eval_all(arguments, frame)?;
                 let cast = values[1].object().and_then(|id| self.state.object(id).cast.as_ref());
+                let instance = self.own_instance(&values, &context);
                 let is_named = |paid: &&Keywords| match values[0].word() {
-                    Some(Word::Keyword(keyword)) => paid.contains(keyword),
+                    Some(Word::Keyword(keyword)) => {
+                        paid.contains(keyword) && instance.is_none_or(|own| own == paid.instance)
+                    }
                     _ => paid.inner.is_none(),
                 };
                 cast.map_or(0, |cast| cast.paid.iter().filter(is_named).count()).into()
@@ -280,6 +296,19 @@ impl Engine<'_> {
                 self.copy_of(&values[0], &values[1], &context)?
             }
         })
+    }
+
+    /// The instance of a keyword that asks about its own cost, if its object has another (702.56b).
+    fn own_instance(&self, values: &[Value], context: &Context) -> Option<u32> {
+        let Some(Word::Keyword(keyword)) = values[0].word() else { return None };
+        let own = context.keywords;
+        let is_another = |it: &crate::engine::Ability| {
+            it.keywords.contains(keyword) && it.keywords.instance != own.instance
+        };
+        (own.contains(keyword)
+            && values[1].object() == Some(context.this)
+            && self.state.characteristics(context.this).abilities.iter().any(is_another))
+        .then_some(own.instance)
     }
 
     /// Tests a past event with its permanents as they then were (608.2i).

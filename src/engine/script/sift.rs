@@ -217,6 +217,7 @@ impl Engine<'_> {
         let value = |operand| self.operand(operand, subject, around);
         match condition {
             Condition::Unknown => None,
+            Condition::AtLeast(..) | Condition::Compare(..) if self.measures_headway() => None,
             Condition::True(operand) => Some(value(operand).is_true()),
             Condition::AtLeast(count, sieve) => self.has_matches(*count, sieve, around, None),
             Condition::Not(inner) => holds(inner).map(|holds| !holds),

@@ -3,6 +3,7 @@
 use super::SaveError;
 use crate::engine::{Asks, ObjectId, Placement, PlayerId, Position, Seat, Thing};
 use crate::host::record::Origin;
+use crate::host::setup::player_name;
 use crate::host::{Library, Value};
 use crate::ir::{CardId, Closed, Step, Zone};
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const FORMAT: &str = "cardscript-save";
 pub(super) const VERSION: u64 = 1;
+/// Goes up with each release in which a rule or a built-in card plays otherwise.
+const RULES: u32 = 1;
+/// The fingerprints of the cards that were built in when saves did not yet say which those were.
+const FIRST_BUILT_IN: &str = include_str!("first_built_in.txt");
 /// On one card of the first position.
 const MOST_KINDS_OF_COUNTER: usize = 64;
 
@@ -27,6 +32,12 @@ pub(super) struct Save {
     version: u64,
     /// The fingerprint of each card, by its full name.
     cards: BTreeMap<String, String>,
+    /// Those of them that were built in. Like the rules, these may be corrected later.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    built_in: Vec<String>,
+    /// The revision of the rules that it was played by.
+    #[serde(default)]
+    rules: u32,
     players: Vec<Player>,
     seed: u64,
     first: Option<u8>,
@@ -109,7 +120,9 @@ impl Save {
                 new: one.new,
                 on: one.host.map(|host| match host {
                     Thing::Player(player) => Host::Player(player.0),
-                    Thing::Object(object) => Host::Card(object.0),
+                    Thing::Object(object) => {
+                        Host::Card(position.ids().take_while(|id| *id != object).count() as u32)
+                    }
                 }),
                 counters: counters.collect(),
             };
@@ -120,7 +133,13 @@ impl Save {
         }
         let player = |seat: &Seat| Player { name: seat.name.clone(), life: seat.life };
         let card = |card: CardId| (program[card].full_name(), fingerprint(card, library));
+        let is_built_in =
+            |card: &&CardId| library.sources().is_built_in(program[**card].faces[0].span);
+        let built_in: BTreeSet<_> =
+            cards.iter().filter(is_built_in).map(|it| program[*it].full_name()).collect();
         Save {
+            built_in: built_in.into_iter().collect(),
+            rules: RULES,
             format: FORMAT.to_owned(),
             version: VERSION,
             cards: cards.into_iter().map(card).collect(),
@@ -136,6 +155,11 @@ impl Save {
             results: Vec::new(),
             position: String::new(),
         }
+    }
+
+    /// Whether a corrected rule or card could make its game another.
+    pub fn is_by_older_rules(&self) -> bool {
+        self.rules < RULES
     }
 
     pub fn write(&self) -> String {
@@ -166,28 +190,39 @@ impl Save {
             let placement = self.placement(placed, &cards, total, library)?;
             placements.resize(placements.len() + placed.count, placement);
         }
-        let seat = |player: &Player| Seat { name: player.name.clone(), life: player.life };
-        let position = Position {
+        let seat = |player: &Player| Seat { name: player_name(&player.name), life: player.life };
+        let mut position = Position {
             seats: self.players.iter().map(seat).collect(),
             placements,
             start: self.step.as_deref().map(word::<Step>).transpose()?,
             first: self.first.map(|first| self.player(first)).transpose()?,
             seed: self.seed,
         };
+        let ids: Vec<_> = position.ids().collect();
+        for placement in &mut position.placements {
+            if let Some(Thing::Object(host)) = &mut placement.host {
+                *host = ids[host.0 as usize];
+            }
+        }
         let asks = Asks {
             forced: self.ask_forced,
             chance: self.ask_chance,
             no_floating: !self.offer_mana_abilities,
             ..Asks::default()
         };
-        Ok(Origin { position, asks, results: Some(self.results.clone()) })
+        Ok(Origin { results: Some(self.results.clone()), ..Origin::new(position, asks) })
     }
 
     fn find_cards(&self, library: &Library) -> Result<BTreeMap<&str, CardId>, SaveError> {
         let (mut found, mut changed) = (BTreeMap::new(), Vec::new());
         for (name, saved) in &self.cards {
+            let is_built_in = |card: CardId| {
+                library.sources().is_built_in(library.catalog().program[card].faces[0].span)
+                    && (self.built_in.contains(name)
+                        || FIRST_BUILT_IN.lines().any(|it| it == saved))
+            };
             match library.catalog().find_card(name) {
-                Some(card) if fingerprint(card, library) == *saved => {
+                Some(card) if is_built_in(card) || fingerprint(card, library) == *saved => {
                     found.insert(name.as_str(), card);
                 }
                 _ => changed.push(name.clone()),

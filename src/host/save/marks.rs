@@ -48,7 +48,7 @@ fn of_choice(game: &Game, choice: &Choice) -> (String, Option<ObjectId>) {
         Choice::Mana(mana) => format!("mana {mana}"),
         Choice::Word(word) => format!("word {word}"),
         Choice::Way(way) => {
-            let Keywords { inner, outer } = way.keywords;
+            let Keywords { inner, outer, .. } = way.keywords;
             let keyword = outer.or(inner).map(|id| game.library().catalog().keyword_name(id));
             let usual = if way.special { "special" } else { "plain" };
             format!("way {} {}", way.face, keyword.unwrap_or(usual))

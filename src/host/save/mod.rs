@@ -2,6 +2,7 @@
 
 mod format;
 mod marks;
+mod older;
 
 use super::record::{Entry, Origin};
 use super::{Game, Library, PlayError};
@@ -86,7 +87,7 @@ impl Game {
         }
         // The record has only the index of each answer. Its meaning takes a replay to find.
         let results = Some(save.results.clone());
-        let origin = Origin { position: position.clone(), asks: *asks, results };
+        let origin = Origin { results, ..Origin::new(position.clone(), *asks) };
         let mut game = Game::start_from(library, origin).map_err(|_| SaveError::Edited)?;
         for entry in entries {
             let (made, played) = match entry {
@@ -114,12 +115,13 @@ impl Game {
     }
 
     /// The game that a save holds, at the same decision and with the same future. The library
-    /// needs the cards of that game as they were; it may differ in any others. The host's
+    /// needs that game's own cards as they were; built-in ones may have been corrected since. The host's
     /// functions are not called again.
     ///
     /// # Errors
     ///
-    /// See [`SaveError`]. A save never opens as another game than the one that was saved.
+    /// See [`SaveError`]. A save opens as the game that was saved, unless a rule that has been
+    /// corrected since changes that very game: see [`restore_notice`](Game::restore_notice).
     pub fn restore(library: &Library, save: impl AsRef<[u8]>) -> Result<Game, SaveError> {
         let most = library.limits().request_bytes;
         if save.as_ref().len() > most {
@@ -128,14 +130,23 @@ impl Game {
         let save = Save::read(&decode(save.as_ref()))?;
         let mut game = Game::start_from(library, save.origin(library)?)
             .map_err(|error| SaveError::Diverged(format!("at the start, {error}")))?;
+        if save.is_by_older_rules() {
+            return Ok(game.follow_older_save(&save));
+        }
         for (number, made) in (1..).zip(&save.moves) {
             game.make(made)
                 .map_err(|error| SaveError::Diverged(format!("at move {number}, {error}")))?;
         }
-        if !game.record_mut().end_replay() || marks::of_position(&game) != save.position {
+        if !game.record_mut().end_replay(None) || marks::of_position(&game) != save.position {
             return Err(SaveError::Diverged("it ends in another position".to_owned()));
         }
         Ok(game)
+    }
+
+    /// Says so if the game was opened from a save that a corrected rule or card has changed. It then
+    /// stands at the last decision that still holds.
+    pub fn restore_notice(&self) -> Option<&str> {
+        self.record().origin.notice.as_deref()
     }
 
     fn make(&mut self, made: &Move) -> Result<(), PlayError> {

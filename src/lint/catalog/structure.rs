@@ -73,6 +73,21 @@ pub(super) const ALL: &[Entry] = &[
 }"#,
     },
     Entry {
+        code: "unsupported-card",
+        summary: "A card's type or layout needs rules that the interpreter lacks.",
+        why: "Rooms, Attractions and Contraptions have rules of their own. Without those, the \
+              card would play as an ordinary permanent.",
+        advice: "the page on rules coverage lists what is refused",
+        bad: r#"card "Dusty Attic" {
+  cost {1}{B}
+  type Enchantment - Room
+}"#,
+        good: r#"card "Dusty Attic" {
+  cost {1}{B}
+  type Enchantment
+}"#,
+    },
+    Entry {
         code: "duration-mismatch",
         summary: "A continuous effect has no duration, or something else has one.",
         why: "An effect that a spell or ability starts says how long it lasts (611.2a). A \

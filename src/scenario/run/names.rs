@@ -173,7 +173,7 @@ impl Matcher<'_> {
 }
 
 fn every_object(game: &Game) -> impl Iterator<Item = ObjectId> + use<> {
-    (0..game.state().objects.len() as u32).map(ObjectId)
+    game.state().object_ids()
 }
 
 fn not_found(game: &Game, written: &ast::Thing, sought: &str) -> Box<Failure> {

@@ -3,7 +3,7 @@
 use super::setup::lay_out;
 use crate::engine::{Catalog, Position};
 use crate::host::Setup;
-use crate::scenario::ast::{Name, Scenario, Statement};
+use crate::scenario::ast::{self, Name, Scenario, Statement};
 use crate::scenario::{parse_file, parse_line};
 use crate::text::{Diagnostic, Diagnostics, FileId, Sources, Span};
 
@@ -15,7 +15,8 @@ impl Setup {
     }
 }
 
-fn read_position(text: &str, catalog: &Catalog) -> Result<Position, Diagnostics> {
+/// `seed` is for a position that has no `seed` line.
+fn read_position(text: &str, catalog: &Catalog, seed: u64) -> Result<Position, Diagnostics> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut sources = Sources::default();
     let file = sources.add("position", text.as_str());
@@ -31,9 +32,12 @@ fn read_position(text: &str, catalog: &Catalog) -> Result<Position, Diagnostics>
     errors.extend(extra.map(|span| {
         Diagnostic::error("scenario-invalid", span, "a position has only set-up lines")
     }));
+    let mut statements = scenario.lines.iter().map(|line| &line.statement);
+    let has_seed = statements.any(|it| matches!(it, Statement::Setup(ast::Setup::Seed(_))));
     if errors.is_empty() {
         match lay_out(&scenario, catalog) {
-            Ok(table) => return Ok(table.position),
+            Ok(table) if has_seed => return Ok(table.position),
+            Ok(table) => return Ok(Position { seed, ..table.position }),
             Err(failure) => errors.push(failure.diagnostic),
         }
     }

@@ -47,9 +47,15 @@ pub(super) fn lay_out(scenario: &Scenario, catalog: &Catalog) -> Tried<Table> {
     for (placed, host) in hosts.into_iter().filter(|(placed, _)| !placed.is_empty()) {
         let candidates = table.hosts_named(host, catalog)?;
         for index in placed {
-            let other = candidates.iter().find(|it| **it != card_at(index)).ok_or_else(|| {
-                Failure::invalid(host.span(), format!("{host} matches no other card of the set-up"))
-            })?;
+            let other = candidates
+                .iter()
+                .find(|it| **it != Thing::Object(table.card_at(index)))
+                .ok_or_else(|| {
+                    Failure::invalid(
+                        host.span(),
+                        format!("{host} matches no other card of the set-up"),
+                    )
+                })?;
             table.position.placements[index].host = Some(*other);
         }
     }
@@ -121,25 +127,25 @@ impl Table {
             let message = format!("a scenario holds at most {MOST_CARDS} cards");
             return Err(Failure::invalid(name.span, message));
         }
-        if let Some(label) = &item.label {
-            let problem = if *count != 1 {
-                Some(format!("a label names one card, and this item has {count}"))
-            } else if self.names.find_player(label).is_some() {
-                Some(format!("`{label}` is already a player's name"))
-            } else {
-                let earlier = self.names.labels.insert(label.text.clone(), ObjectId(first as u32));
-                earlier.map(|_| format!("two cards are labelled `{label}`"))
-            };
-            if let Some(problem) = problem {
-                return Err(Failure::invalid(label.span, problem));
-            }
-        }
         let mut placement =
             Placement { tapped: *tapped, new: *new, ..Placement::new(card, owner, zone) };
         for (count, kind) in &item.counters {
             placement.counters.push((names::counter(catalog, kind)?, (*count).into()));
         }
         self.position.placements.resize(end, placement);
+        if let Some(label) = &item.label {
+            let problem = if *count != 1 {
+                Some(format!("a label names one card, and this item has {count}"))
+            } else if self.names.find_player(label).is_some() {
+                Some(format!("`{label}` is already a player's name"))
+            } else {
+                let earlier = self.names.labels.insert(label.text.clone(), self.card_at(first));
+                earlier.map(|_| format!("two cards are labelled `{label}`"))
+            };
+            if let Some(problem) = problem {
+                return Err(Failure::invalid(label.span, problem));
+            }
+        }
         Ok(first..end)
     }
 
@@ -158,22 +164,22 @@ impl Table {
             catalog.find_card(&name.text).ok_or_else(|| names::unknown_card(catalog, name))?;
         let owner = player.as_ref().map(|player| self.names.player(player)).transpose()?;
         let (mut found, mut ranks) = (Vec::new(), BTreeMap::new());
-        for (at, other) in self.position.placements.iter().enumerate() {
+        for (id, other) in self.position.ids().zip(&self.position.placements) {
             if other.card != card || owner.is_some_and(|owner| other.owner != owner) {
                 continue;
             }
             let rank = ranks.entry((other.owner, other.zone)).or_insert(0);
             *rank += 1;
             if nth.is_none_or(|nth| nth == *rank) {
-                found.push((other.zone != Zone::Battlefield, at));
+                found.push((other.zone != Zone::Battlefield, id));
             }
         }
         found.sort_unstable();
-        Ok(found.into_iter().map(|(_, at)| card_at(at)).collect())
+        Ok(found.into_iter().map(|(_, id)| Thing::Object(id)).collect())
     }
-}
 
-/// The object that a placement becomes.
-fn card_at(index: usize) -> Thing {
-    Thing::Object(ObjectId(index as u32))
+    /// The object that a placement becomes.
+    fn card_at(&self, index: usize) -> ObjectId {
+        self.position.ids().nth(index).expect("the card has been placed")
+    }
 }
