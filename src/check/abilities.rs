@@ -315,8 +315,8 @@ impl<'a> Checker<'a> {
             "as" => Use::Precede,
             _ => Use::Trigger,
         };
-        let is_replacement = matches!(wanted, Use::Replace);
-        let hidden = self.hidden_while_face_down(pattern).filter(|_| is_replacement);
+        let is_replacement = !matches!(wanted, Use::Trigger);
+        let hidden = self.hidden_while_face_down(pattern).filter(|_| matches!(wanted, Use::Replace));
         if let Some(error) = self.unheeded(wanted, &ty, head.span).or(hidden) {
             self.report(error);
         }

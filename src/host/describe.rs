@@ -142,14 +142,6 @@ impl Game {
         }
     }
 
-    pub(super) fn names_of(
-        &self,
-        things: impl IntoIterator<Item = Thing>,
-        viewer: Option<PlayerId>,
-    ) -> String {
-        things.into_iter().map(|thing| self.name_of(thing, viewer)).collect::<Vec<_>>().join(", ")
-    }
-
     fn keyword_of(&self, keywords: Keywords) -> Option<&str> {
         keywords.outer.or(keywords.inner).map(|id| self.library().catalog().keyword_name(id))
     }

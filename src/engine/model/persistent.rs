@@ -141,10 +141,6 @@ impl<T: Clone> Table<T> {
         self.filled + self.last.len()
     }
 
-    pub fn get(&self, index: usize) -> Option<&T> {
-        (index < self.len()).then(|| &self[index])
-    }
-
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator + Clone {
         self.range(0..self.len())
     }
@@ -217,7 +213,7 @@ mod tests {
         table.push(1);
         assert!(fork.iter().copied().eq(0..5000));
         assert_eq!((table[17], table[18], table[4999], table[5000]), (0, 18, 0, 1));
-        assert_eq!((fork.get(5000), table.len()), (None, 5001));
+        assert_eq!((fork.len(), table.len()), (5000, 5001));
     }
 
     #[test]
