@@ -316,7 +316,8 @@ impl<'a> Checker<'a> {
             _ => Use::Trigger,
         };
         let is_replacement = !matches!(wanted, Use::Trigger);
-        let hidden = self.hidden_while_face_down(pattern).filter(|_| matches!(wanted, Use::Replace));
+        let hidden =
+            self.hidden_while_face_down(pattern).filter(|_| matches!(wanted, Use::Replace));
         if let Some(error) = self.unheeded(wanted, &ty, head.span).or(hidden) {
             self.report(error);
         }

@@ -156,15 +156,21 @@ impl<'a> Checker<'a> {
         let is_permanent = |face: &Face| {
             !face.types.contains(CardType::Instant) && !face.types.contains(CardType::Sorcery)
         };
-        let message = match words.find(|word| ["Room", "Attraction", "Contraption"].contains(word))
-        {
+        let is_room =
+            |face: &Face| face.subtypes.iter().any(|it| self.program.subtypes.word(it.0) == "Room");
+        let is_split = card.layout == Layout::Split;
+        let message = match words.find(|word| ["Attraction", "Contraption"].contains(word)) {
             Some(word) => format!("the rules for a card of the type {word} are not implemented"),
-            None if card.layout == Layout::Split
-                && card.faces.iter().any(is_permanent)
-                && !self.scope.failed =>
-            {
-                "the rules for a split card that is a permanent are not implemented (709.5)"
+            None if self.scope.failed => return,
+            None if card.faces.iter().any(is_room) && !is_split => {
+                "a Room has two doors, and the second is written `split \"Name\" { … }` (709.5)"
                     .to_owned()
+            }
+            None if is_split
+                && card.faces.iter().any(is_permanent)
+                && !card.faces.iter().all(is_room) =>
+            {
+                "a split card can be a permanent only if both halves are Rooms (709.5)".to_owned()
             }
             None => return,
         };

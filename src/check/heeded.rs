@@ -27,16 +27,30 @@ const REPORTED: &[Kind] = &[
     Kind::RESOLVES,
     Kind::MULLIGANS,
     Kind::MUTATES,
+    Kind::DAMAGE_PREVENTED,
 ];
 /// A player's proposal can be illegal, but it is never replaced.
 const PROPOSED: &[Kind] = &[Kind::CASTS, Kind::PLAYS, Kind::ACTIVATES, Kind::TARGETED];
 const DECLARED: &[Kind] = &[Kind::ATTACKS, Kind::BLOCKS];
 const RESULTS_OF_BLOCKS: &[Kind] = &[Kind::BECOMES_BLOCKED, Kind::GOES_UNBLOCKED];
 /// The questions of the rules, by how they are answered.
-const ASKS_AMOUNT: &[Kind] = &[Kind::LAND_PLAYS, Kind::BLOCK_LIMIT, Kind::ASSIGNS_DAMAGE];
-const ASKS_EITHER_WAY: &[Kind] = &[Kind::TRIGGERS, Kind::HAND_SIZE, Kind::OPENING_HAND];
-const ASKS_IF_FORBIDDEN: &[Kind] = &[Kind::PREVENTS, Kind::LOSES_MANA];
-const ASKS_IF_ALLOWED: &[Kind] = &[Kind::CASTS_AS_INSTANT, Kind::SPENDS_AS_ANY_COLOR];
+const ASKS_AMOUNT: &[Kind] = &[
+    Kind::LAND_PLAYS,
+    Kind::BLOCK_LIMIT,
+    Kind::ASSIGNS_DAMAGE,
+    Kind::LOYALTY_LIMIT,
+    Kind::COUNTS_FOR,
+];
+const ASKS_EITHER_WAY: &[Kind] =
+    &[Kind::TRIGGERS, Kind::HAND_SIZE, Kind::OPENING_HAND, Kind::BEFORE_GAME, Kind::DRAWS_CARDS];
+const ASKS_IF_FORBIDDEN: &[Kind] = &[Kind::PREVENTS, Kind::LOSES_MANA, Kind::LEGEND_RULE];
+const ASKS_IF_ALLOWED: &[Kind] = &[
+    Kind::CASTS_AS_INSTANT,
+    Kind::SPENDS_AS_ANY_COLOR,
+    Kind::SPENDS_AS_ANY_TYPE,
+    Kind::SEES,
+    Kind::LOYALTY_AS_INSTANT,
+];
 
 impl Use {
     fn heeds(self, kind: Kind) -> bool {
@@ -56,7 +70,9 @@ impl Use {
             Use::Rule(Rule::Offer | Rule::Splice) => kind == Kind::CASTS,
             Use::Rule(Rule::Require) => is_in(&[DECLARED]),
             Use::Rule(Rule::CostMore) => has_a_cost || is_in(&[DECLARED]),
-            Use::Rule(Rule::CostLess | Rule::CostAtLeast) => has_a_cost,
+            Use::Rule(
+                Rule::CostLess | Rule::CostLessColored | Rule::CostLessToOne | Rule::CostAtLeast,
+            ) => has_a_cost,
         }
     }
 

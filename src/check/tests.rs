@@ -206,7 +206,7 @@ fn an_ability_works_from_the_hand_if_its_cost_discards_it_by_any_name() {
         let action =
             format!("action discard(it: Objects) {{ {body} }}\naction shed = discard(this)\n");
         let program = sound(&(action + &card("activated shed { draw(1) }")));
-        let face = &program.cards.last().unwrap().faces[0];
+        let face = &program.cards.early().last().unwrap().faces[0];
         program.abilities_in(&face.abilities)[0].zones == Set::of(Zone::Hand)
     };
     assert!(works_in_hand("put(it, graveyard, by: discarding)"));

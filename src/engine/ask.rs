@@ -45,7 +45,9 @@ pub(super) fn number_options(low: i64, high: i64) -> Vec<Choice> {
     starts.map(|start| Choice::Numbers(start, start.saturating_add(width - 1).min(high))).collect()
 }
 
-impl Engine<'_> {
+pub(super) type Fit<'f, 'a> = &'f dyn Fn(&mut Engine<'a>, &Value) -> Run<bool>;
+
+impl<'a> Engine<'a> {
     pub(super) fn ask(
         &mut self,
         player: PlayerId,
@@ -222,12 +224,23 @@ impl Engine<'_> {
     /// Has a player pick between `least` and `most` different candidates, or all that there are.
     pub(super) fn pick_several(
         &mut self,
+        asking: Asking,
+        candidates: Vec<Value>,
+        bounds: (usize, usize),
+    ) -> Run<Vec<Value>> {
+        self.pick_fitting(asking, candidates, bounds, None)
+    }
+
+    /// The same, where each pick must still `fit` once the earlier ones are `picked_so_far`.
+    pub(super) fn pick_fitting(
+        &mut self,
         mut asking: Asking,
         candidates: Vec<Value>,
         (least, most): (usize, usize),
+        fit: Option<Fit<'_, 'a>>,
     ) -> Run<Vec<Value>> {
         let allowed = most;
-        let (least, most) = (least.min(candidates.len()), most.min(candidates.len()));
+        let (mut least, mut most) = (least.min(candidates.len()), most.min(candidates.len()));
         let is_hidden = |id| self.state.object(id).zone.is_hidden();
         let are_hidden = candidates.first().and_then(Value::object).is_some_and(is_hidden);
         let label = |(index, value)| (self.choice_for(&value, index), value);
@@ -237,8 +250,9 @@ impl Engine<'_> {
         while picked.len() < most && !is_done {
             self.spend_fuel(1 + left.len() / 16)?;
             asking.pick = Some(Pick { picked: picked.len(), least, most });
-            let takes_all =
-                left.len() + picked.len() == least && asking.question != Question::OrderCards;
+            let takes_all = left.len() + picked.len() == least
+                && fit.is_none()
+                && asking.question != Question::OrderCards;
             let offered = if takes_all && !self.asks.forced { 1 } else { left.len() };
             let mut options: Vec<_> =
                 left.iter().take(offered).map(|(choice, _)| choice.clone()).collect();
@@ -257,6 +271,18 @@ impl Engine<'_> {
             if searching {
                 // A search need not try one set in every order.
                 left.drain(..at);
+            }
+            if let Some(fit) = fit {
+                for one in std::mem::take(&mut left) {
+                    if self.with(|s| &mut s.picked, picked.clone(), |it| fit(it, &one.1))? {
+                        left.push(one);
+                    }
+                }
+                most = most.min(picked.len() + left.len());
+                // An effect does as much as it can (609.3).
+                if asking.question != Question::Targets && !self.scratch.strict {
+                    least = least.min(most);
+                }
             }
         }
         // To stop asking would tell the others that a hidden zone had nothing more to pick.

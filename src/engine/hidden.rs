@@ -71,6 +71,34 @@ impl State {
 }
 
 impl Engine<'_> {
+    /// Shows each player the cards that an effect lets them see at any time (401.5, 401.6).
+    pub(super) fn show_what_may_be_seen(&mut self) -> Run<()> {
+        if !self.state.derived.has_rule(crate::ir::Rule::Allow, EventKind::SEES) {
+            return Ok(());
+        }
+        let mut cards: Vec<_> =
+            self.state.battlefield.scan().chain(&self.state.stack).copied().collect();
+        for player in &self.state.players {
+            cards.extend(
+                player.library.front().into_iter().chain(&player.hand).chain(&player.exile),
+            );
+        }
+        cards.retain(|card| !self.state.is_public(*card));
+        for player in self.state.in_turn_order() {
+            for card in cards.iter().copied() {
+                let is_new = self.state.object(card).known_to & 1 << player.0 == 0;
+                if is_new
+                    && self.is_allowed(
+                        &Event::by(EventKind::SEES, player).with(crate::ir::Field::WHAT, card),
+                    )?
+                {
+                    self.state.object_mut(card).known_to |= 1 << player.0;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Whether a stop at such an event must not depend on what a player holds.
     pub(super) fn hides_questions(&self, player: PlayerId, kind: EventKind) -> bool {
         self.asks.forced

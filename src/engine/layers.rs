@@ -48,13 +48,16 @@ impl Engine<'_> {
             let waiting = |effect: &Running| effect.layers.contains(layer);
             let mut pending: smallvec::SmallVec<[usize; 8]> =
                 (0..effects.len()).filter(|at| waiting(&effects[*at])).collect();
-            pending.sort_by_key(|at| (!effects[*at].defining, effects[*at].stamp));
+            let goes_last = |effect| layer == Layer::Ability && self.bars_abilities(effect);
+            pending.sort_by_key(|at| {
+                (!effects[*at].defining, goes_last(&effects[*at]), effects[*at].stamp)
+            });
             while !pending.is_empty() {
                 let next = pending.remove(self.next_to_apply(&effects, &pending, layer)?);
                 let changes = self.changes_of(&mut effects[next], layer)?;
                 self.spend_fuel(1 + subject_count(&changes) / 4)?;
                 self.apply_changes(&changes, layer, effects[next].stamp);
-                if matches!(layer, Layer::Copy | Layer::Type | Layer::Ability) {
+                if matches!(layer, Layer::Copy | Layer::Text | Layer::Type | Layer::Ability) {
                     let known = effects.len();
                     for change in &changes {
                         self.add_static_effects(&change.subjects, true, &mut effects);
@@ -298,7 +301,10 @@ impl Engine<'_> {
                 let entry = &mut changed[at];
                 match &change.modification {
                     Modification::Control(player) => entry.controller = *player,
-                    Modification::Copy(_) if face_down => {} // 613.2b
+                    Modification::Copy(_) | Modification::Flip if face_down => {} // 613.2b
+                    Modification::Flip => {
+                        self.catalog.flip(std::sync::Arc::make_mut(&mut entry.now))
+                    }
                     other => modify(
                         other,
                         part,
@@ -391,6 +397,18 @@ impl Engine<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// 113.11
+    fn bars_abilities(&self, effect: &Running) -> bool {
+        match &effect.source {
+            Source::Fixed(changes) => changes.iter().any(
+                |it| matches!(&it.modification, Modification::Remove(words) if words.is_barred),
+            ),
+            Source::Static { ability, .. } => ability
+                .def
+                .is_some_and(|def| self.program.does(self.program[def].body, Does::BAR_ABILITIES)),
+        }
     }
 
     fn removes_abilities(&self, effect: &Running) -> bool {

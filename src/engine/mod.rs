@@ -144,6 +144,8 @@ pub(crate) struct Engine<'a> {
     has_read_time: bool,
     /// A script has read the modes, X or targets of a spell.
     has_read_choices: Cell<bool>,
+    /// A filter has read what else is picked.
+    has_read_picks: Cell<bool>,
     scratch: Scratch,
     probe: Option<search::Probe>,
     attempt: Option<Box<search::Attempt<'a>>>,
@@ -176,6 +178,12 @@ struct Scratch {
     /// Events that happened to entering permanents, and count once those have entered.
     held: Vec<Event>,
     chosen: Vec<Value>,
+    /// The other picks of the choice whose filter is being tested.
+    picked: Vec<Value>,
+    /// Parts of the damage in hand that have been redirected.
+    redirected: Vec<Event>,
+    /// How many Phyrexian symbols the last payment paid with life.
+    paid_with_life: u32,
     /// Counters that entering permanents have been given, which count as put at once (122.6).
     entering_counters: Vec<Event>,
     /// What replacements of the damage in hand do besides, once it has been dealt (615.5).
@@ -239,6 +247,7 @@ impl<'a> Engine<'a> {
             payers: Default::default(),
             has_read_time: false,
             has_read_choices: Cell::new(false),
+            has_read_picks: Cell::new(false),
             scratch: Scratch::default(),
             probe: None,
             attempt: None,

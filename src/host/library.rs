@@ -133,7 +133,7 @@ impl Library {
 
     /// The name of every face of every card, sorted.
     pub fn card_names(&self) -> Vec<&str> {
-        self.catalog().card_names().iter().map(|name| &**name).collect()
+        self.catalog().card_names().map(|name| &**name).collect()
     }
 
     /// A card's rules text, written from its script; `None` if no card goes by this name.

@@ -3,7 +3,7 @@
 
 use super::{Game, Library, Setup};
 use crate::engine::{Asks, Choice, Placement, PlayerId, Position, Question, Random, Seat};
-use crate::ir::{CardId, CardRole, Zone};
+use crate::ir::Zone;
 use crate::{Agent, Decklist, PlayoutAgent};
 
 const MOST_TURNS: u32 = 24;
@@ -11,8 +11,8 @@ const MOST_TURNS: u32 = 24;
 /// Random cards in every zone, with lands enough to cast them.
 fn position(library: &Library, seed: u64) -> Position {
     let (catalog, mut random) = (library.catalog(), Random::new(seed));
-    let cards = (0..).zip(&catalog.program.cards).filter(|(_, card)| card.role == CardRole::Card);
-    let cards: Vec<CardId> = cards.map(|(index, _)| CardId(index)).collect();
+    let names: Vec<_> = catalog.card_names().collect();
+    let card = |random: &mut Random| catalog.find_face(names[random.below(names.len())]).unwrap();
     let seats = 2 + u8::from(seed % 4 == 3);
     let mut placements = Vec::new();
     for owner in (0..seats).map(PlayerId) {
@@ -24,9 +24,7 @@ fn position(library: &Library, seed: u64) -> Position {
             ));
         }
         for (zone, count) in [(Zone::Hand, 7), (Zone::Graveyard, 4), (Zone::Library, 30)] {
-            placements.extend(
-                (0..count).map(|_| Placement::new(cards[random.below(cards.len())], owner, zone)),
-            );
+            placements.extend((0..count).map(|_| Placement::new(card(&mut random), owner, zone)));
         }
     }
     let seats = (0..seats).map(|seat| Seat { name: format!("P{seat}"), life: 40 }).collect();

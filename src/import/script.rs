@@ -18,6 +18,8 @@ pub(super) fn write(card: &PrintedCard, words: &Library) -> Result<String, Stop>
             _ if at == 0 => "card",
             Layout::Transforming => "\ntransforms",
             Layout::Modal => "\nmodal",
+            Layout::Prepare => "\nprepares",
+            Layout::Flip => "\nflipped",
             Layout::Inset if face.is("Omen") => "\nomen",
             Layout::Inset => "\nadventure",
             _ => "\nsplit",

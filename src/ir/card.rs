@@ -38,6 +38,12 @@ pub(crate) enum Layout {
     Transforming,
     /// A double-faced card that is played by either face (712.3).
     Modal,
+    /// The second face is a prepare spell (722).
+    Prepare,
+    /// The second face is what it is once it has flipped (710).
+    Flip,
+    /// The second face is what it becomes by melding with another card (712.4).
+    Meld,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,10 +62,29 @@ pub(crate) struct Face {
     pub span: Span,
 }
 
+impl Layout {
+    /// The words that begin a second face in a script.
+    pub const WORDS: [(&str, Layout); 8] = [
+        ("transforms", Layout::Transforming),
+        ("modal", Layout::Modal),
+        ("split", Layout::Split),
+        ("adventure", Layout::Inset),
+        ("omen", Layout::Inset),
+        ("prepares", Layout::Prepare),
+        ("flipped", Layout::Flip),
+        ("melds", Layout::Meld),
+    ];
+
+    pub fn from_word(word: &str) -> Option<Layout> {
+        Layout::WORDS.iter().find(|it| it.0 == word).map(|it| it.1)
+    }
+}
+
 impl CardDef {
     /// Both names, for a card with two faces.
     pub fn full_name(&self) -> String {
-        self.faces.iter().map(|face| &*face.name).collect::<Vec<_>>().join(" // ")
+        let own = if self.layout == Layout::Meld { &self.faces[..1] } else { &self.faces[..] };
+        own.iter().map(|face| &*face.name).collect::<Vec<_>>().join(" // ")
     }
 }
 

@@ -138,7 +138,7 @@ fn which_are_this(
 /// 113.6h, 113.6k, 603.6
 fn watches_itself(pattern: NodeId, parameters: &[bool], program: &Program) -> bool {
     use EventKind as Kind;
-    let kinds = [Kind::MOVES, Kind::ARRIVES, Kind::CASTS, Kind::OPENING_HAND];
+    let kinds = [Kind::MOVES, Kind::ARRIVES, Kind::CASTS, Kind::OPENING_HAND, Kind::BEFORE_GAME];
     happens_to_this(pattern, &kinds, parameters, program)
 }
 
@@ -154,6 +154,7 @@ fn governs_own_spell(node: NodeId, parameters: &[bool], program: &Program) -> bo
         Node::If { then, otherwise, .. } => {
             [then, otherwise].into_iter().filter(has_rules).all(holds)
         }
+        Node::For { body, .. } => holds(body),
         Node::Call(function, arguments) => {
             let inner = which_are_this(arguments, parameters, program);
             governs_own_spell(program[*function].body, &inner, program)

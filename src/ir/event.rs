@@ -20,7 +20,10 @@ open! {
         HAND_SIZE "hand_size", LAND_PLAYS "land_plays", BLOCK_LIMIT "block_limit",
         ASSIGNS_DAMAGE "assigns_damage", CASTS_AS_INSTANT "casts_as_instant",
         SPENDS_AS_ANY_COLOR "spends_as_any_color", LOSES_MANA "loses_mana",
-        MUTATES "mutates",
+        MUTATES "mutates", SEES "sees", SPENDS_AS_ANY_TYPE "spends_as_any_type",
+        LEGEND_RULE "legend_rule", LOYALTY_LIMIT "loyalty_limit",
+        LOYALTY_AS_INSTANT "loyalty_as_instant", DRAWS_CARDS "draws_cards",
+        DAMAGE_PREVENTED "damage_prevented", BEFORE_GAME "before_game", COUNTS_FOR "counts_for",
     }
 }
 
@@ -34,7 +37,9 @@ open! {
         BY_EFFECT "by_effect", TOTAL "total", NO_REGENERATION "no_regeneration", MANA "mana",
         ONLY "only", FOR_MANA "for_mana", ABILITY "ability", DEFENDER "defender",
         ATTACKER "attacker", BLOCKERS "blockers", STEP "step", OWNER "owner", WON "won",
-        TITLE "title", CAUSE "cause", FAILED "failed", LOST_TARGETS "lost_targets", NTH_IN_TURN "nth_in_turn",
+        TITLE "title", CAUSE "cause", FAILED "failed", LOST_TARGETS "lost_targets",
+        NTH_IN_TURN "nth_in_turn", EXCESS_DAMAGE "excess_damage", IS_EXTRA "is_extra",
+        OF_LOYALTY "of_loyalty",
     }
 }
 
@@ -53,8 +58,9 @@ impl EventMask {
     pub const ALL: EventMask = EventMask(u64::MAX);
 
     pub fn of(kind: EventKind) -> EventMask {
-        let known = EventKind::KNOWN.len() as u16;
-        let bit = if kind.0 < known { kind.0 } else { known + kind.0 % (64 - known) };
+        // The commonest kinds have a bit each, and the rest share what is left.
+        const OWN: u16 = EventKind::MUTATES.0;
+        let bit = if kind.0 < OWN { kind.0 } else { OWN + kind.0 % (64 - OWN) };
         EventMask(1 << bit)
     }
 

@@ -42,6 +42,11 @@ bitflags::bitflags! {
         const NAME_ATTACKER = 1 << 21;
         /// Has a filter that tests X, so that a greater X may be possible where a lesser is not.
         const FILTER_BY_X = 1 << 22;
+        /// Has a filter that depends on what else is picked.
+        const READ_PICKS = 1 << 23;
+        const ONE_PER_PLAYER = 1 << 24;
+        /// Keeps objects from having an ability, whatever gives it (113.11).
+        const BAR_ABILITIES = 1 << 25;
     }
 }
 
@@ -138,7 +143,20 @@ impl Facts {
 
     fn of_primitive(&mut self, primitive: Primitive) -> Does {
         match primitive {
-            Primitive::Property(Property::Power | Property::Toughness) => Does::READ_SIZE,
+            Primitive::Property(
+                Property::Power
+                | Property::Toughness
+                | Property::BasePower
+                | Property::BaseToughness,
+            ) => Does::READ_SIZE,
+            Primitive::Query(Query::PickedSoFar) => Does::READ_PICKS,
+            Primitive::Test(super::Test::OnePerPlayer) => Does::READ_PICKS | Does::ONE_PER_PLAYER,
+            Primitive::Inspect(_) => Does::READ_ABILITIES,
+            // What it does comes about only in a cast.
+            Primitive::Query(Query::AsUsual) => {
+                *self = Facts { does: self.does & Does::USE_LOCALS, ..Facts::default() };
+                Does::empty()
+            }
             Primitive::Property(Property::Targets | Property::ChosenTargets) => Does::READ_TARGETS,
             Primitive::Query(Query::CouldProduce) => Does::READ_ABILITIES,
             Primitive::Query(Query::CopyOf) => {
@@ -150,7 +168,9 @@ impl Facts {
             Primitive::Choose(_) => Does::CHOOSE,
             Primitive::Act(Act::Add) => Does::ACT | Does::ADD_MANA,
             Primitive::Act(Act::Draw) => Does::ACT | Does::MOVE_LIBRARY,
-            Primitive::Act(Act::PreventDamage | Act::Cancel) => Does::ACT | Does::EDIT_EVENT,
+            Primitive::Act(Act::PreventDamage | Act::Cancel | Act::RedirectDamage) => {
+                Does::ACT | Does::EDIT_EVENT
+            }
             Primitive::Act(Act::EnterAsCopy) => Does::ACT | Does::COPY_ON_ENTRY | Does::EDIT_EVENT,
             // A check that a payment is possible changes nothing.
             Primitive::Act(Act::Needs) => Does::empty(),
@@ -166,13 +186,17 @@ impl Facts {
         let layer = match change {
             Change::Becomes | Change::AlsoBecomes => return Does::empty(),
             Change::Loses => return Does::REMOVE_ABILITIES,
+            Change::CantHave => return Does::REMOVE_ABILITIES | Does::BAR_ABILITIES,
+            Change::SetPower | Change::SetToughness => Layer::SetSize,
             Change::LoseAllAbilities => {
                 self.layers.insert(Layer::Ability);
                 return Does::REMOVE_ABILITIES;
             }
             Change::BecomesCopy => Layer::Copy,
             Change::Control => Layer::Control,
-            Change::Text | Change::SetManaCost => Layer::Text,
+            Change::Text | Change::SetManaCost | Change::KeepHalves | Change::ShowFlipped => {
+                Layer::Text
+            }
             Change::Pump => Layer::ModifySize,
             Change::SwitchSize => Layer::SwitchSize,
         };

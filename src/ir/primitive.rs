@@ -31,7 +31,7 @@ primitives! {
         First "first" 1, Take "take" 2, Sum "sum" 1, Max "greatest" 1, Min "least" 1,
         Distinct "distinct" 1, Divide "divide" 2, Numbers "numbers" 2, Between "between" 2,
         ManaTypes "mana_types" 1, ManaAmount "mana_amount" 1, SymbolsOf "symbols_of" 2,
-        OwnedZone "owned_zone" 2,
+        OwnedZone "owned_zone" 2, XSymbols "x_symbols" 1,
     }
     /// Reads one object or player, or its last known information.
     Property {
@@ -47,6 +47,10 @@ primitives! {
         FrontTypes "front_types" 1, ColorIdentity "color_identity" 1,
         CommanderCasts "commander_casts" 1, Pool "mana_pool" 1, Protector "protector" 1,
         ModesChosen "modes_chosen" 1, HasPendingTrigger "has_pending_trigger" 1,
+        BasePower "base_power" 1, BaseToughness "base_toughness" 1,
+        StartingLife "starting_life" 1, AllCommanderCasts "all_commander_casts" 1,
+        PaidWith "paid_with" 1, SymbolsPaidWithLife "symbols_paid_with_life" 1,
+        HalfCost "half_cost" 2, CastHalf "cast_half" 1,
     }
     /// Reads the game, or the ability that is running.
     Query {
@@ -58,6 +62,15 @@ primitives! {
         TheCopy "the_copy" 0, PaidFor "paid_for" 0, AlreadyChosen "already_chosen" 0,
         SubtypesOf "subtypes_of" 1, CardNames "card_names" 0, CopyOf "copy_of" 2,
         CouldBeginCasting "could_begin_casting" 2, OrTapping "or_tapping" 2,
+        AsUsual "as_usual" 2, ThisGame "this_game" 1, PickedSoFar "picked_so_far" 0,
+    }
+    /// Asks the rules about abilities, or about what could happen.
+    Inspect {
+        ThisAbility "this_ability" 0, ThisHalf "this_half" 0, All "all_abilities" 1,
+        Activated "activated_abilities" 1, Mana "mana_abilities" 1, Loyalty "loyalty_abilities" 1,
+        Triggered "triggered_abilities" 1, Keyword "keyword_abilities" 2, Causer "causer" 1,
+        CouldTarget "could_target" 2, CouldAttach "could_attach" 2, Counted "counted_for" 3,
+        CardNamesOf "card_names_of" 3,
     }
     Test {
         Player "player" 0, Card "card" 0, Spell "spell" 0, Permanent "permanent" 0,
@@ -66,7 +79,8 @@ primitives! {
         Transformed "transformed" 0, Commander "commander" 0, ControlledBy "controlled_by" 1,
         OwnedBy "owned_by" 1, DamageSource "damage_source" 0,
         TriggeredAbility "triggered_ability" 0, DoubleFaced "double_faced" 0,
-        CastableAs "castable_as" 1,
+        CastableAs "castable_as" 1, OnePerPlayer "one_per_player" 0,
+        WithAdventure "with_adventure" 0, WithPrepareSpell "with_prepare_spell" 0,
     }
     Choose {
         Among "choose" 3, Number "choose_number" 3, Order "order" 2, Shuffled "shuffled" 1,
@@ -92,18 +106,23 @@ primitives! {
         TurnFaceDown "turn_face_down" 3, SetTrait "set_trait" 2, SetProtector "set_protector" 2,
         Run "run" 1,
         CopyCard "copy_card" 2, JoinBlock "join_block" 2, CastAs "cast_as" 4,
+        Could "could" 1, AimAt "aim_at" 2, RedirectDamage "redirect_damage" 2,
+        SetPrepared "set_prepared" 2, MeldWith "meld_with" 2, DrawGame "draw_game" 0,
     }
     /// A continuous effect on characteristics or control (613).
     Change {
         Becomes "becomes" 2, AlsoBecomes "also_becomes" 3, Loses "loses" 2,
         LoseAllAbilities "lose_all_abilities" 1, Pump "pump" 2, SwitchSize "switch_size" 1,
         Control "control" 2, Text "change_text" 3, BecomesCopy "becomes_copy" 2,
-        SetManaCost "set_mana_cost" 2,
+        SetManaCost "set_mana_cost" 2, SetPower "set_base_power" 2,
+        SetToughness "set_base_toughness" 2, CantHave "cant_have" 2,
+        KeepHalves "keep_halves" 3, ShowFlipped "show_flipped" 1,
     }
     /// A continuous effect on the rules (613.11).
     Rule {
         Forbid "forbid" 1, Allow "allow" 2, Offer "offer" 2, Require "require" 2,
         CostMore "cost_more" 2, CostLess "cost_less" 2, CostAtLeast "cost_at_least" 2, Splice "lend_text" 2,
+        CostLessColored "cost_less_colored" 2, CostLessToOne "cost_less_to_one" 2,
     }
 }
 

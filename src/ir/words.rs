@@ -98,6 +98,12 @@ closed! {
         AttachesAsCreature "attaches_as_creature",
         PhasesEachUntap "phases_each_untap",
         MergesWithTarget "merges_with_target",
+        Prepared "prepared",
+        Fuses "fuses",
+        ForgetsModes "forgets_modes",
+        ActivatesAtOnce "activates_at_once",
+        AttacksAtOnce "attacks_at_once",
+        MayAssignAsUnblocked "may_assign_as_unblocked",
     }
 }
 

@@ -28,7 +28,8 @@ pub(super) const LEVELS: &[Entry] = &[
     ("deny", "deny $0", "Makes lints errors."),
 ];
 
-pub(super) const FACES: &[&str] = &["transforms", "modal", "split", "adventure", "omen"];
+pub(super) const FACES: &[&str] =
+    &["transforms", "modal", "split", "adventure", "omen", "prepares", "flipped", "melds"];
 
 /// The lines that only a card or a token has.
 pub(super) const FRAME: &[Entry] = &[
@@ -44,6 +45,9 @@ pub(super) const FRAME: &[Entry] = &[
     ("split", "split \"$1\" {\n\t$0\n}", "The second half of a split card."),
     ("adventure", "adventure \"$1\" {\n\t$0\n}", "The card's Adventure."),
     ("omen", "omen \"$1\" {\n\t$0\n}", "The card's Omen."),
+    ("prepares", "prepares \"$1\" {\n\t$0\n}", "The card's prepare spell."),
+    ("flipped", "flipped \"$1\" {\n\t$0\n}", "The other half of a flip card."),
+    ("melds", "melds \"$1\" {\n\t$0\n}", "What the card becomes by melding."),
 ];
 
 pub(super) const ABILITIES: &[Entry] = &[

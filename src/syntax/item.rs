@@ -119,12 +119,8 @@ impl Reader {
                 self.type_name(pair.the(Rule::type_name)),
             ),
             Rule::face_line => {
-                let layout = match pair.the(Rule::layout).as_str() {
-                    "transforms" => Layout::Transforming,
-                    "modal" => Layout::Modal,
-                    "split" => Layout::Split,
-                    _ => Layout::Inset,
-                };
+                let layout =
+                    Layout::from_word(pair.the(Rule::layout).as_str()).unwrap_or(Layout::Inset);
                 let name = self.string(pair.the(Rule::string));
                 LineKind::Face(layout, name, self.lines(pair.the(Rule::lines))?)
             }

@@ -104,10 +104,15 @@ impl<'t> SkimmedCard<'t> {
         quoted(self.text.lines().next().unwrap_or_default())
     }
 
+    /// The type line of each face.
+    pub fn type_lines(&self) -> impl Iterator<Item = &'t str> {
+        self.text.lines().filter_map(|line| line.trim_start().strip_prefix("type "))
+    }
+
     pub fn second_name(&self) -> Option<Cow<'t, str>> {
         let is_face = |line: &&str| {
             let word = line.strip_prefix("  ").and_then(|line| line.split_once(" \""));
-            matches!(word, Some(("transforms" | "modal" | "split" | "adventure" | "omen", _)))
+            word.is_some_and(|(word, _)| crate::ir::Layout::from_word(word).is_some())
         };
         self.text.lines().find(is_face).map(quoted)
     }

@@ -5,13 +5,45 @@ use crate::ir::{CardType, Counter, CounterName, EventKind as Kind, Field, Trait}
 
 impl Engine<'_> {
     /// 120.1a
-    pub(super) fn can_be_damaged(&self, thing: Thing) -> bool {
+    pub(in crate::engine) fn can_be_damaged(&self, thing: Thing) -> bool {
         match thing {
             Thing::Player(player) => self.state.is_playing(player),
             Thing::Object(id) => {
                 let now = self.state.characteristics(id);
                 let kinds = [CardType::Creature, CardType::Planeswalker, CardType::Battle];
                 self.state.object(id).is_permanent() && kinds.into_iter().any(|kind| now.is(kind))
+            }
+        }
+    }
+
+    /// 120.4a, 120.10
+    pub(super) fn note_excess_damage(&self, ready: &mut [Event]) {
+        let mut taken = smallvec::SmallVec::<[(ObjectId, i64); 8]>::new();
+        for damage in ready.iter_mut().filter(|event| event.kind == Kind::DAMAGE) {
+            let Some((source, id)) =
+                damage.get(Field::FROM).object().zip(damage.get(Field::TO).object())
+            else {
+                continue;
+            };
+            let Seen { object, now, .. } = self.state.look_at(id);
+            let counted = |name| object.counters.count(Counter::Named(name));
+            let most =
+                if self.state.has_trait(source, Trait::DamageIsLethal) { 1 } else { i64::MAX };
+            let bearable = [
+                (CardType::Creature, now.toughness.saturating_sub(object.damage).min(most)),
+                (CardType::Planeswalker, counted(CounterName::LOYALTY)),
+                (CardType::Battle, counted(CounterName::DEFENSE)),
+            ];
+            let bearable =
+                bearable.into_iter().filter(|it| now.is(it.0)).map(|it| it.1).min().unwrap_or(0);
+            let at = taken.iter().position(|it| it.0 == id).unwrap_or_else(|| {
+                taken.push((id, 0));
+                taken.len() - 1
+            });
+            let excess = damage.amount() - bearable.saturating_sub(taken[at].1).max(0);
+            taken[at].1 = taken[at].1.saturating_add(damage.amount());
+            if excess > 0 {
+                damage.set(Field::EXCESS_DAMAGE, excess);
             }
         }
     }

@@ -58,6 +58,7 @@ impl Engine<'_> {
             stamp: 0,
             lineage: 0,
             batch: 0,
+            has_lost_this: false,
         }
     }
 
@@ -166,7 +167,11 @@ impl Engine<'_> {
         // Only these are ever watched by an object itself (113.6k).
         let is_own = matches!(
             kind,
-            EventKind::MOVES | EventKind::ARRIVES | EventKind::CASTS | EventKind::OPENING_HAND
+            EventKind::MOVES
+                | EventKind::ARRIVES
+                | EventKind::CASTS
+                | EventKind::OPENING_HAND
+                | EventKind::BEFORE_GAME
         );
         let watches = || {
             let Seen { object, now, .. } = self.state.look_at(id);

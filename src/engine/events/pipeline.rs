@@ -16,6 +16,7 @@ impl Engine<'_> {
             let mut ready = Vec::with_capacity(2 * events.len() + 2);
             let outer_waiting = std::mem::take(&mut engine.scratch.after_damage);
             let (outer, spent) = (engine.scratch.arriving.len(), engine.scratch.spent.len());
+            let redirected = engine.scratch.redirected.len();
             let enters = |event: &&Event| {
                 event.kind == Kind::MOVES && event.get(Field::TO).zone() == Some(Zone::Battlefield)
             };
@@ -25,12 +26,18 @@ impl Engine<'_> {
                     event.replaced_by.extend_from_slice(&engine.scratch.replaced_by);
                 }
                 engine.prepare(event, &mut ready)?;
+                while engine.scratch.redirected.len() > redirected
+                    && let Some(part) = engine.scratch.redirected.pop()
+                {
+                    engine.prepare(part, &mut ready)?;
+                }
             }
             engine.scratch.arriving.truncate(outer);
             for key in engine.scratch.spent.split_off(spent) {
                 engine.update_clause(key, None);
             }
             if ready.iter().any(|event| event.kind == Kind::DAMAGE) {
+                engine.note_excess_damage(&mut ready);
                 engine.prepare_results_of_damage(&mut ready)?;
             }
             let waiting = std::mem::replace(&mut engine.scratch.after_damage, outer_waiting);

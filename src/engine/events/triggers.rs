@@ -122,6 +122,7 @@ impl Engine<'_> {
             let def = &self.program[ability];
             self.begin_ability(&mut frame.context, ability);
             frame.context.batch = cause.batch;
+            frame.context.has_lost_this = self.is_bystander(frame.context.this, &events);
             self.lend_spells_x(cause, &mut frame.context);
             let mut at_once = def.derived.mana_ability && self.is_mana_ability_running(); // 605.4a, 605.5a
             if let AbilityKind::Triggered(trigger) = &def.kind {
@@ -164,6 +165,21 @@ impl Engine<'_> {
             }
         }
         Ok(immediate)
+    }
+
+    /// Whether an object left along with the objects of these events, and enchanted none of them
+    /// (400.7e, 400.7f).
+    fn is_bystander(&self, id: ObjectId, events: &[Event]) -> bool {
+        let object = self.state.object(id);
+        let is_its = |event: &Event| {
+            event.what().is_some_and(|what| {
+                what == id
+                    || object.host == Some(Thing::Object(what))
+                    || Some(what) == object.departure.as_ref().and_then(|it| it.successor)
+            })
+        };
+        object.departure.as_ref().is_some_and(|it| it.batch == events[0].batch)
+            && !events.iter().any(is_its)
     }
 
     /// Whether a card's trigger on its own move does not look back, and the card lacks it where it

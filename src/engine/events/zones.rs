@@ -176,7 +176,12 @@ impl Engine<'_> {
             _ => 0,
         };
         let own_kind = before.merged.as_ref().map_or(before.kind, |merged| merged.own_kind);
+        let halves = before
+            .printed
+            .frame_of
+            .filter(|card| keeps_face && self.program[*card].layout == Layout::Split);
         let printed = match (own_kind, before.card) {
+            _ if let Some(card) = halves => self.catalog.face(card, BOTH_HALVES), // 709.5b
             (ObjectKind::Card, Some(_)) if !before.printed.has_other_face => &before.printed,
             (ObjectKind::Card, Some(card)) => self.catalog.printed(card, face, to),
             (ObjectKind::SpellCopy, Some(card)) => {

@@ -27,6 +27,8 @@ pub(in crate::engine) struct Charge {
     /// What the rest of the cost will tap or move, and the life that it will take.
     pub claims: Vec<Claim>,
     pub life: i64,
+    /// The counters that it will remove.
+    pub removals: Vec<Event>,
     /// Objects that have been chosen to stand in for mana, and those that still could be.
     pub(super) stand_ins: Vec<StandIn>,
     pub(super) possible_stand_ins: Vec<StandIn>,
@@ -42,6 +44,7 @@ impl Charge {
             purpose,
             claims: Vec::new(),
             life: 0,
+            removals: Vec::new(),
             stand_ins: Vec::new(),
             possible_stand_ins: Vec::new(),
             limits: Vec::new(),
@@ -85,16 +88,21 @@ impl Engine<'_> {
             at_hand.iter().chain(made).filter_map(|units| units.rider.clone()).collect();
         let what = charge.purpose.as_ref().and_then(Event::what);
         let feeds = self.feeds(&riders, &sources, *player)?;
+        let any_type = self.is_allowed(
+            &Event::by(EventKind::SPENDS_AS_ANY_TYPE, *player).with(Field::WHAT, what),
+        )?;
         let problem = Problem {
+            any_type,
             feeds,
             cost: mana,
             at_hand,
             sources,
             claims: &charge.claims,
             refused: self.refused(riders, charge)?,
-            any_color: self.is_allowed(
-                &Event::by(EventKind::SPENDS_AS_ANY_COLOR, *player).with(Field::WHAT, what),
-            )?,
+            any_color: any_type
+                || self.is_allowed(
+                    &Event::by(EventKind::SPENDS_AS_ANY_COLOR, *player).with(Field::WHAT, what),
+                )?,
             most_with_life: self.most_paid_with_life(charge)?,
         };
         let plan = problem.solve(&mut |plan| {
@@ -248,6 +256,7 @@ impl Engine<'_> {
             charge.stand_ins.iter().flat_map(|stand_in| stand_in.events.clone()).collect();
         events.extend((plan.with_life > 0).then(|| life_payment(player, plan.with_life)));
         self.perform(events)?;
+        self.scratch.paid_with_life = plan.with_life;
         Ok(spent)
     }
 
@@ -255,13 +264,16 @@ impl Engine<'_> {
         let mut spent = Mana::default();
         for units in units.iter().filter(|units| !units.stand_in) {
             let pool = &mut self.state.player_mut(charge.player).pool;
-            let is_it = |lump: &&mut Lump| {
+            let is_it = |lump: &Lump| {
                 (Set::of(lump.color), lump.snow) == (units.types, units.snow)
                     && lump.count >= units.count
-                    && (lump.rider == units.rider
-                        || lump.rider.iter().chain(&units.rider).all(|rider| rider.only.is_none()))
+                    && (is_same_restriction(&lump.rider, &units.rider))
             };
-            let Some(lump) = pool.iter_mut().find(is_it) else {
+            // Of the lumps that would do, the very one that was planned.
+            let at = (0..pool.len())
+                .filter(|at| is_it(&pool[*at]))
+                .min_by_key(|at| pool[*at].rider != units.rider);
+            let Some(lump) = at.map(|at| &mut pool[at]) else {
                 return unaffordable("there is not enough mana");
             };
             lump.count -= units.count;
@@ -328,6 +340,15 @@ impl Engine<'_> {
             self.attempt(Rc::new(activation(source, index)))?;
         }
     }
+}
+
+/// Mana that a trial made differs from the real mana in its timestamps alone.
+fn is_same_restriction(one: &Option<Arc<Rider>>, other: &Option<Arc<Rider>>) -> bool {
+    fn essence(rider: &Option<Arc<Rider>>) -> Option<(crate::ir::NodeId, ObjectId, &Locals)> {
+        let Bound { node, frame } = rider.as_ref()?.only.as_ref()?;
+        Some((*node, frame.context.this, &frame.locals))
+    }
+    essence(one) == essence(other)
 }
 
 fn life_payment(player: PlayerId, symbols: u32) -> Event {

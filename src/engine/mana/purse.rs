@@ -36,7 +36,7 @@ impl Engine<'_> {
             let is_ready = !seen.object.tapped && seen.controller == player;
             if is_ready
                 && !summary.plain_mana.is_empty()
-                && !(seen.now.is(CardType::Creature) && state.is_summoning_sick(id))
+                && !(seen.now.is(CardType::Creature) && state.is_too_new_to_tap(id))
             {
                 purse.sources.push((id, summary.plain_mana));
             }
@@ -94,7 +94,7 @@ impl Engine<'_> {
             && charge.stand_ins.is_empty()
             && charge.possible_stand_ins.is_empty()
             && self.scratch.activating.is_empty()
-            && !self.state.derived.rules.may_hold(EventKind::SPENDS_AS_ANY_COLOR);
+            && !self.state.derived.bends_mana();
         if !is_usual || !self.takes_shortcuts() {
             return None;
         }

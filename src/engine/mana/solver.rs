@@ -43,6 +43,7 @@ pub(super) struct Problem<'p> {
     /// The restrictions that the abilities of these sources meet (106.6).
     pub feeds: Vec<(Arc<Rider>, ObjectId)>,
     pub any_color: bool,
+    pub any_type: bool,
     pub most_with_life: u32,
 }
 
@@ -166,7 +167,9 @@ impl Problem<'_> {
         match need.symbol {
             Symbol::Generic | Symbol::X => true,
             Symbol::Snow => units.snow,
-            Symbol::Plain(Color::Colorless) => units.types.contains(Color::Colorless),
+            Symbol::Plain(Color::Colorless) => {
+                self.any_type && !units.stand_in || units.types.contains(Color::Colorless)
+            }
             symbol => {
                 self.any_color && !units.stand_in || !(symbol.types() & units.types).is_empty()
             }

@@ -30,6 +30,10 @@ impl StandIn {
 }
 
 impl Charge {
+    pub(in crate::engine) fn chosen_stand_ins(&self) -> Vec<ObjectId> {
+        self.stand_ins.iter().map(|it| it.source.object).collect()
+    }
+
     fn choose_stand_in(&mut self, at: usize) {
         let chosen = self.possible_stand_ins.remove(at);
         self.claims.extend(&chosen.source.outcomes[0].claims);

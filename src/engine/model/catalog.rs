@@ -18,7 +18,15 @@ pub(crate) trait CardSource: std::fmt::Debug + Send + Sync {
     fn front_of(&self, second_name: &str) -> Option<&str>;
 
     /// As printed, leaving out the cards whose front face `is_hidden`.
-    fn face_names(&self, is_hidden: &dyn Fn(&str) -> bool) -> Vec<Arc<str>>;
+    fn face_names(&self, is_hidden: &dyn Fn(&str) -> bool) -> Vec<FaceName>;
+}
+
+/// A name, with what a choice of names can be limited by (201.4).
+#[derive(Clone, Debug)]
+pub(crate) struct FaceName {
+    pub name: Arc<str>,
+    pub types: Set<CardType>,
+    pub is_basic: bool,
 }
 
 #[derive(Debug)]
@@ -28,13 +36,16 @@ pub(crate) struct Catalog {
     by_name: HashMap<String, CardId>,
     /// It gives way to the program's own cards.
     pool: Option<Box<dyn CardSource>>,
-    names: OnceLock<Box<[Arc<str>]>>,
+    names: OnceLock<Box<[FaceName]>>,
     // These are by node.
     pub(super) conditions: Lazily<Condition>,
     pub(super) sieves: Lazily<Sieve>,
     pub(super) prices: Lazily<Option<Price>>,
     pub(super) reaches: Lazily<Reach>,
 }
+
+/// The face of a split card that has both of its halves (702.102b).
+pub(crate) const BOTH_HALVES: u8 = 2;
 
 #[derive(Debug)]
 struct Printed {
@@ -73,10 +84,24 @@ impl Catalog {
         self.printed.get(id.0, || {
             let (program, card) = (&self.program, &self.program[id]);
             let mut faces: Vec<_> = card.faces.iter().map(|face| of_face(face, program)).collect();
-            if card.layout == Layout::Transforming {
+            if matches!(card.layout, Layout::Transforming | Layout::Meld) {
                 faces[1].mana_value = faces[0].mana_value;
             }
             faces.iter_mut().for_each(|face| face.has_other_face = card.faces.len() > 1);
+            for (half, face) in (1..).zip(&mut faces) {
+                face.frame_of = matches!(
+                    card.layout,
+                    Layout::Split | Layout::Inset | Layout::Prepare | Layout::Flip
+                )
+                .then_some(id);
+                if matches!(card.layout, Layout::Split | Layout::Flip) {
+                    face.edit_abilities(program, |all| {
+                        all.iter_mut()
+                            .filter(|it| it.origin != Origin::Intrinsic)
+                            .for_each(|it| it.half = half)
+                    });
+                }
+            }
             let faces: Vec<_> = faces.into_iter().map(Arc::new).collect();
             let at_rest = match card.layout {
                 Layout::Split => Arc::new(both_halves(&faces[0], &faces[1], program)),
@@ -113,14 +138,22 @@ impl Catalog {
     }
 
     /// The name of every face of every card that can be found, sorted.
-    pub fn card_names(&self) -> &[Arc<str>] {
+    pub fn card_names(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.face_names().iter().map(|it| &it.name)
+    }
+
+    pub fn face_names(&self) -> &[FaceName] {
         self.names.get_or_init(|| {
             let is_hidden = |name: &str| self.by_name.contains_key(name);
             let mut names = self.pool.as_ref().map_or(Vec::new(), |it| it.face_names(&is_hidden));
             let faces = self.by_name.values().flat_map(|card| &self.program[*card].faces);
-            names.extend(faces.map(|face| face.name.clone()));
-            names.sort_unstable();
-            names.dedup();
+            names.extend(faces.map(|face| FaceName {
+                name: face.name.clone(),
+                types: face.types,
+                is_basic: face.supertypes.contains(crate::ir::Supertype::Basic),
+            }));
+            names.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+            names.dedup_by(|a, b| a.name == b.name);
             names.into()
         })
     }
@@ -129,7 +162,7 @@ impl Catalog {
     pub fn cards(&self) -> impl Iterator<Item = CardId> {
         let own = self.program.cards.early();
         let is_card = |card: &CardId| self.program[*card].role == CardRole::Card;
-        let pooled = self.card_names().iter().filter_map(|name| self.find_card(name));
+        let pooled = self.card_names().filter_map(|name| self.find_card(name));
         let pooled = pooled.filter(|card| card.0 as usize >= own.len());
         (0..own.len() as u32).map(CardId).filter(is_card).chain(pooled)
     }
@@ -151,14 +184,17 @@ impl Catalog {
     }
 
     pub fn face(&self, card: CardId, face: u8) -> &Arc<Characteristics> {
-        let faces = &self.all_printed(card).faces;
-        faces.get(usize::from(face)).unwrap_or(&faces[0])
+        let Printed { faces, at_rest } = self.all_printed(card);
+        faces.get(usize::from(face)).unwrap_or(at_rest)
     }
 
     /// What a card is in a zone, if that face is up wherever faces matter.
     pub fn printed(&self, card: CardId, face: u8, zone: Zone) -> &Arc<Characteristics> {
         match zone {
-            Zone::Stack | Zone::Battlefield => self.face(card, face),
+            Zone::Stack => self.face(card, face),
+            Zone::Battlefield if self.program[card].layout != Layout::Split => {
+                self.face(card, face)
+            }
             _ => &self.all_printed(card).at_rest,
         }
     }
@@ -245,6 +281,9 @@ fn both_halves(
     both.colors |= right.colors;
     both.types |= right.types;
     both.subtypes.extend(right.subtypes.iter().copied().filter(|s| !left.subtypes.contains(s)));
-    both.edit_abilities(program, |abilities| abilities.extend(right.abilities.iter().cloned()));
+    both.edit_abilities(program, |abilities| {
+        abilities
+            .extend(right.abilities.iter().filter(|it| it.origin != Origin::Intrinsic).cloned())
+    });
     both
 }

@@ -19,6 +19,8 @@ pub(crate) struct Ability {
     pub scope: u32,
     /// It does nothing until its object is `awake`.
     pub is_dormant: bool,
+    /// On a split or flip card, the half that it is printed on, from 1.
+    pub half: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +62,7 @@ pub(crate) fn expand(
         origin: Origin::Printed,
         scope: 0,
         is_dormant: false,
+        half: 0,
     };
     for (number, line) in uses.iter().enumerate() {
         let (keyword, arguments) = match line {
@@ -155,7 +158,11 @@ pub(crate) struct Characteristics {
     pub every_creature_type: bool,
     pub power: i64,
     pub toughness: i64,
+    /// Before the effects that modify or switch them, if any has applied (208.4b).
+    pub base_size: Option<(i64, i64)>,
     pub starting_counters: i64,
+    /// The card whose two halves, or whose inset, are part of the copiable values (709.5b, 722.2b).
+    pub frame_of: Option<CardId>,
     /// As printed, it is a card with two faces.
     pub has_other_face: bool,
     /// Change it only through `edit_abilities`, which keeps `summary` right.

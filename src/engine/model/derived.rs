@@ -87,6 +87,14 @@ impl Derived {
         places
     }
 
+    /// Whether some mana may be spent as though it were other mana.
+    #[inline]
+    pub fn bends_mana(&self) -> bool {
+        [EventKind::SPENDS_AS_ANY_COLOR, EventKind::SPENDS_AS_ANY_TYPE]
+            .into_iter()
+            .any(|kind| self.has_rule(Rule::Allow, kind))
+    }
+
     /// Draws the conclusions from who is listening.
     pub fn sum_up(&mut self) {
         use EventKind as Kind;
@@ -95,9 +103,10 @@ impl Derived {
             && ![Kind::PRODUCES, Kind::TAPS, Kind::ACTIVATES].into_iter().any(is_altered);
         let others =
             self.sorts.iter().enumerate().filter(|(sort, _)| *sort != Rule::Allow as usize);
-        let paying = [Kind::MOVES, Kind::TAPS, Kind::LOSES_LIFE, Kind::SPENDS_AS_ANY_COLOR];
+        let paying = [Kind::MOVES, Kind::TAPS, Kind::LOSES_LIFE];
         self.leaves_costs_alone = self.rules.is_empty()
-            || !others.into_iter().any(|(_, events)| events.may_hold(Kind::CASTS))
+            || !self.bends_mana()
+                && !others.into_iter().any(|(_, events)| events.may_hold(Kind::CASTS))
                 && !paying.into_iter().chain([Kind::ACTIVATES]).any(|it| self.rules.may_hold(it));
     }
 }

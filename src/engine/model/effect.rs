@@ -41,6 +41,11 @@ pub(crate) enum Modification {
     Remove(Box<Description>),
     RemoveAllAbilities,
     ManaCost(Option<Arc<crate::ir::Mana>>),
+    /// Whether the left and the right half are kept (709.5).
+    Halves(bool, bool),
+    Flip,
+    BasePower(i64),
+    BaseToughness(i64),
     Pump(i64, i64),
     Switch,
 }
@@ -59,5 +64,7 @@ pub(crate) struct Description {
     pub subtypes: SmallVec<[Subtype; 4]>,
     pub every_creature_type: bool,
     pub keywords: Vec<KeywordId>,
+    /// What is removed cannot be gained either (113.11).
+    pub is_barred: bool,
     pub abilities: Vec<Ability>,
 }

@@ -107,6 +107,7 @@ pub(crate) struct Use {
     pub in_turn: u32,
     /// The modes chosen so far, one bit each.
     pub modes: u64,
+    pub modes_turn: u32,
 }
 
 /// How a spell was cast. It follows copies, and the permanent (400.7d, 707.10).
@@ -118,6 +119,11 @@ pub(crate) struct Cast {
     pub paid: Vec<Keywords>,
     pub x: i64,
     pub spent: Mana,
+    pub face: u8,
+    /// What stood in for mana, as it then was (702.51c, 702.66a).
+    pub paid_with: Vec<ObjectId>,
+    /// How many Phyrexian symbols were paid with life.
+    pub with_life: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -158,6 +164,8 @@ pub(crate) struct Target {
     pub slot: u16,
     pub thing: Thing,
     pub share: i64,
+    /// If there is a target for each player, whose this is.
+    pub player: Option<PlayerId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -323,7 +331,14 @@ impl Object {
     pub fn use_of_mut(&mut self, ability: AbilityId) -> &mut Use {
         let at =
             self.uses.iter().position(|record| record.ability == ability).unwrap_or_else(|| {
-                self.uses.push(Use { ability, ever: 0, turn: 0, in_turn: 0, modes: 0 });
+                self.uses.push(Use {
+                    ability,
+                    ever: 0,
+                    turn: 0,
+                    in_turn: 0,
+                    modes: 0,
+                    modes_turn: 0,
+                });
                 self.uses.len() - 1
             });
         &mut self.uses[at]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Player {
     pub life: i64,
+    pub starting_life: i64,
     pub counters: Counters,
     pub marks: Links,
     pub pool: Vec<Lump>,
@@ -65,6 +66,7 @@ impl Player {
     pub fn new(life: i64) -> Player {
         Player {
             life,
+            starting_life: life,
             counters: Counters::default(),
             marks: Links::default(),
             pool: Vec::new(),

@@ -146,7 +146,9 @@ fn of_primitive(primitive: Primitive) -> Reach {
     use Property as P;
     match primitive {
         Primitive::Rule(sort) => Reach::of_rule(sort),
-        Primitive::Query(Query::CouldProduce) => Reach::READS_ABILITIES | Reach::VOLATILE,
+        Primitive::Query(Query::CouldProduce) | Primitive::Inspect(_) => {
+            Reach::READS_ABILITIES | Reach::VOLATILE
+        }
         Primitive::Compute(Compute::OwnedZone) | Primitive::Change(Change::BecomesCopy) => {
             Reach::VOLATILE
         }

@@ -230,6 +230,11 @@ impl State {
             && !self.has_trait(id, Trait::NoSummoningSickness)
     }
 
+    /// The same, for the costs of its abilities.
+    pub fn is_too_new_to_tap(&self, id: ObjectId) -> bool {
+        self.is_summoning_sick(id) && !self.has_trait(id, Trait::ActivatesAtOnce)
+    }
+
     pub fn mana_value(&self, id: ObjectId) -> i64 {
         let (object, now) = (self.object(id), self.characteristics(id));
         let xs = now.mana_cost.as_ref().map_or(0, |cost| cost.count(crate::ir::Symbol::X));

@@ -39,6 +39,8 @@ pub(crate) struct Notes {
     pub triggered: Vec<Triggered>,
     /// Copies on the stack whose targets may still be chosen anew.
     pub unannounced: Vec<ObjectId>,
+    /// The prepared permanents, each with the copy of its prepare spell (722.3c).
+    pub prepared: Vec<(ObjectId, Option<ObjectId>)>,
     pub loop_watch: LoopWatch,
     pub headway: super::Headway,
     /// Since a player last had a choice.

@@ -285,6 +285,8 @@ pub(crate) struct Context {
     pub lineage: u32,
     /// The batch that triggered it. It can find what that moved (400.7e).
     pub batch: u32,
+    /// That batch moved `this` too, but the ability did not trigger on that.
+    pub has_lost_this: bool,
 }
 
 impl Context {

@@ -6,6 +6,9 @@ use crate::engine::*;
 use crate::ir::{AbilityDef, AbilityKind, EventKind, Field, Manner, Program, Word, Zone};
 use std::sync::Arc;
 
+const LOYALTY_TIMING: &str = "a loyalty ability is activated only as a sorcery";
+const LOYALTY_LIMIT: &str = "one of its loyalty abilities has been activated this turn";
+
 impl State {
     /// An object's activated abilities and special actions, in the order that `Choice` counts them.
     pub(in crate::engine) fn activatable<'s>(
@@ -53,22 +56,43 @@ impl Engine<'_> {
         if self.state.controller(id) != player && !def.for_anyone {
             return Some("that player does not control it");
         }
-        if let AbilityKind::Activated { manner: Manner::Loyalty, .. } = def.kind {
-            let is_loyalty = |used: &&Use| {
-                matches!(
-                    self.program[used.ability].kind,
-                    AbilityKind::Activated { manner: Manner::Loyalty, .. }
-                )
-            };
+        if let AbilityKind::Activated { manner: Manner::Loyalty, .. } = def.kind
+            && !self.may_bend_loyalty()
+        {
             if !self.has_sorcery_timing(player) {
-                return Some("a loyalty ability is activated only as a sorcery");
+                return Some(LOYALTY_TIMING);
             }
-            if object.uses.iter().filter(is_loyalty).any(|used| used.turn == self.state.turn.number)
-            {
-                return Some("one of its loyalty abilities has been activated this turn"); // 606.3
+            if self.loyalty_uses(id) > 0 {
+                return Some(LOYALTY_LIMIT);
             }
         }
         def.derived.taps.then(|| self.objection_to_symbol(id, true)).flatten()
+    }
+
+    pub(super) fn may_bend_loyalty(&self) -> bool {
+        self.state.derived.has_rule(crate::ir::Rule::Allow, EventKind::LOYALTY_AS_INSTANT)
+            || self.may_be_replaced(EventKind::LOYALTY_LIMIT, None)
+    }
+
+    fn loyalty_uses(&self, id: ObjectId) -> i64 {
+        let counts = |used: &&Use| {
+            used.turn == self.state.turn.number
+                && matches!(
+                    self.program[used.ability].kind,
+                    AbilityKind::Activated { manner: Manner::Loyalty, .. }
+                )
+        };
+        self.state.object(id).uses.iter().filter(counts).map(|used| i64::from(used.in_turn)).sum()
+    }
+
+    /// 606.3, as effects have changed it.
+    fn hold_to_loyalty_rules(&mut self, player: PlayerId, id: ObjectId) -> Run<()> {
+        let timing = Event::by(EventKind::LOYALTY_AS_INSTANT, player).with(Field::WHAT, id);
+        if !self.has_sorcery_timing(player) && !self.is_allowed(&timing)? {
+            return illegal(LOYALTY_TIMING);
+        }
+        let limit = self.number_for(1, EventKind::LOYALTY_LIMIT, Thing::Object(id))?;
+        if self.loyalty_uses(id) < limit { Ok(()) } else { illegal(LOYALTY_LIMIT) }
     }
 
     pub(in crate::engine) fn activate(
@@ -87,6 +111,14 @@ impl Engine<'_> {
         };
         if let Some(reason) = self.cheap_objection(player, source, (ability, def)) {
             return illegal(reason);
+        }
+        if manner == Manner::Loyalty {
+            self.hold_to_loyalty_rules(player, source)?;
+        }
+        if manner == Manner::FaceDown
+            && self.is_forbidden(&Event::of(EventKind::TURNS_FACE_UP, source))?
+        {
+            return illegal("an effect forbids turning it face up");
         }
         if manner == Manner::FaceDown && !self.would_have_face_up(source, ability)? {
             return illegal("face up, it would not have that ability");
@@ -109,6 +141,7 @@ impl Engine<'_> {
                 .with(Field::WHAT, source)
                 .with(Field::FOR_MANA, def.derived.mana_ability)
                 .with(Field::ABILITY, stacked)
+                .with(Field::OF_LOYALTY, manner == Manner::Loyalty)
                 .with(Field::NTH, used.map_or(0, |used| used.ever) + 1)
                 .with(Field::NTH_IN_TURN, this_turn.map_or(0, |used| used.in_turn) + 1)
                 .with(Field::KIND, ability.keywords.inner.map(Word::Keyword))
@@ -139,6 +172,10 @@ impl Engine<'_> {
             self.scratch.activating.push((source, index));
         }
         for (place, value) in self.pay_bill(bill, event.clone())?.named {
+            if let Some(stacked) = stacked {
+                let cast = self.state.object_mut(stacked).cast.get_or_insert_default();
+                Arc::make_mut(cast).paid_with.extend(value.objects());
+            }
             self.write_place(place, value, &mut entry.frame)?;
         }
         self.count_use(source, id);

@@ -22,11 +22,16 @@ impl<'a> Engine<'a> {
             return Ok(Vec::new());
         };
         let Context { this, you, .. } = entry.frame.context;
+        let turn = self.state.turn.number;
         let used = self
             .state
             .object(this)
             .use_of(ability)
-            .filter(|_| modal.unchosen)
+            .filter(|record| {
+                modal.unchosen
+                    && (record.modes_turn == turn
+                        || !self.state.has_trait(this, Trait::ForgetsModes))
+            })
             .map_or(0, |record| record.modes);
         let mut open: Vec<u16> =
             (0..modal.modes.len() as u16).filter(|mode| used >> (mode % 64) & 1 == 0).collect();
@@ -55,6 +60,7 @@ impl<'a> Engine<'a> {
         entry.modes.sort_unstable(); // 608.2c
         if modal.unchosen {
             let record = self.state.object_mut(this).use_of_mut(ability);
+            (record.modes, record.modes_turn) = (used, turn);
             entry.modes.iter().for_each(|mode| record.modes |= 1 << (mode % 64));
         }
         let costs = entry.modes.iter().filter_map(|mode| modal.modes[usize::from(*mode)].cost);

@@ -39,7 +39,7 @@ impl Engine<'_> {
         Ok(true)
     }
 
-    pub(super) fn can_be_on(&mut self, id: ObjectId, host: Thing) -> Run<bool> {
+    pub(in crate::engine) fn can_be_on(&mut self, id: ObjectId, host: Thing) -> Run<bool> {
         Ok(self.fits_on(id, host)?
             && !self.is_forbidden(&Event::of(EventKind::ATTACHES, id).with(Field::TO, host))?)
     }

@@ -61,8 +61,14 @@ impl Engine<'_> {
         let mut costs = Vec::new();
         if let Some(option) = &offer.option {
             self.take_option(spell, option, &mut costs)?;
-        } else if offer.instead.is_some() {
+        }
+        if offer.instead.is_some() {
             self.edit_cast(spell, |cast| cast.paid.push(offer.keywords));
+        }
+        if let Some(terms) = &offer.terms {
+            let [cost, _] = self.parts_of_terms(terms);
+            costs.push(cost);
+            self.use_terms(terms, spell)?;
         }
         let event =
             Event::by(EventKind::CASTS, player).with(Field::WHAT, spell).with(Field::FROM, from);
@@ -78,6 +84,16 @@ impl Engine<'_> {
         self.refuse_early(&event, spell, card)?;
         let mut entry = self.entry_of_spell(spell);
         costs.extend(self.choose_modes(spell, &mut entry)?);
+        if offer.face == BOTH_HALVES {
+            // 702.102d
+            let right =
+                self.state.characteristics(spell).abilities.iter().filter(|it| it.half == 2);
+            entry.added.extend(
+                right
+                    .filter_map(|it| it.def)
+                    .filter(|def| self.program[*def].kind == AbilityKind::Spell),
+            );
+        }
         self.choose_added_text(&event, &mut entry, &mut costs)?;
         if !entry.modes.is_empty() {
             // A cost may count the modes.
@@ -122,7 +138,14 @@ impl Engine<'_> {
             },
         )?;
         let receipt = self.pay_bill(bill, Some(event.clone()))?;
-        self.edit_cast(spell, |cast| cast.spent = receipt.spent);
+        self.edit_cast(spell, |cast| {
+            (cast.spent, cast.paid_with, cast.with_life) =
+                (receipt.spent, receipt.stand_ins, receipt.with_life)
+        });
+        let prepared = self.prepare_spells(player).find(|(_, copy)| *copy == card);
+        if let Some((permanent, _)) = prepared {
+            self.set_prepared(permanent, false)?; // 722.3c
+        }
         for (place, value) in receipt.named {
             if let Place::Paid(link) = place {
                 self.state.object_mut(spell).links.set(0, link, value);
@@ -213,7 +236,12 @@ impl Engine<'_> {
                 }
                 _ => true,
             };
-            let special = offer.instead.is_some() || offer.option.as_ref().is_some_and(is_priced);
+            let has_surcharge = |terms: &Bound| {
+                self.program[self.parts_of_terms(terms)[0].node] != crate::ir::Node::Nothing
+            };
+            let special = offer.instead.is_some()
+                || offer.terms.as_deref().is_some_and(has_surcharge)
+                || offer.option.as_ref().is_some_and(is_priced);
             Choice::Way(Way {
                 index: index as u16,
                 face: offer.face,
@@ -249,7 +277,8 @@ impl Engine<'_> {
             .object()
             .filter(|spell| self.state.object(*spell).zone == Zone::Stack);
         let Some(spell) = spell else { return illegal("it cannot be put on the stack") };
-        self.edit_cast(spell, |cast| cast.from = from);
+        self.edit_cast(spell, |cast| (cast.from, cast.face) = (from, offer.face));
+        self.refresh()?;
         Ok(spell)
     }
 
@@ -388,6 +417,7 @@ impl Engine<'_> {
             origin: Origin::Printed,
             scope: 0,
             is_dormant: false,
+            half: 0,
         };
         let ability = self.text_of_spell(spell).unwrap_or(&none);
         let mut frame = self.frame_of(spell, ability);

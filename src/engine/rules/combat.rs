@@ -84,7 +84,10 @@ impl Engine<'_> {
     pub(super) fn declare_attackers(&mut self) -> Run<()> {
         let active = self.state.turn.active;
         let mut creatures = self.ready_creatures(active);
-        creatures.retain(|id| !self.state.is_summoning_sick(*id));
+        creatures.retain(|id| {
+            !self.state.is_summoning_sick(*id)
+                || self.state.has_trait(*id, crate::ir::Trait::AttacksAtOnce)
+        });
         if creatures.is_empty() {
             return Ok(());
         }

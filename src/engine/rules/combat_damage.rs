@@ -104,6 +104,12 @@ impl Engine<'_> {
                 (blocking.iter().flatten().copied().filter(is_attacking).collect(), None)
             }
         };
+        let attacked = object.attack.and_then(|attack| self.still_attacked(attack));
+        let may_go_past = object.attack.is_some_and(|it| it.blocked == Some(true))
+            && self.state.has_trait(source, Trait::MayAssignAsUnblocked);
+        let goes_past = may_go_past && self.ask_may(self.state.controller(source), source, true)?;
+        let (opponents, beyond) =
+            if goes_past { (Vec::new(), attacked) } else { (opponents, beyond) };
         let lethal: Vec<i64> =
             opponents.iter().map(|id| self.lethal_damage(source, *id, events)).collect();
         let owed = lethal.iter().copied().fold(0, i64::saturating_add);

@@ -23,7 +23,12 @@ impl Engine<'_> {
             self.spend_fuel(200)?;
             let kind = if source.kind == Kind::Ability { Kind::Ability } else { Kind::SpellCopy };
             let cast = source.cast.as_deref().map(|cast| {
-                Arc::new(Cast { from: None, spent: Default::default(), ..cast.clone() })
+                Arc::new(Cast {
+                    from: None,
+                    spent: Default::default(),
+                    with_life: 0,
+                    ..cast.clone()
+                })
             });
             let copy = self.state.add_object(Object {
                 cast,

@@ -33,6 +33,9 @@ struct Part {
 #[derive(Default)]
 pub(super) struct Receipt {
     pub spent: Mana,
+    pub stand_ins: Vec<ObjectId>,
+    /// How many Phyrexian symbols were paid with life.
+    pub with_life: u32,
     /// The objects that paid each named cost.
     pub named: Vec<(Place, Value)>,
 }
@@ -145,6 +148,9 @@ impl Engine<'_> {
                 bill.tappable.push((permanents, mana.with_x(x).count(Symbol::Generic)));
                 bill.mana.add_all(&mana);
             }
+            Node::Primitive(Primitive::Query(Query::AsUsual), _) => {
+                return illegal("`as_usual` is no cost by itself");
+            }
             Node::NamedCost(cost, place) => {
                 let from = bill.parts.len();
                 self.add_cost_node(bill, *cost, frame)?;
@@ -183,21 +189,21 @@ impl Engine<'_> {
         for mut rule in self.rules_for(Rule::CostMore, purpose)? {
             self.add_cost_node(bill, rule.arguments[1], &mut rule.frame)?;
         }
-        let (mut reduction, mut least) = (Mana::default(), 0);
-        for mut rule in self.rules_for(Rule::CostLess, purpose)? {
-            reduction.add_all(
-                &self.eval(rule.arguments[1], &mut rule.frame)?.mana().unwrap_or_default(),
-            );
-        }
+        let (reduction, mut least) = (self.reduction_by(Rule::CostLess, purpose)?, 0);
         for mut rule in self.rules_for(Rule::CostAtLeast, purpose)? {
             least = least.max(self.eval(rule.arguments[1], &mut rule.frame)?.int());
         }
-        if reduction.is_empty() && least == 0 {
+        let colored = self.reduction_by(Rule::CostLessColored, purpose)?;
+        let floored = self.reduction_by(Rule::CostLessToOne, purpose)?;
+        if reduction.is_empty() && least == 0 && colored.is_empty() && floored.is_empty() {
             return Ok(());
         }
         // How hybrid and Phyrexian symbols are paid is settled first (601.2b), so each way is tried.
         let mut readings = bill.readings(self)?;
         for reading in &mut readings {
+            let spare = u32::try_from(reading.mana.value() - 1).unwrap_or(0);
+            reading.mana.take(Symbol::Generic, floored.count(Symbol::Generic).min(spare));
+            colored.symbols().for_each(|(symbol, count)| _ = reading.mana.take(symbol, count));
             reading.reduce(&reduction);
             let short = least.saturating_sub(reading.mana.value());
             reading.mana.add(Symbol::Generic, u32::try_from(short).unwrap_or(0));
@@ -214,6 +220,16 @@ impl Engine<'_> {
             }
         }
         Ok(())
+    }
+
+    fn reduction_by(&mut self, sort: Rule, purpose: &Event) -> Run<Mana> {
+        let mut reduction = Mana::default();
+        for mut rule in self.rules_for(sort, purpose)? {
+            reduction.add_all(
+                &self.eval(rule.arguments[1], &mut rule.frame)?.mana().unwrap_or_default(),
+            );
+        }
+        Ok(reduction)
     }
 
     /// Whether the mana of a total cost is within reach, with these changes to it.
@@ -268,6 +284,9 @@ impl Engine<'_> {
         self.commit_attempt()?;
         self.choose_stand_ins(&mut charge)?;
         receipt.spent = self.pay_mana(&charge)?;
+        receipt.stand_ins = charge.chosen_stand_ins();
+        receipt.with_life =
+            std::mem::take(&mut self.scratch.paid_with_life) + (bill.life / 2) as u32;
         self.perform(Vec::from_iter((bill.life > 0).then_some(life)))?;
         ready.sort_by_key(|(events, _)| {
             events.as_ref().is_none_or(|all| all.iter().any(|e| e.kind == EventKind::MOVES))
@@ -321,6 +340,24 @@ impl Engine<'_> {
             }
             charge.claims.push(claim);
         }
+        for removal in events.iter().filter(|it| it.kind == EventKind::LOSES_COUNTERS) {
+            charge.removals.push(removal.clone());
+            let is_alike = |it: &&Event| {
+                [Field::WHAT, Field::KIND]
+                    .into_iter()
+                    .all(|field| it.get(field) == removal.get(field))
+            };
+            let removed = charge
+                .removals
+                .iter()
+                .filter(is_alike)
+                .map(Event::amount)
+                .fold(0, i64::saturating_add);
+            let place = removal.get(Field::WHAT).thing().zip(removal.get(Field::KIND).counter());
+            if place.is_some_and(|(thing, kind)| self.state.counters(thing).count(kind) < removed) {
+                return unaffordable("there are not enough counters");
+            }
+        }
         let paid: i64 = events
             .iter()
             .filter(|event| {
@@ -347,7 +384,7 @@ impl Engine<'_> {
             (_, true) => Some("it is untapped"),
             _ => self
                 .state
-                .is_summoning_sick(id)
+                .is_too_new_to_tap(id)
                 .then_some("its controller has not had it since their turn began"),
         }
     }

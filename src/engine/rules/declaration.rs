@@ -144,7 +144,7 @@ impl<'a> Declaration<'a> {
     ) -> (Vec<Event>, Vec<Bound>) {
         let mut total: Vec<ObjectId> = declared.iter().map(|(creature, _)| *creature).collect();
         total.dedup();
-        let (mut events, mut costs) = (Vec::new(), Vec::new());
+        let (mut events, mut made) = (Vec::new(), Vec::new());
         let mut together = BTreeMap::<Thing, usize>::new();
         declared.iter().for_each(|(_, target)| *together.entry(*target).or_default() += 1);
         for (creature, target) in declared {
@@ -164,11 +164,9 @@ impl<'a> Declaration<'a> {
                 .find(|(id, _)| id == creature)
                 .into_iter()
                 .flat_map(|(_, moves)| moves);
-            costs.extend(
-                moves.filter(|own| own.target == *target).flat_map(|own| own.costs.clone()),
-            );
+            made.extend(moves.filter(|own| own.target == *target).map(|own| (*creature, own)));
         }
-        (events, costs)
+        (events, costs_of(made))
     }
 
     fn moves<'s>(&'s self, prefix: &'s Prefix) -> impl Iterator<Item = (usize, &'s Move)> {
@@ -296,7 +294,7 @@ impl<'a> Declaration<'a> {
         if own.costs.is_empty() || !may_pay {
             return Ok(own.costs.is_empty());
         }
-        let costs: Vec<Bound> = self.moves(prefix).flat_map(|(_, own)| own.costs.clone()).collect();
+        let costs = costs_of(self.moves(prefix));
         engine.can(&|engine| {
             // An attacker is tapped before it could be tapped for mana (508.1f).
             for (at, _) in self.moves(prefix).filter(|_| self.kind == EventKind::ATTACKS) {
@@ -368,6 +366,23 @@ impl<'a> Declaration<'a> {
 fn is_global_rule(engine: &Engine, rule: &InForce) -> bool {
     let facts = engine.program.facts(rule.arguments[0]);
     facts.does.contains(Does::READ_TOTALS) || facts.events == EventMask::ALL
+}
+
+/// A creature that blocks several attackers pays each cost once (509.1d).
+fn costs_of<'m, C: Copy + PartialEq>(moves: impl IntoIterator<Item = (C, &'m Move)>) -> Vec<Bound> {
+    let mut costs: Vec<(C, &Bound)> = Vec::new();
+    for (creature, own) in moves {
+        let earlier = costs.len();
+        for cost in &own.costs {
+            let is_same = |it: &(C, &Bound)| {
+                (it.0, it.1.node, it.1.frame.context) == (creature, cost.node, cost.frame.context)
+            };
+            if !costs[..earlier].iter().any(is_same) {
+                costs.push((creature, cost));
+            }
+        }
+    }
+    costs.into_iter().map(|(_, cost)| cost.clone()).collect()
 }
 
 pub(super) fn pay_all(engine: &mut Engine, player: PlayerId, costs: &[Bound]) -> Run<Value> {

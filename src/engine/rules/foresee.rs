@@ -199,7 +199,7 @@ impl Engine<'_> {
                 Some(cost) => tab.add(cost)?,
                 None => tab.is_short |= pays_mana_cost,
             }
-            if index >= Ways::MOST_OFFERS {
+            if index >= Ways::MOST_OFFERS || offer.terms.is_some() {
                 return None;
             }
             if self.is_payable(payer, card, &tab)? {
@@ -222,7 +222,11 @@ impl Engine<'_> {
     ) -> Run<Option<bool>> {
         let Some(def) = ability.def.map(|def| &self.program[def]) else { return Ok(None) };
         let AbilityKind::Activated { cost, manner } = def.kind else { return Ok(None) };
-        if manner == crate::ir::Manner::FaceDown || !self.takes_shortcuts() || !self.can_foresee() {
+        if manner == crate::ir::Manner::FaceDown
+            || manner == crate::ir::Manner::Loyalty && self.may_bend_loyalty()
+            || !self.takes_shortcuts()
+            || !self.can_foresee()
+        {
             return Ok(None);
         }
         let tapped = def.derived.taps.then_some(source);

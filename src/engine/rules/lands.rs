@@ -55,14 +55,25 @@ impl Engine<'_> {
         })
     }
 
-    pub(super) fn play_land(&mut self, player: PlayerId, card: ObjectId, face: u8) -> Run<Value> {
+    pub(super) fn play_land(
+        &mut self,
+        player: PlayerId,
+        card: ObjectId,
+        face: u8,
+        told: bool,
+    ) -> Run<Value> {
         let played = self.play_event(EventKind::PLAYS, player, card);
+        let needs_permission = !told && !self.is_in_hand_of(card, player);
+        let terms = if needs_permission { self.choose_terms(player, &played)? } else { None };
         self.state.player_mut(player).lands_played += 1;
         let mut entry = Event::moving(card, Zone::Battlefield, Cause::PLAYING)
             .with(Field::UNDER, player)
             .with(Field::WHO, player);
         (entry.face, entry.part) = (face, Some(0));
         let land = self.submit(vec![entry])?;
+        if let Some(terms) = terms {
+            self.use_terms(&terms, land.object().unwrap_or(card))?;
+        }
         self.notify_one(played.with(Field::WHAT, land.object().unwrap_or(card)))?;
         Ok(land)
     }
@@ -82,7 +93,7 @@ impl Engine<'_> {
             return self.impossible("the land cannot be played now").map(|()| Value::Nothing);
         }
         match self.ask(player, Question::Way, Some(card), faces)? {
-            Choice::Play { face, .. } => self.play_land(player, card, face),
+            Choice::Play { face, .. } => self.play_land(player, card, face, true),
             _ => Ok(Value::Nothing),
         }
     }

@@ -202,6 +202,9 @@ impl Engine<'_> {
         for card in state.player(player).hand.scan() {
             cards.push(*card);
         }
+        if !state.notes.prepared.is_empty() && granted.is_some() {
+            cards.extend(self.prepare_spells(player).map(|(_, copy)| copy));
+        }
         let Some(granted) = granted else {
             for owner in state.in_turn_order() {
                 AFAR.into_iter()

@@ -38,7 +38,7 @@ impl Engine<'_> {
     }
 
     /// 104.4b
-    pub(super) fn declare_draw<T>(&mut self) -> Run<T> {
+    pub(in crate::engine) fn declare_draw<T>(&mut self) -> Run<T> {
         for player in self.state.in_turn_order() {
             self.state.player_mut(player).status = Status::Lost;
         }

@@ -120,7 +120,9 @@ impl Engine<'_> {
             Choice::Play { card, face } => {
                 match self.objection_to_land(player, card, face, false)? {
                     Some(reason) => illegal(reason),
-                    None => self.commit_attempt().and_then(|()| self.play_land(player, card, face)),
+                    None => self
+                        .commit_attempt()
+                        .and_then(|()| self.play_land(player, card, face, false)),
                 }
             }
             _ => Ok(Value::Nothing),
@@ -145,6 +147,7 @@ impl Engine<'_> {
                 self.check_state_triggers()?;
                 if self.state.notes.triggered.is_empty() {
                     self.note_lapsed_durations()?;
+                    self.show_what_may_be_seen()?;
                     return Ok(round > 0);
                 }
                 self.stack_triggers()?;

@@ -76,8 +76,10 @@ impl Engine<'_> {
             let chosen = || entry.targets_in(instance, index);
             for target in chosen() {
                 let thing = Value::from(target.thing);
-                if !self.targetable(id, vec![thing.clone()])?.is_empty()
-                    && self.test(slot.filter, &mut frame, &thing)?
+                let others =
+                    chosen().filter(|it| it.thing != target.thing).map(|it| it.thing.into());
+                if !self.targetable(id, vec![thing])?.is_empty()
+                    && self.fits_slot(slot, &mut frame, target, others.collect())?
                 {
                     legal.push(*target);
                 }

@@ -14,8 +14,23 @@ impl Engine<'_> {
         for (instance, index, slot) in self.slots_of(entry) {
             let own: Value = entry.targets_in(instance, index).map(|t| t.thing).collect();
             if (instance, index) == (target.instance, target.slot) {
-                candidates = self.legal_targets(id, slot, &mut frame)?;
-                candidates.retain(|candidate| !own.items().contains(candidate)); // 115.3
+                let others: Vec<_> =
+                    own.things().filter(|it| *it != target.thing).map(Value::from).collect();
+                for thing in
+                    self.legal_targets(id, slot, &mut frame)?.iter().filter_map(Value::thing)
+                {
+                    let is_new = !own.items().contains(&thing.into()); // 115.3
+                    if is_new
+                        && self.fits_slot(
+                            slot,
+                            &mut frame,
+                            &Target { thing, ..target },
+                            others.clone(),
+                        )?
+                    {
+                        candidates.push(thing.into());
+                    }
+                }
             }
             frame.set(slot.local, own);
         }
@@ -84,7 +99,25 @@ impl Engine<'_> {
         self.set_targets(id, entry)
     }
 
-    fn set_targets(&mut self, id: ObjectId, entry: StackEntry) -> Run<()> {
+    /// Its stack entry with this thing as every target, if that is legal (707.10d).
+    pub(in crate::engine) fn aimed_at(
+        &mut self,
+        id: ObjectId,
+        thing: Thing,
+    ) -> Run<Option<StackEntry>> {
+        let Some(mut entry) = self.state.object(id).stack.as_deref().cloned() else {
+            return Ok(None);
+        };
+        entry.targets.iter_mut().for_each(|target| target.thing = thing);
+        let is_repeated = entry
+            .targets
+            .windows(2)
+            .any(|it| (it[0].instance, it[0].slot) == (it[1].instance, it[1].slot));
+        let are_legal = self.targets_still_legal(id, &entry)?.len() == entry.targets.len();
+        Ok((are_legal && !is_repeated && !entry.targets.is_empty()).then_some(entry))
+    }
+
+    pub(in crate::engine) fn set_targets(&mut self, id: ObjectId, entry: StackEntry) -> Run<()> {
         let before = self.targeting_events(id);
         self.state.object_mut(id).stack = Some(Arc::new(entry));
         let mut events = self.targeting_events(id);

@@ -95,7 +95,12 @@ impl Engine<'_> {
     }
 
     fn finish_set_up(&mut self, position: &Position) -> Run<()> {
+        let has_commanders = self.state.players.iter().any(|it| !it.commanders.is_empty());
         for player in self.state.in_turn_order() {
+            if position.start.is_some() {
+                // A game that is under way began with the usual life (103.4).
+                self.state.player_mut(player).starting_life = if has_commanders { 40 } else { 20 };
+            }
             if !self.state.player(player).commanders.is_empty()
                 && let Some(rules) = self.catalog.find_designation("commander_rules")
             {
@@ -150,6 +155,20 @@ impl Engine<'_> {
             }
         };
         self.state.turn_mut().active = first;
+        for player in self.state.in_turn_order() {
+            // 103.2b
+            for card in self.state.player(player).outside.clone() {
+                if self
+                    .state
+                    .characteristics(card)
+                    .summary
+                    .own_replacements
+                    .may_hold(EventKind::BEFORE_GAME)
+                {
+                    self.replace(Event::of(EventKind::BEFORE_GAME, card).with(Field::WHO, player))?;
+                }
+            }
+        }
         for player in self.state.in_turn_order() {
             self.deal_hand(player)?;
         }

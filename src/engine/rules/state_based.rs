@@ -25,6 +25,7 @@ impl Engine<'_> {
     }
 
     fn check_game(&mut self) -> Run<bool> {
+        self.keep_prepare_spells();
         let version = self.state.version.now;
         if self.state.players_left() < self.state.players.len() {
             self.exile_orphans()?;
@@ -161,7 +162,16 @@ impl Engine<'_> {
             group.sort_unstable();
             doomed.extend(group.into_iter().rev().skip(1).map(|(_, id)| id));
         }
-        for ((_, player, _), group) in legends.into_iter().filter(|(_, group)| group.len() > 1) {
+        for ((_, player, _), all) in legends.into_iter().filter(|(_, group)| group.len() > 1) {
+            let mut group = Vec::new();
+            for legend in all {
+                if !self.is_forbidden(&Event::of(EventKind::LEGEND_RULE, legend.clone()))? {
+                    group.push(legend);
+                }
+            }
+            if group.len() < 2 {
+                continue;
+            }
             let kept = self.choose_one(player, None, group.clone())?;
             doomed.extend(group.iter().filter(|legend| **legend != kept).filter_map(Value::object));
         }

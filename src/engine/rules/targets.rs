@@ -85,14 +85,23 @@ impl<'a> Engine<'a> {
                 .transpose()?
                 .map(|amount| amount.bounds().0);
             most = most.min(total.unwrap_or(most));
+            let is_per_player = self.program.does(slot.filter, Does::ONE_PER_PLAYER);
+            if is_per_player {
+                // A player who has nothing to target has no target.
+                let players: std::collections::BTreeSet<_> =
+                    candidates.iter().map(|it| self.player_of(it)).collect();
+                most = most.min(players.len());
+            }
             let least = least.min(most);
             if candidates.len() < least {
                 return illegal("there are not enough legal targets");
             }
             // A later slot's filter may depend on this choice.
-            let later = slots[at + 1..]
-                .iter()
-                .any(|(.., later)| self.program.does(later.filter, Does::USE_LOCALS));
+            let is_a_set = self.program.does(slot.filter, Does::READ_PICKS);
+            let later = is_a_set
+                || slots[at + 1..]
+                    .iter()
+                    .any(|(.., later)| self.program.does(later.filter, Does::USE_LOCALS));
             let you = frame.context.you;
             let chooser = match slot.chooser {
                 Some(players) => {
@@ -106,8 +115,12 @@ impl<'a> Engine<'a> {
                 is_rising: matter == TargetsMatter::ToRaiseCost && !later,
                 ..Asking::new(chooser.unwrap_or(you), Question::Targets, Some(id))
             };
-            let chosen: Value =
-                self.pick_several(asking, candidates, (least, most))?.into_iter().collect();
+            let fits =
+                |engine: &mut Self, one: &Value| engine.test(slot.filter, &mut frame.clone(), one);
+            let chosen: Value = self
+                .pick_fitting(asking, candidates, (least, most), is_a_set.then_some(&fits))?
+                .into_iter()
+                .collect();
             let shares = self.divide(
                 Asking { player: you, ..asking },
                 total.map(|total| total as i64),
@@ -118,6 +131,7 @@ impl<'a> Engine<'a> {
                 slot: index,
                 thing,
                 share,
+                player: is_per_player.then(|| self.player_of(&thing.into())).flatten(),
             }));
             frame.set(slot.local, chosen);
         }
@@ -127,7 +141,14 @@ impl<'a> Engine<'a> {
 
     fn how_targets_matter(&self, kind: EventKind) -> TargetsMatter {
         let mut matter = TargetsMatter::No;
-        for sort in [Rule::CostMore, Rule::CostLess, Rule::CostAtLeast, Rule::Forbid] {
+        for sort in [
+            Rule::CostMore,
+            Rule::CostLess,
+            Rule::CostLessColored,
+            Rule::CostLessToOne,
+            Rule::CostAtLeast,
+            Rule::Forbid,
+        ] {
             let effect = if sort == Rule::CostMore {
                 TargetsMatter::ToRaiseCost
             } else {
@@ -151,6 +172,28 @@ impl<'a> Engine<'a> {
     }) || lasting.any(|rule| {
         reads(rule.node) && matches!(self.program[rule.node], crate::ir::Node::Primitive(crate::ir::Primitive::Rule(own), _) if own == sort)
     })
+    }
+
+    /// A player, or the one who controls an object or else owns it.
+    pub(in crate::engine) fn player_of(&self, thing: &Value) -> Option<PlayerId> {
+        thing.player().or(thing.object().map(|id| self.state.controller(id)))
+    }
+
+    /// Whether a target matches its filter, beside the other targets of the same word (608.2b).
+    pub(super) fn fits_slot(
+        &mut self,
+        slot: &Slot,
+        frame: &mut Frame,
+        target: &Target,
+        others: Vec<Value>,
+    ) -> Run<bool> {
+        let thing = Value::from(target.thing);
+        let others = match target.player {
+            Some(player) if self.player_of(&thing) != Some(player) => return Ok(false),
+            Some(_) => Vec::new(),
+            None => others,
+        };
+        self.with(|s| &mut s.picked, others, |it| it.test(slot.filter, frame, &thing))
     }
 
     /// Each target gets at least one (601.2d).

@@ -52,11 +52,12 @@ impl Engine<'_> {
         self.watch_for_idle_turns()?;
         let following = self.state.seats_from(self.state.turn.in_order).nth(1);
         let turn = self.state.turn_mut();
+        let is_extra = !turn.extra_turns.is_empty();
         let player = turn.extra_turns.pop().unwrap_or_else(|| {
             turn.in_order = following.unwrap_or(turn.in_order);
             turn.in_order
         });
-        let mut event = Event::by(EventKind::TURN_BEGINS, player);
+        let mut event = Event::by(EventKind::TURN_BEGINS, player).with(Field::IS_EXTRA, is_extra);
         if !self.state.is_playing(player) {
             // 800.4k, 800.4m
             event.batch = self.state.tick();

@@ -15,6 +15,8 @@ pub(super) struct Offer {
     pub instead: Option<Box<Bound>>,
     /// The card's own option that is used, if one is.
     pub option: Option<Ability>,
+    /// The `as_usual` of the permission that is used, if it has one.
+    pub terms: Option<Box<Bound>>,
 }
 
 /// An effect's instruction to cast a card now (608.2g).
@@ -30,6 +32,12 @@ pub(super) struct Instruction {
 impl Engine<'_> {
     pub(super) fn playable_faces(&self, card: ObjectId) -> std::ops::Range<u8> {
         match self.state.object(card).card.map(|card| self.program[card].layout) {
+            Some(Layout::Split)
+                if self.state.object(card).zone == Zone::Hand
+                    && self.state.has_trait(card, crate::ir::Trait::Fuses) =>
+            {
+                0..BOTH_HALVES + 1
+            }
             Some(Layout::Split | Layout::Inset | Layout::Modal) => 0..2,
             _ => 0..1,
         }
@@ -140,7 +148,21 @@ impl Engine<'_> {
         told: Option<&Instruction>,
         offers: &mut Vec<Offer>,
     ) -> Run<()> {
-        let plain = Offer { face, keywords: Keywords::default(), instead: None, option: None };
+        let mut plain =
+            Offer { face, keywords: Keywords::default(), instead: None, option: None, terms: None };
+        if face == BOTH_HALVES {
+            let fuses = |it: &&Ability| {
+                it.def.is_some_and(|def| matches!(self.program[def].kind, AbilityKind::Traits(all) if all.contains(crate::ir::Trait::Fuses)))
+            };
+            plain.keywords = self
+                .state
+                .characteristics(card)
+                .abilities
+                .iter()
+                .find(fuses)
+                .map(|it| it.keywords)
+                .unwrap_or_default();
+        }
         if let Some(Instruction { paying: Some(cost), keywords, .. }) = told {
             // Only one alternative cost can apply (118.9a).
             offers.push(Offer {
@@ -150,7 +172,10 @@ impl Engine<'_> {
             });
             return Ok(());
         }
-        let mut permitted = told.is_some() || self.is_in_hand_of(card, player);
+        let mut permitted = told.is_some()
+            || self.is_in_hand_of(card, player)
+            || self.prepare_spells(player).any(|(_, copy)| copy == card);
+        let first = offers.len();
         if self.state.derived.rules.may_hold(EventKind::CASTS) {
             permitted = self.offers_of_rules(player, card, &plain, permitted, offers)?;
         } else if permitted {
@@ -158,6 +183,37 @@ impl Engine<'_> {
         }
         if self.state.characteristics(card).summary.casts_oddly {
             self.own_offers(player, card, &plain, permitted, offers)?;
+        }
+        // Any permission to pay the mana cost is one to pay an alternative to it (601.2b).
+        for at in first..offers.len() {
+            let is_permission = |it: &Offer| {
+                it.terms.is_some()
+                    || it.option.as_ref().and_then(|it| it.def).is_some_and(|def| {
+                        matches!(
+                            self.program[def].kind,
+                            AbilityKind::CastOption { role: CostRole::Castable, .. }
+                        )
+                    })
+            };
+            if !permitted && is_permission(&offers[at]) {
+                let base = offers[at].clone();
+                if self.state.derived.has_rule(Rule::Offer, EventKind::CASTS) {
+                    let rules = self
+                        .rules_for(Rule::Offer, &self.play_event(EventKind::CASTS, player, card))?;
+                    self.offers_at_a_price(rules, &base, offers)?;
+                }
+                if base.option.is_none() {
+                    let mut own = Vec::new();
+                    self.own_offers(player, card, &base, true, &mut own)?;
+                    let needs_it = |it: &Offer| {
+                        it.option
+                            .as_ref()
+                            .and_then(|it| it.def)
+                            .is_some_and(|def| self.program[def].zones.is_empty())
+                    };
+                    offers.extend(own.into_iter().filter(needs_it));
+                }
+            }
         }
         Ok(())
     }
@@ -182,15 +238,28 @@ impl Engine<'_> {
             offers.push(plain.clone());
             paid_otherwise.extend(self.rules_for(Rule::Offer, &event)?);
         }
-        for rule in paid_otherwise {
+        self.offers_at_a_price(paid_otherwise, plain, offers).map(|()| permitted)
+    }
+
+    fn offers_at_a_price(
+        &mut self,
+        rules: Vec<crate::engine::events::InForce>,
+        base: &Offer,
+        offers: &mut Vec<Offer>,
+    ) -> Run<()> {
+        for rule in rules {
             let keywords = rule.frame.context.keywords;
-            offers.push(Offer {
-                keywords,
-                instead: Some(Box::new(Bound { node: rule.arguments[1], frame: rule.frame })),
-                ..plain.clone()
+            offers.push(match self.terms_of(&rule)? {
+                Some(_) if base.terms.is_some() => continue,
+                Some(terms) => Offer { keywords, terms: Some(Box::new(terms)), ..base.clone() },
+                None => Offer {
+                    keywords,
+                    instead: Some(Box::new(Bound { node: rule.arguments[1], frame: rule.frame })),
+                    ..base.clone()
+                },
             });
         }
-        Ok(permitted)
+        Ok(())
     }
 
     fn own_offers(

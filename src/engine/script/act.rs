@@ -42,7 +42,9 @@ impl Engine<'_> {
                 }
             }
             Choose::Among | Choose::Shuffled => {
+                self.has_read_picks.set(false);
                 let mut candidates = self.select_by_value(&values[2], context, false)?;
+                let is_a_set = self.has_read_picks.get();
                 candidates.retain(|one| {
                     one.object().is_none_or(|id| !self.scratch.arriving.contains(&id))
                 });
@@ -70,7 +72,14 @@ impl Engine<'_> {
                     });
                 }
                 self.show(player, cards);
-                self.choose(player, Question::Choose, source, candidates, values[1].bounds())?
+                let fits =
+                    |engine: &mut Self, one: &Value| engine.value_matches(&values[2], one, context);
+                self.pick_fitting(
+                    Asking::new(player, Question::Choose, source),
+                    candidates,
+                    values[1].bounds(),
+                    is_a_set.then_some(&fits),
+                )?
             }
         };
         self.scratch.chosen.extend(picked.iter().cloned());
@@ -121,6 +130,35 @@ impl Engine<'_> {
             Act::Run => {
                 if let Some(mut block) = first.open(context) {
                     self.calling(|it| it.eval(block.node, &mut block.frame))?;
+                }
+            }
+            Act::Could => {
+                let Some(block) = first.open(context) else { return Ok(true.into()) };
+                return Ok(self.calling(|it| it.can_begin(block.node, &block.frame))?.into());
+            }
+            Act::DrawGame => return self.declare_draw(),
+            Act::RedirectDamage => {
+                return Ok(self.redirect_damage(first.int(), &values[1], context).into());
+            }
+            Act::AimAt => {
+                for spell in self.present_in(Zone::Stack, first, context) {
+                    if let Some(to) = values[1].thing()
+                        && let Some(entry) = self.aimed_at(spell, to)?
+                    {
+                        self.set_targets(spell, entry)?;
+                    }
+                }
+            }
+            Act::SetPrepared => {
+                for permanent in self.present_in(Zone::Battlefield, first, context) {
+                    self.set_prepared(permanent, values[1].is_true())?;
+                }
+            }
+            Act::MeldWith => {
+                if let Some((id, partner)) =
+                    first.object().zip(self.present_objects(&values[1], context).pop())
+                {
+                    self.meld(id, partner);
                 }
             }
             Act::EndTurn => self.end_turn()?,
@@ -285,10 +323,13 @@ impl Engine<'_> {
         let mut drawn = Vec::new();
         for player in self.state.in_turn_order() {
             if players.players().any(|drawer| drawer == player) {
-                for _ in 0..count {
+                for _ in 0..self.cards_to_draw(player, count)? {
                     let was_empty = self.state.player(player).drew_from_nothing;
                     let before = self.state.history.len();
                     let card = self.draw(player, lineage)?;
+                    if !self.scratch.paying {
+                        self.show_what_may_be_seen()?;
+                    }
                     drawn.push(if card.is_nothing() {
                         self.drawn_instead(player, before)
                     } else {
@@ -301,6 +342,19 @@ impl Engine<'_> {
             }
         }
         Ok(drawn.into_iter().collect())
+    }
+
+    /// An instruction to draw several cards is replaced before each draw is (121.2a).
+    fn cards_to_draw(&mut self, player: PlayerId, count: i64) -> Run<i64> {
+        let derived = &self.state.derived;
+        if count < 1
+            || !derived.replacements.may_hold(Kind::DRAWS_CARDS)
+                && !derived.rules.may_hold(Kind::DRAWS_CARDS)
+        {
+            return Ok(count);
+        }
+        let whole = Event::by(Kind::DRAWS_CARDS, player).with(Field::AMOUNT, count);
+        Ok(self.replace(whole)?.map_or(0, |it| it.amount()))
     }
 
     /// The cards that replacements have had a player draw, as they were in the library. They count
@@ -338,6 +392,7 @@ impl Engine<'_> {
         let cards: Vec<ObjectId> =
             self.state.player(owner).library.iter().take(depth).copied().collect();
         let mut found = Vec::new();
+        self.has_read_picks.set(false);
         for card in &cards {
             if self.value_matches(&values[1], &(*card).into(), context)? {
                 found.push(*card);
@@ -352,8 +407,11 @@ impl Engine<'_> {
         let (least, most) = values[0].bounds();
         let least = if states_quality { 0 } else { least }; // 701.23b, 701.23d
         let found = found.into_iter().map(Value::from).collect();
+        let fits = |engine: &mut Self, one: &Value| engine.value_matches(&values[1], one, context);
+        let (asking, is_a_set) =
+            (Asking::new(player, Question::Choose, Some(context.this)), self.has_read_picks.get());
         Ok(self
-            .choose(player, Question::Choose, Some(context.this), found, (least, most))?
+            .pick_fitting(asking, found, (least, most), is_a_set.then_some(&fits))?
             .into_iter()
             .collect())
     }
@@ -400,7 +458,24 @@ impl Engine<'_> {
         if let Some(damage) = &mut self.scratch.replacing {
             damage.set(Field::AMOUNT, amount - prevented);
         }
+        if prevented > 0 && self.state.derived.triggers.may_hold(Kind::DAMAGE_PREVENTED) {
+            question.kind = Kind::DAMAGE_PREVENTED;
+            let replacing = self.scratch.replacing.take();
+            self.notify(vec![question.with(Field::AMOUNT, prevented)])?;
+            self.scratch.replacing = replacing;
+        }
         Ok(prevented.into())
+    }
+
+    /// Sends part of the damage in hand elsewhere, and gives how much that is (614.9).
+    fn redirect_damage(&mut self, most: i64, to: &Value, context: &Context) -> i64 {
+        let to = self.present(to, context).pop().filter(|to| self.can_be_damaged(*to));
+        let damage = self.scratch.replacing.as_mut().filter(|event| event.kind == Kind::DAMAGE);
+        let Some((damage, to)) = damage.zip(to) else { return 0 };
+        let part = most.clamp(0, damage.amount().max(0));
+        damage.set(Field::AMOUNT, damage.amount() - part);
+        self.scratch.redirected.push(damage.clone().with(Field::TO, to).with(Field::AMOUNT, part));
+        part
     }
 
     fn enter_as_copy(&mut self, copy: &Value) {

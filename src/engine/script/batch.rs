@@ -23,7 +23,18 @@ impl Engine<'_> {
     /// Performs an action's events, or sets them aside to happen with others.
     pub(in crate::engine) fn submit(&mut self, events: Vec<Event>) -> Run<Value> {
         if self.scratch.strict {
-            for event in &events {
+            // An effect may destroy those of several permanents that can be destroyed (609.3).
+            let mut needs_all = true;
+            for event in events.iter().filter(|it| it.kind == Kind::DESTROYED) {
+                needs_all &= self.scratch.paying || self.is_forbidden(event)?;
+            }
+            for event in events.iter().filter(|_| needs_all) {
+                if let (Kind::ATTACHES, Some(id), Some(host)) =
+                    (event.kind, event.what(), event.get(Field::TO).thing())
+                    && !self.can_be_on(id, host)?
+                {
+                    return unaffordable("it cannot be attached there");
+                }
                 if self.is_forbidden(event)? {
                     return unaffordable("an effect forbids it");
                 }

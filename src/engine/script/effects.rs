@@ -135,6 +135,15 @@ impl Engine<'_> {
                 Some(Modification::Add(words))
             }
             ir::Change::Loses => Some(Modification::Remove(words())),
+            ir::Change::CantHave => {
+                Some(Modification::Remove(Box::new(Description { is_barred: true, ..*words() })))
+            }
+            ir::Change::SetPower => Some(Modification::BasePower(values[0].int())),
+            ir::Change::SetToughness => Some(Modification::BaseToughness(values[0].int())),
+            ir::Change::KeepHalves => {
+                Some(Modification::Halves(values[0].is_true(), values[1].is_true()))
+            }
+            ir::Change::ShowFlipped => Some(Modification::Flip),
             ir::Change::LoseAllAbilities => Some(Modification::RemoveAllAbilities),
             ir::Change::Pump => None,
             ir::Change::SetManaCost => Some(Modification::ManaCost(values[0].mana().map(Arc::new))),

@@ -134,10 +134,15 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Run<Value> {
         match primitive {
-            Primitive::Test(_) | Primitive::Query(crate::ir::Query::OrTapping) => {
+            Primitive::Test(_)
+            | Primitive::Query(crate::ir::Query::OrTapping | crate::ir::Query::AsUsual) => {
                 self.quote(node, frame)
             }
             Primitive::Query(query) => self.query(query, arguments, frame),
+            Primitive::Inspect(inspect) => {
+                let values = self.eval_all(arguments, frame)?;
+                self.inspect(inspect, &values, &frame.context)
+            }
             Primitive::Change(_) | Primitive::Rule(_) => Ok(Value::Nothing),
             Primitive::Compute(compute) => {
                 let values = self.eval_all(arguments, frame)?;
@@ -221,7 +226,9 @@ impl Engine<'_> {
                 || matches!(
                     program[action],
                     Node::Primitive(
-                        Primitive::Batch(Batch::Tap | Batch::Untap | Batch::RemoveCounters),
+                        Primitive::Batch(
+                            Batch::Tap | Batch::Untap | Batch::RemoveCounters | Batch::Attach
+                        ),
                         _
                     )
                 )

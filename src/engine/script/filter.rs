@@ -2,7 +2,7 @@
 
 use super::select::minds_zone;
 use crate::engine::*;
-use crate::ir::{Color, FunctionKind, Node, NodeId, Primitive, Property, Test, Word, Zone};
+use crate::ir::{Color, FunctionKind, Layout, Node, NodeId, Primitive, Property, Test, Word, Zone};
 
 impl Engine<'_> {
     pub(super) fn is_filter(&self, node: NodeId) -> bool {
@@ -135,6 +135,7 @@ impl Engine<'_> {
             return self.calling(|it| it.test(code.node, &mut code.frame, subject));
         }
         let Value::List(items) = filter else { return Ok(self.is_like(filter, subject, context)) };
+        self.spend_fuel(items.len() / 32)?;
         for item in items.iter() {
             if self.value_matches(item, subject, context)? {
                 return Ok(true);
@@ -152,7 +153,9 @@ impl Engine<'_> {
             (_, Value::Mana(mana)) => {
                 filter.mana().is_some_and(|wanted| !(wanted.types() & mana.types()).is_empty())
             }
-            (Value::Size(..), Value::Word(_)) => filter.counter() == subject.counter(),
+            (Value::Size(..), Value::Word(_)) | (Value::Word(_), Value::Size(..)) => {
+                filter.counter() == subject.counter()
+            }
             (Value::OwnedZone(..), _) => filter.zone() == subject.zone(),
             _ => filter == subject,
         }
@@ -243,6 +246,18 @@ impl Engine<'_> {
             Test::Transformed => object.face == 1 && self.is_double_faced(id),
             Test::DoubleFaced => self.is_double_faced(id),
             Test::Commander => self.state.is_commander(id),
+            Test::OnePerPlayer => {
+                self.has_read_picks.set(true);
+                let own = self.player_of(&id.into());
+                self.scratch.picked.iter().all(|other| self.player_of(other) != own)
+            }
+            Test::WithAdventure => self.frame_with(Layout::Inset, id).is_some_and(|card| {
+                self.program[card].faces[1]
+                    .subtypes
+                    .iter()
+                    .any(|it| self.program.subtypes.word(it.0) == "Adventure")
+            }),
+            Test::WithPrepareSpell => self.frame_with(Layout::Prepare, id).is_some(),
         }
     }
 }

@@ -19,7 +19,9 @@ impl Engine<'_> {
             let next = departure.successor?;
             let zone = self.state.object(next).zone;
             let seen = departure.is_followed
-                || departure.batch == context.batch && !zone.is_hidden()
+                || departure.batch == context.batch
+                    && !zone.is_hidden()
+                    && !(context.has_lost_this && id == context.this)
                 || zone == Zone::Graveyard && self.fell_off_with(object, context.batch);
             if !seen && (departure.moved_by == 0 || departure.moved_by != context.lineage) {
                 return None;

@@ -7,6 +7,7 @@ mod describe;
 mod effects;
 mod eval;
 mod filter;
+mod inspect;
 mod locate;
 mod modify;
 mod range;

@@ -1,14 +1,18 @@
 //! Changes characteristics, one layer at a time (613.1).
 
 use crate::engine::*;
-use crate::ir::{CardType, Layer, Program, Set, Subtype, Word};
+use crate::ir::{CardType, Layer, Node, Program, Set, Subtype, Word};
 
 impl Modification {
     pub(in crate::engine) fn layers(&self) -> Set<Layer> {
         Set::of(match self {
             Modification::Copy(_) => Layer::Copy,
             Modification::Control(_) => Layer::Control,
-            Modification::Text(..) | Modification::ManaCost(_) => Layer::Text,
+            Modification::Text(..)
+            | Modification::ManaCost(_)
+            | Modification::Halves(..)
+            | Modification::Flip => Layer::Text,
+            Modification::BasePower(_) | Modification::BaseToughness(_) => Layer::SetSize,
             Modification::RemoveAllAbilities => Layer::Ability,
             Modification::Pump(..) => Layer::ModifySize,
             Modification::Switch => Layer::SwitchSize,
@@ -90,15 +94,17 @@ pub(in crate::engine) fn modify(
             }));
         }),
         (M::Remove(words), Layer::Ability) => now.edit_abilities(program, |all| {
-            all.retain(|ability| {
-                !words.keywords.iter().any(|keyword| ability.keywords.contains(*keyword))
-            });
+            all.retain(|ability| !is_named(ability, words, program));
         }),
         (M::RemoveAllAbilities, Layer::Ability) => now.edit_abilities(program, Vec::clear),
         (M::Set(words) | M::Add(words), Layer::SetSize) => {
             (now.power, now.toughness) = words.size.unwrap_or((now.power, now.toughness));
         }
+        (M::BasePower(power), Layer::SetSize) => now.power = *power,
+        (M::BaseToughness(toughness), Layer::SetSize) => now.toughness = *toughness,
+        (M::Halves(left, right), Layer::Text) => keep_halves([*left, *right], now, program),
         (M::Pump(power, toughness), Layer::ModifySize) => {
+            now.base_size.get_or_insert((now.power, now.toughness));
             now.power = now.power.saturating_add(*power);
             now.toughness = now.toughness.saturating_add(*toughness);
         }
@@ -106,9 +112,49 @@ pub(in crate::engine) fn modify(
             now.mana_value = cost.as_ref().map_or(0, |cost| cost.value());
             now.mana_cost = cost.clone();
         }
-        (M::Switch, Layer::SwitchSize) => std::mem::swap(&mut now.power, &mut now.toughness),
+        (M::Switch, Layer::SwitchSize) => {
+            now.base_size.get_or_insert((now.power, now.toughness));
+            std::mem::swap(&mut now.power, &mut now.toughness)
+        }
         _ => {}
     }
+}
+
+/// Whether a description names an ability's keyword: with the same arguments, if it gives any.
+fn is_named(ability: &Ability, words: &Description, program: &Program) -> bool {
+    let arguments = |ability: &Ability| {
+        let code = ability.locals().iter().filter_map(|value| match value {
+            Value::Code(node) => Some(*node),
+            Value::Closure(closure) => Some(closure.node),
+            _ => None,
+        });
+        let words =
+            program.nodes_under(code.collect()).into_iter().filter_map(|node| {
+                match program[node] {
+                    Node::Word(word) | Node::Printed(word) => Some(word),
+                    _ => None,
+                }
+            });
+        words.collect::<Vec<_>>()
+    };
+    words.keywords.iter().filter(|keyword| ability.keywords.contains(**keyword)).any(|keyword| {
+        let given = words.abilities.iter().filter(|it| it.keywords.outer == Some(*keyword));
+        let mut variants = given.map(arguments).filter(|it| !it.is_empty()).peekable();
+        variants.peek().is_none() || variants.any(|variant| variant == arguments(ability))
+    })
+}
+
+/// Takes away the name, mana cost and rules text of the halves that are not kept (709.5).
+fn keep_halves(kept: [bool; 2], now: &mut Characteristics, program: &Program) {
+    let Some(card) = now.frame_of.filter(|_| kept != [true; 2]) else { return };
+    let face = kept.iter().position(|it| *it).map(|half| &program[card].faces[half]);
+    now.name = face.map(|face| face.name.clone());
+    now.mana_cost = face.and_then(|face| face.mana_cost.clone());
+    now.mana_value = now.mana_cost.as_ref().map_or(0, |cost| cost.value());
+    now.colors = now.mana_cost.as_ref().map(|cost| cost.colors()).unwrap_or_default();
+    now.edit_abilities(program, |all| {
+        all.retain(|it| it.half == 0 || kept[usize::from(it.half - 1)])
+    });
 }
 
 /// Removes what a description replaces (205.1a).

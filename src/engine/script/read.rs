@@ -45,6 +45,7 @@ impl Engine<'_> {
                     mana.symbols().filter(|(symbol, _)| !(symbol.types() & colors).is_empty());
                 counted.map(|(_, count)| i64::from(count)).sum::<i64>().into()
             }
+            Compute::XSymbols => a.mana().unwrap_or_default().count(crate::ir::Symbol::X).into(),
             Compute::OwnedZone => match (a.player(), b.zone()) {
                 (Some(owner), Some(zone)) => Value::OwnedZone(zone, owner),
                 _ => Value::Nothing,
@@ -68,6 +69,17 @@ impl Engine<'_> {
         match (property, thing) {
             (Property::Counters, _) => values[1].counter().map(|kind| counters.count(kind)).into(),
             (Property::CounterKinds, _) => counters.iter().map(|(kind, ..)| kind).collect(),
+            (Property::HalfCost, Thing::Object(id)) => {
+                let half = |card: crate::ir::CardId| {
+                    self.program[card].faces.get(as_count(values[1].int()).checked_sub(1)?)
+                };
+                self.state
+                    .characteristics(id)
+                    .frame_of
+                    .and_then(half)
+                    .and_then(|face| face.mana_cost.clone())
+                    .map_or(Value::Nothing, Value::Mana)
+            }
             (_, Thing::Player(player)) => self.player_property(property, player),
             (Property::Power | Property::Toughness, Thing::Object(object)) => {
                 self.object_property(property, self.as_it_entered(object, context), context)
@@ -81,6 +93,10 @@ impl Engine<'_> {
         match property {
             Property::Controller | Property::Owner => id.into(),
             Property::Life => player.life.into(),
+            Property::StartingLife => player.starting_life.into(),
+            Property::AllCommanderCasts => {
+                player.commanders.iter().map(|it| it.1).sum::<i64>().into()
+            }
             Property::Pool => player.pooled_mana().into(),
             Property::ColorIdentity => {
                 let cards =
@@ -115,6 +131,15 @@ impl Engine<'_> {
         match property {
             Property::Power => sized.then_some(now.power).into(),
             Property::Toughness => sized.then_some(now.toughness).into(),
+            Property::BasePower => {
+                sized.then_some(now.base_size.map_or(now.power, |it| it.0)).into()
+            }
+            Property::BaseToughness => {
+                sized.then_some(now.base_size.map_or(now.toughness, |it| it.1)).into()
+            }
+            Property::PaidWith => cast.iter().flat_map(|cast| &cast.paid_with).copied().collect(),
+            Property::SymbolsPaidWithLife => cast.map(|cast| cast.with_life).into(),
+            Property::CastHalf => cast.map(|cast| i64::from(cast.face) + 1).into(),
             Property::ManaValue => self.state.mana_value(id).into(),
             Property::ManaCost => now.mana_cost.clone().map_or(Value::Nothing, Value::Mana),
             Property::FrontCost => front.mana_cost.clone().map_or(Value::Nothing, Value::Mana),
@@ -174,6 +199,9 @@ impl Engine<'_> {
                 commanders.iter().find(|(card, _)| *card == object.identity).map(|(_, n)| *n).into()
             }
             Property::Life
+            | Property::StartingLife
+            | Property::AllCommanderCasts
+            | Property::HalfCost
             | Property::Pool
             | Property::ColorIdentity
             | Property::Counters
@@ -212,6 +240,11 @@ impl Engine<'_> {
             Query::Count => self.select(arguments[0], frame)?.len().into(),
             Query::ThisTurn => {
                 self.past(history_from..self.state.history.len(), arguments[0], frame)?
+            }
+            Query::ThisGame => self.past(0..self.state.history.len(), arguments[0], frame)?,
+            Query::PickedSoFar => {
+                self.has_read_picks.set(true);
+                self.scratch.picked.iter().cloned().collect()
             }
             Query::LastTurn => self.past(last_history_from..history_from, arguments[0], frame)?,
             Query::Already => {
@@ -279,9 +312,7 @@ impl Engine<'_> {
                     self.program.subtype_owners.iter().filter(|(_, owners)| belongs(**owners));
                 subtypes.map(|(subtype, _)| Word::Subtype(*subtype)).collect()
             }
-            Query::CardNames => {
-                self.catalog.card_names().iter().cloned().map(Value::Name).collect()
-            }
+            Query::CardNames => self.catalog.card_names().cloned().map(Value::Name).collect(),
             Query::CouldBeginCasting => {
                 let values = self.eval_all(arguments, frame)?;
                 match values[0].player().zip(values[1].object()) {
@@ -290,7 +321,7 @@ impl Engine<'_> {
                 }
             }
             // A cost, which only a payment reads.
-            Query::OrTapping => Value::Nothing,
+            Query::OrTapping | Query::AsUsual => Value::Nothing,
             Query::CopyOf => {
                 let values = self.eval_all(arguments, frame)?;
                 self.copy_of(&values[0], &values[1], &context)?

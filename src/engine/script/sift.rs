@@ -201,6 +201,7 @@ impl Engine<'_> {
                 self.sift(self.catalog.sieve(closure.node), subject, inner)
             }
             Value::List(items) => {
+                self.take_fuel(items.len() / 32)?;
                 settle(true, items.iter().map(|item| self.sift_value(item, subject, around)))
             }
             plain => Some(self.is_like(plain, subject, around.context)),

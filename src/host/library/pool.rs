@@ -3,12 +3,14 @@
 use crate::built_in;
 use crate::check::CardCompiler;
 use crate::engine::CardSource;
+use crate::engine::FaceName;
 use crate::ir::CardId;
+use crate::ir::{CardType, Closed};
 use crate::syntax::skim::{self, SkimmedCard};
 use crate::text::{FileId, fold_name};
 use foldhash::HashMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 /// Each card with the number of its script, by the folded name of its front face.
 static CARDS: LazyLock<HashMap<String, (u32, SkimmedCard<'static>)>> = LazyLock::new(|| {
@@ -48,10 +50,22 @@ impl CardSource for Pool {
         *compiled.entry(name).or_insert_with(|| compiler.compile(file, card.start, card.text))
     }
 
-    fn face_names(&self, is_hidden: &dyn Fn(&str) -> bool) -> Vec<Arc<str>> {
+    fn face_names(&self, is_hidden: &dyn Fn(&str) -> bool) -> Vec<FaceName> {
         let cards = CARDS.iter().filter(|(name, _)| !is_hidden(name)).map(|(_, (_, card))| card);
-        let faces = cards.flat_map(|card| [Some(card.name()), card.second_name()]);
-        faces.flatten().map(Into::into).collect()
+        let faces = cards.flat_map(|card| {
+            [Some(card.name()), card.second_name()].into_iter().flatten().zip(card.type_lines())
+        });
+        faces
+            .map(|(name, line)| FaceName {
+                name: name.into(),
+                types: line
+                    .split(' ')
+                    .take_while(|word| *word != "-")
+                    .filter_map(CardType::from_word)
+                    .collect(),
+                is_basic: line.starts_with("Basic"),
+            })
+            .collect()
     }
 
     fn front_of(&self, second_name: &str) -> Option<&str> {

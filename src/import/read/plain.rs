@@ -224,7 +224,13 @@ fn layout(faces: &[PrintedFace]) -> Result<Layout, String> {
     let is_spell = |face: &PrintedFace| face.is("Instant") || face.is("Sorcery");
     match faces {
         [_, second] if second.is_inset() => Ok(Layout::Inset),
-        [first, _] if first.is("Room") => Err("the language has no Rooms".to_owned()),
+        [first, _] if first.is("Room") => Ok(Layout::Split),
+        [first, second] if is_spell(second) && first.text.contains("prepared") => {
+            Ok(Layout::Prepare)
+        }
+        [first, _] if first.text.contains("flip it") || first.text.contains("flip this") => {
+            Ok(Layout::Flip)
+        }
         [first, second] if is_spell(first) && is_spell(second) => Ok(Layout::Split),
         [first, second] if second.mana_cost.is_empty() && turns_over(first) => {
             Ok(Layout::Transforming)

@@ -191,18 +191,20 @@ fn assemble(layout: &str, mut records: Vec<Record>) -> Option<PrintedCard> {
         _ if faulty.is_some() => {
             Err(format!("its `{}` is the wrong kind of value", faulty.unwrap_or_default()))
         }
-        ("flip", _) => unsupported("flip cards"),
-        ("prepare", _) => unsupported("preparation cards"),
+        ("flip", [_, _]) => Ok(Layout::Flip),
+        ("prepare", [_, _]) => Ok(Layout::Prepare),
         ("planar" | "scheme" | "vanguard" | "augment" | "host", _) => {
             unsupported(&format!("{layout} cards"))
         }
         ("meld", [face]) if face.mana_cost.is_empty() && !face.is("Land") => {
-            unsupported("melded permanents")
+            Err("it is no card, but the `melds` face of one".to_owned())
         }
-        (_, [face, ..]) if face.is("Room") && face.is("Enchantment") => unsupported("Rooms"),
-        ("split" | "aftermath" | "transform" | "modal_dfc" | "adventure" | "omen", [_]) => {
-            Err(MISSING_FACE.to_owned())
-        }
+        (_, [face]) if face.is("Room") && face.is("Enchantment") => Err(MISSING_FACE.to_owned()),
+        (
+            "split" | "aftermath" | "transform" | "modal_dfc" | "adventure" | "omen" | "flip"
+            | "prepare",
+            [_],
+        ) => Err(MISSING_FACE.to_owned()),
         (_, [_]) => Ok(Layout::Normal),
         (_, [_, second]) if second.is_inset() => Ok(Layout::Inset),
         ("split" | "aftermath", [_, _]) => Ok(Layout::Split),

@@ -75,7 +75,7 @@ pub(super) const ALL: &[Entry] = &[
     Entry {
         code: "unsupported-card",
         summary: "A card's type or layout needs rules that the interpreter lacks.",
-        why: "Rooms, Attractions and Contraptions have rules of their own. Without those, the \
+        why: "Attractions and Contraptions have rules of their own, and a Room needs two doors. Otherwise the \
               card would play as an ordinary permanent.",
         advice: "the page on rules coverage lists what is refused",
         bad: r#"card "Dusty Attic" {

@@ -66,7 +66,8 @@ fn missing(side: &Side, program: &Program) -> impl Iterator<Item = (&'static str
     let face = side.face;
     let has = |wanted: &dyn Fn(&AbilityDef) -> bool| side.abilities.iter().any(|it| wanted(it));
     // A back face is not cast (712.8a), and keeps the counters of the front.
-    let is_back = side.is_second && side.card.layout == Layout::Transforming;
+    let is_back = side.is_second
+        && matches!(side.card.layout, Layout::Transforming | Layout::Flip | Layout::Meld);
     let is_cast = side.card.role == CardRole::Card && !is_back && !side.is(CardType::Land);
     let has_other_way = has(&|it| match it.kind {
         AbilityKind::CastOption { role, .. } => role == CostRole::Alternative,

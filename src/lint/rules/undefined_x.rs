@@ -49,7 +49,12 @@ fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
         }
         AbilityUse::Keyword(id, arguments) => {
             arguments.iter().any(has_x)
-                && program.abilities_in(&program[*id].abilities).into_iter().any(is_option)
+                && program.abilities_in(&program[*id].abilities).into_iter().any(|it| {
+                    !matches!(
+                        it.kind,
+                        AbilityKind::Activated { manner: crate::ir::Manner::Ordinary, .. }
+                    ) && (is_option(it) || it.zones.contains(Zone::Hand))
+                })
         }
         AbilityUse::Parameter(_) => false,
     };
@@ -64,6 +69,7 @@ fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
                 costs(ability).any(|it| has_x(&it))
             }
             (AbilityKind::Activated { .. }, AbilityUse::Keyword(..)) => true,
+            (_, AbilityUse::Keyword(..)) if chooses_x(line) => true,
             _ => spell_has_x && sees_spell(ability),
         };
         if abilities.iter().any(is_defined) {
@@ -105,7 +111,12 @@ fn sees_spell(ability: &AbilityDef) -> bool {
         | AbilityKind::CastOption { .. }
         | AbilityKind::AttachesTo
         | AbilityKind::Substitute { .. } => true,
-        _ if ability.derived.events.may_hold(EventKind::ARRIVES) => true,
+        _ if [EventKind::ARRIVES, EventKind::TURNS_FACE_UP]
+            .into_iter()
+            .any(|it| ability.derived.events.may_hold(it)) =>
+        {
+            true
+        }
         _ if ability.derived.watches_itself => ability.derived.events.may_hold(EventKind::CASTS),
         _ => ability.zones.contains(Zone::Stack) && !ability.derived.defining,
     }

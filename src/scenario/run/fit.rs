@@ -92,8 +92,12 @@ fn is_called(game: &Game, decision: &Decision, option: &Choice, wanted: &str) ->
         Choice::Word(word) => fold_word(word) == wanted,
         Choice::Color(color) => color.word() == wanted,
         Choice::Way(way) => {
-            let face =
-                decision.source.filter(|_| decision.question == Question::Way && !way.special);
+            let face = decision.source.filter(|_| {
+                decision.question == Question::Way
+                    && (!way.special
+                        || options(game)
+                            .all(|(_, it)| matches!(it, Choice::Way(other) if other.special)))
+            });
             game.library().catalog().is_called(way.keywords, &spelling(wanted))
                 || face.is_some_and(|card| {
                     names::face_named(game, card, wanted) == Some(way.face)

@@ -230,7 +230,10 @@ pub(super) fn known_name(game: &Game, name: &Name) -> Tried {
 pub(super) fn unknown_card(catalog: &Catalog, name: &Name) -> Box<Failure> {
     let names = catalog.card_names();
     let failure = Failure::new(Kind::UnknownCard, name.span, format!("unknown card `{name}`"));
-    match suggest(&name.text, names.iter().map(|name| &**name)) {
+    match suggest(&name.text, names.map(|name| &**name)) {
+        Some(face) if catalog.find_face(face).is_none() => {
+            failure.help("its built-in script does not compile with this standard library")
+        }
         Some(face) if fold_name(face) == fold_name(&name.text) => {
             failure.help("a card with several faces is set up by its front face or its full name")
         }
