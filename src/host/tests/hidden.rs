@@ -15,7 +15,7 @@ fn hidden_cards(game: &Game) -> Vec<Option<String>> {
 }
 
 fn ids(state: &State) -> impl Iterator<Item = ObjectId> + use<> {
-    (0..state.objects.len() as u32).map(ObjectId)
+    state.object_ids()
 }
 
 /// The same deal, except that the cards which `viewer` never saw have changed places.
@@ -31,9 +31,10 @@ fn twin(moments: &[Game], viewer: PlayerId, random: &mut Random) -> Game {
     let Origin { position, asks, .. } = &*moments[0].record().origin;
     let mut position = position.clone();
     for owner in last.seats_from(A) {
-        let placements = (0..).map(ObjectId).zip(&mut position.placements);
-        let unseen = placements.filter(|(id, it)| it.owner == owner && !seen.contains(id));
-        // Another player's sideboard is as hidden as their library.
+        let placements =
+            position.ids().collect::<Vec<_>>().into_iter().zip(&mut position.placements);
+        let unseen = placements
+            .filter(|(id, it)| it.owner == owner && it.zone == Zone::Library && !seen.contains(id));
         let mut places: Vec<_> = unseen.map(|(_, placement)| &mut placement.card).collect();
         let mut cards: Vec<_> = places.iter().map(|card| **card).collect();
         random.shuffle(&mut cards);
@@ -42,11 +43,30 @@ fn twin(moments: &[Game], viewer: PlayerId, random: &mut Random) -> Game {
     Game::start(&LIBRARY, &position, *asks).unwrap()
 }
 
+/// Tournament decks of each format, with their sideboards.
+fn real_setups() -> impl Iterator<Item = (u64, Setup)> {
+    let paths = crate::find_files(std::path::Path::new("tests/real-decks"), "txt").unwrap();
+    let read =
+        |path: &std::path::PathBuf| Decklist::parse("deck", &std::fs::read(path).unwrap()).unwrap();
+    let decks: Vec<_> = paths
+        .iter()
+        .map(read)
+        .filter(|deck| deck.commanders().is_empty() && LIBRARY.check_deck(deck).is_ok())
+        .collect();
+    let pairs = (100..).zip(decks.chunks_exact(2).step_by(2));
+    pairs
+        .map(|(seed, pair)| {
+            (seed, Setup::new().seed(seed).seat("A", pair[0].clone()).seat("B", pair[1].clone()))
+        })
+        .collect::<Vec<_>>()
+        .into_iter()
+}
+
 #[test]
 fn games_that_differ_only_in_hidden_cards_look_the_same_throughout() {
     let (mut compared, mut planned) = (0, 0);
-    for (seed, setup) in setups() {
-        let (all, mut random) = (moments(&setup.ask_forced(true), seed), Random::new(seed));
+    for (seed, setup) in setups().chain(real_setups()) {
+        let (all, mut random) = (moments(&setup, seed), Random::new(seed));
         let moments = &all[..all.len().min(100 + random.below(400))];
         let viewer = PlayerId((seed % 2) as u8);
         let mut other = twin(moments, viewer, &mut random);
@@ -59,7 +79,8 @@ fn games_that_differ_only_in_hidden_cards_look_the_same_throughout() {
             else {
                 break;
             };
-            // With other cards, a rival may be asked something else, or be unable to do the same.
+            // Who is asked never depends on secrets, though what they are asked may.
+            assert_eq!(asked.player, also.player, "game {seed}");
             if asked.player != viewer && asked.question != also.question {
                 break;
             }
@@ -261,4 +282,179 @@ fn resampling_waits_while_a_rival_chooses() {
         played("A hand \"Brainstorm\"\nA battlefield \"Island\"", &["cast Brainstorm", "Wastes"]);
     assert!(game.resample(B, 1).unwrap_err().to_string().contains("middle of a choice"));
     assert!(game.observe(B).decision.is_none() && game.observe(A).decision.is_some());
+}
+
+/// Who is asked and what B sees at each stop, if everyone takes the default until this turn.
+fn stops_seen_by_b(mut game: Game, turn: u32) -> Vec<(PlayerId, Observation, String)> {
+    let mut stops = Vec::new();
+    while let Some(open) = game.decision().filter(|_| game.turn() < turn).cloned() {
+        stops.push((open.player, game.observe(B), game.log(Some(B))));
+        game.answer(open.default).unwrap();
+    }
+    stops
+}
+
+#[test]
+fn the_stops_do_not_tell_of_an_instant_or_a_miracle() {
+    let secrets = [
+        r#""Lightning Bolt", "Forest", "Thunderous Wrath""#,
+        r#""Forest", "Thunderous Wrath", "Lightning Bolt""#,
+        r#""Thunderous Wrath", "Lightning Bolt", "Forest""#,
+    ];
+    let [one, two, three] = secrets.map(|library| {
+        let lines =
+            format!("A battlefield \"Mountain\"\nA library {library}\nB library 3 \"Forest\"");
+        stops_seen_by_b(Game::new(&LIBRARY, &Setup::new().position(lines)).unwrap(), 4)
+    });
+    assert!(one == two && two == three);
+}
+
+#[test]
+fn the_stops_do_not_tell_of_a_leyline() {
+    let deck = |text: &str| Decklist::parse("deck", text.as_bytes()).unwrap();
+    let (mut held, mut stops) = (BTreeSet::new(), BTreeSet::new());
+    for seed in 0..12 {
+        let setup = Setup::new()
+            .seed(seed)
+            .first(0)
+            .seat("A", deck("4 Leyline of the Void\n36 Swamp"))
+            .seat("B", deck("40 Forest"));
+        let game = Game::new(&LIBRARY, &setup).unwrap();
+        held.insert(hidden_cards(&game)[..7].iter().flatten().any(|name| name != "Swamp"));
+        stops.insert(format!(
+            "{:?}",
+            stops_seen_by_b(game, 1).iter().map(|it| (it.0, &it.2)).collect::<Vec<_>>()
+        ));
+    }
+    assert_eq!((held.len(), stops.len()), (2, 1));
+}
+
+#[test]
+fn no_id_tells_the_size_of_a_sideboard() {
+    let [one, two] = ["1 Swamp", "15 Swamp"].map(|side| {
+        let deck = |text: String| Decklist::parse("deck", text.as_bytes()).unwrap();
+        let setup = Setup::new()
+            .seed(1)
+            .first(0)
+            .seat("A", deck(format!("40 Swamp\nSideboard\n{side}")))
+            .seat("B", deck("40 Forest".into()));
+        stops_seen_by_b(Game::new(&LIBRARY, &setup).unwrap(), 3)
+    });
+    assert!(one == two);
+}
+
+#[test]
+fn a_hand_that_is_discarded_whole_does_not_tell_its_order() {
+    let [one, two] = [r#""Island", "Forest""#, r#""Forest", "Island""#].map(|hand| {
+        let mut game = played(
+            &format!("A hand \"One with Nothing\", {hand}\nA battlefield \"Swamp\""),
+            &["cast One with Nothing"],
+        );
+        resolve(&mut game);
+        all_seen(&game, B)
+    });
+    assert_eq!(one, two);
+}
+
+#[test]
+fn which_of_two_like_cards_is_played_stays_unknown() {
+    // B sees one Forest, and A then draws another.
+    let lines = "A hand \"Forest\", \"Reach Through Mists\"\nA library \"Forest\"\nA battlefield \"Island\"\nB hand \"Peek Behind\"";
+    let mut game = played(lines, &["cast Peek Behind"]);
+    resolve(&mut game);
+    take(&mut game, &["cast Reach Through Mists"]);
+    resolve(&mut game);
+    let options = game.decision().unwrap().options.iter().enumerate();
+    let lands: Vec<_> =
+        options.filter(|it| matches!(it.1, Choice::Play { .. })).map(|it| it.0).collect();
+    let [one, two] = [lands[0], lands[1]].map(|land| {
+        let mut game = game.clone();
+        game.answer(land).unwrap();
+        all_seen(&game, B)
+    });
+    assert_eq!(one, two);
+}
+
+#[test]
+fn an_event_names_a_morph_as_it_was_then() {
+    let mut game =
+        played("A hand \"Glacial Stalker\"\nA battlefield 8 \"Island\"", &["cast Glacial Stalker"]);
+    let face_down = game
+        .decision()
+        .unwrap()
+        .options
+        .iter()
+        .position(|it| matches!(it, Choice::Way(way) if way.special));
+    game.answer(face_down.unwrap()).unwrap();
+    resolve(&mut game);
+    let before = game.log(Some(B));
+    let is_unmasking =
+        |it: &Choice| game.describe(it).contains("face") && matches!(it, Choice::Activate { .. });
+    game.answer(game.decision().unwrap().options.iter().position(is_unmasking).unwrap()).unwrap();
+    resolve(&mut game);
+    let after = game.log(Some(B));
+    assert!(
+        after.starts_with(&before)
+            && after.contains("Glacial Stalker")
+            && !before.contains("Glacial Stalker"),
+        "{after}"
+    );
+}
+
+#[test]
+fn a_game_without_a_seed_gets_its_own() {
+    let seeds: BTreeSet<_> = (0..4)
+        .map(|_| Game::new(&LIBRARY, &Setup::new().seat("A", deck(0)).seat("B", deck(1))).unwrap())
+        .inspect(|game| {
+            assert_eq!(
+                (game.observe(A).seed, game.observe(Viewer::All).seed),
+                (None, Some(game.seed()))
+            );
+        })
+        .map(|game| game.seed())
+        .collect();
+    assert_eq!(seeds.len(), 4);
+}
+
+#[test]
+fn a_standing_permission_shows_the_top_card_to_those_who_have_it() {
+    for (permanent, b_sees) in [("Future Sight", true), ("Vizier of the Menagerie", false)] {
+        let game = at_position(
+            &LIBRARY,
+            &format!("A battlefield \"{permanent}\"\nA library \"Forest\", \"Island\""),
+        );
+        let known = |viewer| game.observe(viewer).players[0].library.len();
+        assert_eq!((known(A), known(B)), (1, usize::from(b_sees)), "{permanent}");
+    }
+}
+
+#[test]
+fn a_companion_is_revealed_only_if_the_deck_suits_it() {
+    for (main, is_offered) in [("40 Plains", true), ("39 Plains\n1 Hill Giant", false)] {
+        let deck = |text: String| Decklist::parse("deck", text.as_bytes()).unwrap();
+        let setup = Setup::new()
+            .seed(1)
+            .first(0)
+            .seat("A", deck(format!("{main}\nSideboard\n1 Lurrus of the Dream-Den")))
+            .seat("B", deck("40 Forest".into()));
+        let mut game = Game::new(&LIBRARY, &setup).unwrap();
+        assert_eq!(game.decision().unwrap().question == Question::May, is_offered);
+        if is_offered {
+            game.answer(0).unwrap();
+            assert!(game.log(Some(B)).contains("Lurrus"));
+            let fetches = |game: &Game, it: &Choice| matches!(it, Choice::Activate { source, .. } if game.state().object(*source).is_rules());
+            while !game.observe(A).players[0]
+                .hand
+                .iter()
+                .any(|it| it.name.as_deref() != Some("Plains"))
+            {
+                let open = game.decision().filter(|_| game.turn() < 6).unwrap();
+                let wanted = open
+                    .options
+                    .iter()
+                    .position(|it| fetches(&game, it) || matches!(it, Choice::Play { .. }));
+                game.answer(wanted.unwrap_or(open.default)).unwrap();
+            }
+        }
+    }
 }
