@@ -210,6 +210,8 @@ struct Scratch {
     activating: Vec<(ObjectId, u16)>,
     /// What is being paid is part of a larger attempt, which can still fail after it.
     within_attempt: bool,
+    /// A card is being looked at as one of its faces.
+    is_showing_face: bool,
     /// A cost is being paid.
     paying: bool,
     /// The spell being cast, and the card that it was.

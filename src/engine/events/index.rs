@@ -108,6 +108,8 @@ fn note(kind: &AbilityKind, events: EventMask, index: &mut Derived) {
 /// The same for a rule, or for all that a static ability holds.
 fn note_rules(reach: Reach, events: EventMask, index: &mut Derived) {
     if reach.contains(Reach::LISTENS) {
+        index.has_state_triggers |=
+            events == EventMask::ALL && reach.contains(Reach::WATCHES_STATE);
         index.replacements |= events;
         index.triggers |= events;
     }

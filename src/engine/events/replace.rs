@@ -124,8 +124,31 @@ impl<'a> Engine<'a> {
     }
 
     /// A number that the rules ask for, after every effect on it in timestamp order (613.11).
-    pub(in crate::engine) fn rule_value(&mut self, mut question: Event) -> Run<i64> {
-        for listener in self.listeners(question.kind, Class::Replacement, None)? {
+    pub(in crate::engine) fn rule_value(&mut self, question: Event) -> Run<i64> {
+        self.rule_value_since(0, question)
+    }
+
+    /// The same for a limit, which forbidding lifts until a later effect sets one.
+    pub(in crate::engine) fn limit_or_none(&mut self, question: Event) -> Run<i64> {
+        for mut rule in self
+            .listeners(question.kind, Class::Rule(crate::ir::Rule::Forbid), None)?
+            .into_iter()
+            .rev()
+        {
+            if let Code::Rule(node) = rule.code
+                && let crate::ir::Node::Primitive(_, arguments) = &self.program[node]
+                && self.test_event(arguments[0], &mut rule.frame, &question)?
+            {
+                return self
+                    .rule_value_since(rule.stamp, question.with(Field::AMOUNT, i64::MAX / 2));
+            }
+        }
+        self.rule_value(question)
+    }
+
+    fn rule_value_since(&mut self, stamp: u32, mut question: Event) -> Run<i64> {
+        let listeners = self.listeners(question.kind, Class::Replacement, None)?;
+        for listener in listeners.into_iter().filter(|it| it.stamp >= stamp) {
             if let Some(candidate) = self.applicable(vec![listener], &question)?.pop() {
                 match self.apply_replacement(candidate, question)? {
                     Some(edited) => question = edited,

@@ -290,8 +290,11 @@ impl Engine<'_> {
     }
 
     fn settle_into_zone(&mut self, id: ObjectId, position: Option<usize>) {
-        self.state.place(id, position);
         let Object { kind, zone, .. } = *self.state.object(id);
+        // A token is no card to draw or to look at, in the moment before it ceases to exist (111.6).
+        if kind == ObjectKind::Card || zone != Zone::Library {
+            self.state.place(id, position);
+        }
         let stays =
             zone == Zone::Battlefield || zone == Zone::Stack && kind == ObjectKind::SpellCopy;
         let may_go_home =

@@ -18,7 +18,9 @@ bitflags::bitflags! {
         const LISTENS = 1 << 2;
         /// Changes something other than its own object.
         const CHANGES_OTHERS = 1 << 3;
-        // The sorts of rule that it holds come after these.
+        /// Holds a state trigger.
+const WATCHES_STATE = 1 << 4;
+// The sorts of rule that it holds come after these.
         const _ = !0;
     }
 }
@@ -108,6 +110,14 @@ impl Catalog {
             | match node {
                 Node::Word(word) => of_word(*word),
                 Node::Call(function, _) => self.reach(program[*function].body),
+                Node::Listen(def)
+                    if matches!(
+                        program[*def].kind,
+                        crate::ir::AbilityKind::StateTriggered { .. }
+                    ) =>
+                {
+                    Reach::LISTENS | Reach::WATCHES_STATE
+                }
                 Node::Listen(_) => Reach::LISTENS,
                 Node::Primitive(primitive, _) => of_primitive(*primitive),
                 // A link may hold any value, code included.

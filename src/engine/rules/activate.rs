@@ -171,7 +171,9 @@ impl Engine<'_> {
         if def.derived.mana_ability {
             self.scratch.activating.push((source, index));
         }
-        for (place, value) in self.pay_bill(bill, event.clone())?.named {
+        let turning_up = || Event::of(EventKind::TURNS_FACE_UP, source).with(Field::WHO, player);
+        let purpose = event.clone().or_else(|| (manner == Manner::FaceDown).then(turning_up));
+        for (place, value) in self.pay_bill(bill, purpose)?.named {
             if let Some(stacked) = stacked {
                 let cast = self.state.object_mut(stacked).cast.get_or_insert_default();
                 Arc::make_mut(cast).paid_with.extend(value.objects());

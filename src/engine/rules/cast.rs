@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 /// No real game pays one repeatable cost more often, and a free one must end somewhere.
 const MOST_REPEATS: usize = 100;
+const SORCERY_TIMING: &str = "it can be cast only in its caster's main phase, with the stack empty";
 
 pub(super) fn move_to_stack(caster: PlayerId, card: ObjectId) -> Event {
     Event::moving(card, Zone::Stack, Cause::CASTING)
@@ -75,14 +76,23 @@ impl Engine<'_> {
         if self.state.characteristics(spell).is(CardType::Land) {
             return illegal("a land is played, not cast");
         }
-        if told.is_none() && !had_timing && !self.has_instant_timing(&event, card)? {
-            return illegal("it can be cast only in its caster's main phase, with the stack empty");
+        let (needs_flash, mut flash_is_in_doubt) = (told.is_none() && !had_timing, false);
+        if needs_flash {
+            self.has_read_choices.set(false);
+            let has_flash = self.has_instant_timing(&event, card)?;
+            flash_is_in_doubt = self.has_read_choices.get(); // 601.3b
+            if !has_flash && !flash_is_in_doubt {
+                return illegal(SORCERY_TIMING);
+            }
         }
         if self.state.characteristics(spell).summary.casts_oddly {
             self.choose_optional_costs(player, spell, ways, &mut costs)?;
         }
         self.refuse_early(&event, spell, card)?;
         let mut entry = self.entry_of_spell(spell);
+        if !self.holds_if_any(self.def_of(&entry).and_then(|def| def.only), &mut entry.frame)? {
+            return illegal("its own restriction does not allow it now");
+        }
         costs.extend(self.choose_modes(spell, &mut entry)?);
         if offer.face == BOTH_HALVES {
             // 702.102d
@@ -123,6 +133,9 @@ impl Engine<'_> {
         self.edit_cast(spell, |cast| cast.x = x);
         let pricing = Pricing { bill: &bill, purpose: &event, card: Some(card) };
         self.choose_targets(spell, entry, Some(pricing))?;
+        if flash_is_in_doubt && !self.has_instant_timing(&event, card)? {
+            return illegal(SORCERY_TIMING);
+        }
         self.with(
             |s| &mut s.proposal,
             Some((spell, card)),
@@ -445,7 +458,10 @@ impl Engine<'_> {
             }
             self.add_cost_node(bill, node, &mut frame)?;
         }
-        if !early && bill.has_x() {
+        // In an ability's cost, the X of a mana cost is 0 (107.3h).
+        let is_spell = self.state.object(source).kind != Kind::Ability
+            && self.state.object(source).zone == Zone::Stack;
+        if !early && bill.has_x() && is_spell {
             x = self.ask_x(source, entry, is_rising)?;
         }
         bill.set_x(x);

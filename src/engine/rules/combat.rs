@@ -218,7 +218,21 @@ impl Engine<'_> {
         self.state.object_mut(attacker).attack = Some(Attack { blocked: Some(true), ..attack });
         // 509.3c
         let blocked = Event::of(EventKind::BECOMES_BLOCKED, attacker).with(Field::BLOCKERS, 1_i64);
-        self.notify((attack.blocked != Some(true)).then_some(blocked).into_iter().collect())
+        let mut events = Vec::from_iter((attack.blocked != Some(true)).then_some(blocked));
+        let blockers = self.state.blockers_of(attacker).len().max(1);
+        let joining = self.combat_event(
+            EventKind::BLOCKS,
+            id,
+            Thing::Object(attacker),
+            blockers,
+            self.state.turn.blockers.len(),
+        );
+        if self.state.object(id).entering {
+            self.scratch.held.push(joining.with(Field::BY_EFFECT, true));
+        } else {
+            events.push(joining);
+        }
+        self.notify(events)
     }
 
     fn set_blocking(&mut self, id: ObjectId, attacker: ObjectId) {

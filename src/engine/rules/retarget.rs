@@ -46,7 +46,8 @@ impl Engine<'_> {
         let Some(mut entry) = self.state.object(id).stack.as_deref().cloned() else {
             return Ok(());
         };
-        let were_legal = self.targets_still_legal(id, &entry)?;
+        let (were_legal, old_targets) =
+            (self.targets_still_legal(id, &entry)?, entry.targets.clone());
         for at in 0..entry.targets.len() {
             let mut candidates = self.replacements_for(id, &entry, at)?;
             // A target cannot be kept once a change to an earlier one has made it illegal (115.7e).
@@ -63,6 +64,9 @@ impl Engine<'_> {
             )?;
             entry.targets[at].thing =
                 chosen.first().and_then(Value::thing).unwrap_or(entry.targets[at].thing);
+        }
+        if must_change && entry.targets.iter().zip(&old_targets).any(|(new, old)| new == old) {
+            return Ok(()); // 115.7a
         }
         self.set_targets(id, entry)
     }

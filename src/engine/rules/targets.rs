@@ -140,6 +140,12 @@ impl<'a> Engine<'a> {
     }
 
     fn how_targets_matter(&self, kind: EventKind) -> TargetsMatter {
+        if kind == EventKind::CASTS
+            && self.state.derived.has_rule(Rule::Allow, EventKind::CASTS_AS_INSTANT)
+            && self.rules_read_targets(Rule::Allow)
+        {
+            return TargetsMatter::Otherwise;
+        }
         let mut matter = TargetsMatter::No;
         for sort in [
             Rule::CostMore,

@@ -177,13 +177,14 @@ impl Engine<'_> {
     }
 
     fn hand_size(&mut self, player: PlayerId) -> Run<usize> {
-        let question = || Event::by(EventKind::HAND_SIZE, player).with(Field::AMOUNT, HAND_SIZE);
-        if self.state.derived.rules.may_hold(EventKind::HAND_SIZE)
-            && self.is_forbidden(&question())?
+        let derived = &self.state.derived;
+        if !derived.rules.may_hold(EventKind::HAND_SIZE)
+            && !derived.replacements.may_hold(EventKind::HAND_SIZE)
         {
-            return Ok(usize::MAX);
+            return Ok(as_count(HAND_SIZE));
         }
-        self.number_for(HAND_SIZE, EventKind::HAND_SIZE, Thing::Player(player)).map(as_count)
+        self.limit_or_none(Event::by(EventKind::HAND_SIZE, player).with(Field::AMOUNT, HAND_SIZE))
+            .map(as_count)
     }
 
     pub(super) fn end_step(&mut self) -> Run<()> {

@@ -62,8 +62,11 @@ impl Engine<'_> {
         };
         self.on_a_fork(|engine| {
             engine.state.object_mut(card).printed = engine.catalog.face(def, face).clone();
-            engine.state.stale = true;
-            engine.refresh()?;
+            // A static ability that asks this would otherwise ask it again, without end.
+            if !std::mem::replace(&mut engine.scratch.is_showing_face, true) {
+                engine.state.stale = true;
+                engine.refresh()?;
+            }
             look(engine)
         })
     }

@@ -165,13 +165,21 @@ impl Engine<'_> {
                 }
             }
             Batch::Create => {
+                // A filter can test the token only once its words have been put together.
+                let derived = &self.state.derived;
+                let is_watched = [derived.replacements, derived.triggers, derived.rules]
+                    .iter()
+                    .any(|it| it.may_hold(Kind::CREATES));
+                let token = if is_watched {
+                    Value::Form(Arc::new(self.form_of(&values[2], true)))
+                } else {
+                    values[2].clone()
+                };
                 let creation = |player| {
                     let mut event =
                         Event::by(Kind::CREATES, player).with(Field::AMOUNT, values[1].int());
                     event.on_entry = values[4].open(context).map(Arc::new);
-                    event
-                        .with(Field::TOKEN, values[2].clone())
-                        .with(Field::TAPPED, values[3].clone())
+                    event.with(Field::TOKEN, token.clone()).with(Field::TAPPED, values[3].clone())
                 };
                 players(0).filter(|_| !values[2].is_nothing()).map(creation).collect()
             }

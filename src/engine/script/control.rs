@@ -60,7 +60,13 @@ impl Engine<'_> {
         // What a variable or a choice leaves absent is an object that the action lacks.
         let needs_no_object = is_simple && !program.does(action, Does::USE_LOCALS | Does::CHOOSE);
         let result = self.eval(action, frame)?;
-        let is_done = was_possible && (result.is_true() || result.is_nothing() && needs_no_object);
+        let has_prevented_none = matches!(
+            program[action],
+            Node::Primitive(crate::ir::Primitive::Act(crate::ir::Act::PreventDamage), _)
+        ) && result.int() == 0;
+        let is_done = was_possible
+            && !has_prevented_none
+            && (result.is_true() || result.is_nothing() && needs_no_object);
         Ok((result, is_done))
     }
 

@@ -150,6 +150,10 @@ impl Engine<'_> {
             (Value::Nothing, _) => false,
             (Value::Bool(flag), _) => subject.is_true() == *flag,
             (_, Value::Object(object)) => self.describes(filter, *object, context),
+            (Value::Word(Word::Definition(card)), Value::Form(form)) => {
+                form.card.is_some_and(|(own, _)| own == *card)
+            }
+            (_, Value::Form(form)) => self.has_characteristic(&form.characteristics, filter),
             (_, Value::Mana(mana)) => {
                 filter.mana().is_some_and(|wanted| !(wanted.types() & mana.types()).is_empty())
             }
@@ -174,24 +178,27 @@ impl Engine<'_> {
         if let Value::Object(other) = *filter {
             return other == id || Some(other) == card || self.locate(other, context) == Some(id);
         }
-        let now = self.state.characteristics(id);
-        match filter {
-            Value::Name(name) => now.has_name(name),
-            Value::OwnedZone(zone, owner) => lies_in(*zone, Some(*owner)),
-            Value::Word(word) => match *word {
-                Word::Zone(zone) => lies_in(zone, None),
-                Word::Color(Color::Colorless) => now.colors.is_empty(),
-                Word::Color(color) => now.colors.contains(color),
-                Word::CardType(kind) => now.is(kind),
-                Word::Supertype(kind) => now.supertypes.contains(kind),
-                Word::Subtype(subtype) => now.has_subtype(subtype, self.program),
-                Word::EveryCreatureType => now.every_creature_type,
-                Word::Keyword(keyword) => now.has_keyword(keyword),
-                Word::Trait(wanted) => self.state.has_trait(id, wanted),
-                Word::Counter(kind) => self.state.object(id).counters.count(kind) > 0,
-                Word::Definition(card) => self.state.object(id).card == Some(card),
-                Word::Step(_) | Word::Cause(_) => false,
-            },
+        match *filter {
+            Value::OwnedZone(zone, owner) => lies_in(zone, Some(owner)),
+            Value::Word(Word::Zone(zone)) => lies_in(zone, None),
+            Value::Word(Word::Trait(wanted)) => self.state.has_trait(id, wanted),
+            Value::Word(Word::Counter(kind)) => self.state.object(id).counters.count(kind) > 0,
+            Value::Word(Word::Definition(card)) => self.state.object(id).card == Some(card),
+            _ => self.has_characteristic(self.state.characteristics(id), filter),
+        }
+    }
+
+    #[inline]
+    fn has_characteristic(&self, now: &Characteristics, filter: &Value) -> bool {
+        match *filter {
+            Value::Name(ref name) => now.has_name(name),
+            Value::Word(Word::Color(Color::Colorless)) => now.colors.is_empty(),
+            Value::Word(Word::Color(color)) => now.colors.contains(color),
+            Value::Word(Word::CardType(kind)) => now.is(kind),
+            Value::Word(Word::Supertype(kind)) => now.supertypes.contains(kind),
+            Value::Word(Word::Subtype(subtype)) => now.has_subtype(subtype, self.program),
+            Value::Word(Word::EveryCreatureType) => now.every_creature_type,
+            Value::Word(Word::Keyword(keyword)) => now.has_keyword(keyword),
             _ => false,
         }
     }

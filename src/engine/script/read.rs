@@ -376,7 +376,10 @@ impl Engine<'_> {
         let mut found = Vec::new();
         for at in range {
             let event = &self.state.history[at];
-            if watched.is_empty() || watched.may_hold(event.kind) {
+            // 509.4
+            let counts = !event.is_entering_as_blocker()
+                || self.program.does(pattern, crate::ir::Does::NAME_ATTACKER);
+            if counts && (watched.is_empty() || watched.may_hold(event.kind)) {
                 let event = event.clone();
                 if self.matches_as_it_was(pattern, frame, &event)? {
                     found.push(Value::Event(event));
