@@ -43,7 +43,10 @@ const ASKS_AMOUNT: &[Kind] = &[
 ];
 const ASKS_EITHER_WAY: &[Kind] =
     &[Kind::TRIGGERS, Kind::HAND_SIZE, Kind::OPENING_HAND, Kind::BEFORE_GAME, Kind::DRAWS_CARDS];
-const ASKS_IF_FORBIDDEN: &[Kind] = &[Kind::PREVENTS, Kind::LOSES_MANA, Kind::LEGEND_RULE];
+const ASKS_IF_FORBIDDEN: &[Kind] =
+    &[Kind::PREVENTS, Kind::LOSES_MANA, Kind::LEGEND_RULE, Kind::SPENDS_MANA];
+/// These only say what a cost is for.
+const PURPOSES: &[Kind] = &[Kind::PAYS_SYMBOL, Kind::TAKES_ACTION];
 const ASKS_IF_ALLOWED: &[Kind] = &[
     Kind::CASTS_AS_INSTANT,
     Kind::SPENDS_AS_ANY_COLOR,
@@ -56,8 +59,13 @@ impl Use {
     fn heeds(self, kind: Kind) -> bool {
         let is_in = |groups: &[&[Kind]]| groups.iter().any(|group| group.contains(&kind));
         let is_replaceable = !is_in(&[REPORTED, PROPOSED, ASKS_IF_FORBIDDEN, ASKS_IF_ALLOWED]);
-        let has_a_cost = is_in(&[&[Kind::CASTS, Kind::ACTIVATES]]);
+        let has_a_cost = is_in(&[&[Kind::CASTS, Kind::ACTIVATES, Kind::TAKES_ACTION]]);
         match self {
+            Use::Trigger | Use::Replace | Use::Precede | Use::Rule(Rule::Forbid)
+                if is_in(&[PURPOSES]) =>
+            {
+                false
+            }
             Use::Trigger => {
                 !is_in(&[ASKS_AMOUNT, ASKS_EITHER_WAY, ASKS_IF_FORBIDDEN, ASKS_IF_ALLOWED])
             }
@@ -71,7 +79,11 @@ impl Use {
             Use::Rule(Rule::Require) => is_in(&[DECLARED]),
             Use::Rule(Rule::CostMore) => has_a_cost || is_in(&[DECLARED]),
             Use::Rule(
-                Rule::CostLess | Rule::CostLessColored | Rule::CostLessToOne | Rule::CostAtLeast,
+                Rule::CostLess
+                | Rule::CostLessColored
+                | Rule::CostLessToOne
+                | Rule::PayXWith
+                | Rule::CostAtLeast,
             ) => has_a_cost,
         }
     }

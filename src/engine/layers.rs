@@ -416,7 +416,9 @@ impl Engine<'_> {
             Source::Fixed(changes) => changes.iter().any(|change| {
                 matches!(
                     change.modification,
-                    Modification::Remove(_) | Modification::RemoveAllAbilities
+                    Modification::Remove(_)
+                        | Modification::RemoveAllAbilities
+                        | Modification::KeepManaAbilities
                 )
             }),
             Source::Static { ability, .. } => ability.def.is_some_and(|def| {

@@ -184,6 +184,8 @@ struct Scratch {
     redirected: Vec<Event>,
     /// How many Phyrexian symbols the last payment paid with life.
     paid_with_life: u32,
+    /// What made each mana that the last payment spent, if that is tracked.
+    spent_from: Vec<ObjectId>,
     /// Counters that entering permanents have been given, which count as put at once (122.6).
     entering_counters: Vec<Event>,
     /// What replacements of the damage in hand do besides, once it has been dealt (615.5).

@@ -177,6 +177,7 @@ pub(crate) struct Derived {
     pub watches_itself: bool,
     /// It could be a characteristic-defining ability, if it is printed (604.3a).
     pub defining: bool,
+    pub reads_mana_sources: bool,
     pub events: EventMask,
 }
 

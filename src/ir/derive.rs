@@ -11,7 +11,10 @@ pub(super) fn derive(ability: &mut AbilityDef, program: &Program) {
     let modes = ability.modal.iter().flat_map(|modal| &modal.modes).map(|mode| mode.body);
     let does = modes.chain([body]).fold(Does::empty(), |all, node| all | program.facts(node).does);
     let could_be_mana = does.contains(Does::ADD_MANA) && ability.slots.is_empty();
+    let reads_mana_sources =
+        ability.all_roots().into_iter().any(|it| program.does(it, Does::READ_MANA_SOURCES));
     let derived = &mut ability.derived;
+    derived.reads_mana_sources = reads_mana_sources;
     derived.adds_mana = does.contains(Does::ADD_MANA);
     let mut zones = Set::of(Zone::Battlefield);
     match &ability.kind {
@@ -160,7 +163,12 @@ fn governs_own_spell(node: NodeId, parameters: &[bool], program: &Program) -> bo
             governs_own_spell(program[*function].body, &inner, program)
         }
         Node::Primitive(Primitive::Rule(_), arguments) => {
-            let kinds = [EventKind::CASTS, EventKind::COUNTERED, EventKind::CASTS_AS_INSTANT];
+            let kinds = [
+                EventKind::CASTS,
+                EventKind::COUNTERED,
+                EventKind::CASTS_AS_INSTANT,
+                EventKind::SPENDS_MANA,
+            ];
             happens_to_this(arguments[0], &kinds, parameters, program)
         }
         _ => false,

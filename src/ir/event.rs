@@ -24,6 +24,7 @@ open! {
         LEGEND_RULE "legend_rule", LOYALTY_LIMIT "loyalty_limit",
         LOYALTY_AS_INSTANT "loyalty_as_instant", DRAWS_CARDS "draws_cards",
         DAMAGE_PREVENTED "damage_prevented", BEFORE_GAME "before_game", COUNTS_FOR "counts_for",
+        SPENDS_MANA "spends_mana", PAYS_SYMBOL "pays_symbol", TAKES_ACTION "takes_special_action",
     }
 }
 

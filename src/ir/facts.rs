@@ -47,6 +47,8 @@ bitflags::bitflags! {
         const ONE_PER_PLAYER = 1 << 24;
         /// Keeps objects from having an ability, whatever gives it (113.11).
         const BAR_ABILITIES = 1 << 25;
+        /// Asks where mana came from, even in an ability that it holds.
+        const READ_MANA_SOURCES = 1 << 26;
     }
 }
 
@@ -119,6 +121,20 @@ impl Facts {
             _ => Does::empty(),
         };
         facts.does |= own;
+        let mut hold = |ability: &super::AbilityId| {
+            for root in program[*ability].all_roots() {
+                facts.does |= program.facts(root).does & Does::READ_MANA_SOURCES;
+            }
+        };
+        match node {
+            Node::Listen(ability) | Node::Reflexive { ability, .. } => hold(ability),
+            Node::Abilities(lines) => lines.iter().for_each(|line| {
+                if let super::AbilityUse::Ability(ability) = line {
+                    hold(ability)
+                }
+            }),
+            _ => {}
+        }
         // What spending the mana does is no part of adding it (106.6, 605.1a).
         if let Node::Primitive(Primitive::Act(Act::Add), arguments) = node {
             let library = Does::NAME_LIBRARY | Does::MOVE_LIBRARY;
@@ -151,6 +167,7 @@ impl Facts {
             ) => Does::READ_SIZE,
             Primitive::Query(Query::PickedSoFar) => Does::READ_PICKS,
             Primitive::Test(super::Test::OnePerPlayer) => Does::READ_PICKS | Does::ONE_PER_PLAYER,
+            Primitive::Property(Property::ManaSources) => Does::READ_MANA_SOURCES,
             Primitive::Inspect(_) => Does::READ_ABILITIES,
             // What it does comes about only in a cast.
             Primitive::Query(Query::AsUsual) => {
@@ -188,15 +205,17 @@ impl Facts {
             Change::Loses => return Does::REMOVE_ABILITIES,
             Change::CantHave => return Does::REMOVE_ABILITIES | Does::BAR_ABILITIES,
             Change::SetPower | Change::SetToughness => Layer::SetSize,
-            Change::LoseAllAbilities => {
+            Change::LoseAllAbilities | Change::KeepManaAbilities => {
                 self.layers.insert(Layer::Ability);
                 return Does::REMOVE_ABILITIES;
             }
             Change::BecomesCopy => Layer::Copy,
             Change::Control => Layer::Control,
-            Change::Text | Change::SetManaCost | Change::KeepHalves | Change::ShowFlipped => {
-                Layer::Text
-            }
+            Change::Text
+            | Change::SetManaCost
+            | Change::KeepHalves
+            | Change::SetStartingCounters
+            | Change::ShowFlipped => Layer::Text,
             Change::Pump => Layer::ModifySize,
             Change::SwitchSize => Layer::SwitchSize,
         };

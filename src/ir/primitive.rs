@@ -50,7 +50,7 @@ primitives! {
         BasePower "base_power" 1, BaseToughness "base_toughness" 1,
         StartingLife "starting_life" 1, AllCommanderCasts "all_commander_casts" 1,
         PaidWith "paid_with" 1, SymbolsPaidWithLife "symbols_paid_with_life" 1,
-        HalfCost "half_cost" 2, CastHalf "cast_half" 1,
+        HalfCost "half_cost" 2, CastHalf "cast_half" 1, ManaSources "mana_sources" 1,
     }
     /// Reads the game, or the ability that is running.
     Query {
@@ -69,7 +69,7 @@ primitives! {
         ThisAbility "this_ability" 0, ThisHalf "this_half" 0, All "all_abilities" 1,
         Activated "activated_abilities" 1, Mana "mana_abilities" 1, Loyalty "loyalty_abilities" 1,
         Triggered "triggered_abilities" 1, Keyword "keyword_abilities" 2, Causer "causer" 1,
-        CouldTarget "could_target" 2, CouldAttach "could_attach" 2, Counted "counted_for" 3,
+        CouldTarget "could_target" 2, CouldAttach "could_attach" 2, Counted "counted_for" 4,
         CardNamesOf "card_names_of" 3,
     }
     Test {
@@ -107,7 +107,7 @@ primitives! {
         Run "run" 1,
         CopyCard "copy_card" 2, JoinBlock "join_block" 2, CastAs "cast_as" 4,
         Could "could" 1, AimAt "aim_at" 2, RedirectDamage "redirect_damage" 2,
-        SetPrepared "set_prepared" 2, MeldWith "meld_with" 2, DrawGame "draw_game" 0,
+        SetPrepared "set_prepared" 2, MeldWith "meld_with" 2, DrawGame "draw_game" 0, SetX "set_x" 2,
     }
     /// A continuous effect on characteristics or control (613).
     Change {
@@ -117,12 +117,14 @@ primitives! {
         SetManaCost "set_mana_cost" 2, SetPower "set_base_power" 2,
         SetToughness "set_base_toughness" 2, CantHave "cant_have" 2,
         KeepHalves "keep_halves" 3, ShowFlipped "show_flipped" 1,
+        KeepManaAbilities "keep_only_mana_abilities" 1, SetStartingCounters "set_starting_counters" 2,
     }
     /// A continuous effect on the rules (613.11).
     Rule {
         Forbid "forbid" 1, Allow "allow" 2, Offer "offer" 2, Require "require" 2,
         CostMore "cost_more" 2, CostLess "cost_less" 2, CostAtLeast "cost_at_least" 2, Splice "lend_text" 2,
         CostLessColored "cost_less_colored" 2, CostLessToOne "cost_less_to_one" 2,
+        PayXWith "pay_x_with" 2,
     }
 }
 

@@ -100,6 +100,8 @@ closed! {
         MergesWithTarget "merges_with_target",
         Prepared "prepared",
         Fuses "fuses",
+        RandomModes "random_modes",
+        RandomTargets "random_targets",
         ForgetsModes "forgets_modes",
         ActivatesAtOnce "activates_at_once",
         AttacksAtOnce "attacks_at_once",

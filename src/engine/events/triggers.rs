@@ -43,7 +43,7 @@ impl Engine<'_> {
         for matched in &mut matches {
             matched.times =
                 Some(self.times_triggered(
-                    matched.listener.frame.context.this,
+                    &matched.listener.frame.context,
                     &ready[matched.events[0]],
                 )?);
         }
@@ -197,8 +197,7 @@ impl Engine<'_> {
                 immediate.push(Triggered { ability, frame });
                 continue;
             }
-            let times =
-                times.map_or_else(|| self.times_triggered(frame.context.this, cause), Ok)?;
+            let times = times.map_or_else(|| self.times_triggered(&frame.context, cause), Ok)?;
             // A delayed trigger is no ability of its source (603.2d).
             let is_delayed = matches!(key, crate::engine::ListenerKey::Effect { .. });
             for time in 0..if is_delayed { times.min(1) } else { times } {
@@ -271,13 +270,14 @@ impl Engine<'_> {
     }
 
     /// 603.2d
-    fn times_triggered(&mut self, source: ObjectId, cause: &Event) -> Run<i64> {
+    fn times_triggered(&mut self, context: &Context, cause: &Event) -> Run<i64> {
         let derived = &self.state.derived;
         if !derived.rules.may_hold(Kind::TRIGGERS) && !derived.replacements.may_hold(Kind::TRIGGERS)
         {
             return Ok(1);
         }
-        let question = Event::of(Kind::TRIGGERS, source)
+        let question = Event::of(Kind::TRIGGERS, context.this)
+            .with(Field::KIND, context.keywords.inner.map(crate::ir::Word::Keyword))
             .with(Field::CAUSE, Value::Event(cause.clone()))
             .with(Field::AMOUNT, 1_i64);
         if self.is_forbidden(&question)? { Ok(0) } else { self.rule_value(question) }

@@ -9,6 +9,9 @@ use crate::ir::{EventKind, Field, Mana, Set, Symbol};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// Of one lot of mana, the source is listed for no more than this much.
+const MOST_TRACKED: u32 = 10_000;
+
 /// How the mana in a mana ability's own cost is met, when a payment activates it.
 #[derive(Clone)]
 pub(in crate::engine) enum Feed {
@@ -66,7 +69,11 @@ impl Engine<'_> {
         with_sources: bool,
     ) -> Run<Option<(Plan, Vec<Source>)>> {
         let Charge { player, mana, .. } = charge;
-        let known = if with_sources { self.mana_sources(*player)? } else { Rc::default() };
+        let what = charge.purpose.as_ref().and_then(Event::what);
+        let takes_mana = !self
+            .is_forbidden(&Event::by(EventKind::SPENDS_MANA, *player).with(Field::WHAT, what))?;
+        let known =
+            if with_sources && takes_mana { self.mana_sources(*player)? } else { Rc::default() };
         let is_busy = |source: &&Source| {
             source
                 .outcomes
@@ -77,8 +84,14 @@ impl Engine<'_> {
         let real = sources.len();
         let stand_ins = charge.stand_in_sources();
         sources.extend(&stand_ins);
-        let mut at_hand: Vec<Units> =
-            self.state.player(*player).pool.iter().map(Units::from).collect();
+        let mut at_hand: Vec<Units> = self
+            .state
+            .player(*player)
+            .pool
+            .iter()
+            .filter(|_| takes_mana)
+            .map(Units::from)
+            .collect();
         at_hand.extend(
             charge.stand_ins.iter().map(|stand_in| stand_in.source.outcomes[0].output[0].clone()),
         );
@@ -86,7 +99,17 @@ impl Engine<'_> {
             sources.iter().flat_map(|source| &source.outcomes).flat_map(|outcome| &outcome.output);
         let riders: Vec<Arc<Rider>> =
             at_hand.iter().chain(made).filter_map(|units| units.rider.clone()).collect();
-        let what = charge.purpose.as_ref().and_then(Event::what);
+        let mut not_for_generic = Vec::new();
+        let mut refused = self.refused(riders.clone(), charge)?;
+        for rider in std::mem::take(&mut refused) {
+            let symbol = Event::by(EventKind::PAYS_SYMBOL, *player).with(Field::WHAT, what);
+            let Some(only) = &rider.only else { continue };
+            let is_about_symbols = self.program.facts(only.node).events
+                == crate::ir::EventMask::of(EventKind::PAYS_SYMBOL);
+            let pays_symbols =
+                is_about_symbols && self.test_event(only.node, &mut only.frame.clone(), &symbol)?;
+            if pays_symbols { &mut not_for_generic } else { &mut refused }.push(rider);
+        }
         let feeds = self.feeds(&riders, &sources, *player)?;
         let any_type = self.is_allowed(
             &Event::by(EventKind::SPENDS_AS_ANY_TYPE, *player).with(Field::WHAT, what),
@@ -98,7 +121,8 @@ impl Engine<'_> {
             at_hand,
             sources,
             claims: &charge.claims,
-            refused: self.refused(riders, charge)?,
+            refused,
+            not_for_generic,
             any_color: any_type
                 || self.is_allowed(
                     &Event::by(EventKind::SPENDS_AS_ANY_COLOR, *player).with(Field::WHAT, what),
@@ -261,7 +285,7 @@ impl Engine<'_> {
     }
 
     fn spend(&mut self, charge: &Charge, units: &[Units]) -> Run<Mana> {
-        let mut spent = Mana::default();
+        let (mut spent, mut spent_from) = (Mana::default(), Vec::new());
         for units in units.iter().filter(|units| !units.stand_in) {
             let pool = &mut self.state.player_mut(charge.player).pool;
             let is_it = |lump: &Lump| {
@@ -278,6 +302,12 @@ impl Engine<'_> {
             };
             lump.count -= units.count;
             spent.add(Symbol::Plain(lump.color), units.count);
+            let source = lump.rider.as_ref().and_then(|rider| rider.source);
+            spent_from.extend(
+                source
+                    .into_iter()
+                    .flat_map(|id| std::iter::repeat_n(id, units.count.min(MOST_TRACKED) as usize)),
+            );
             let then = lump.rider.as_ref().and_then(|rider| rider.then.clone());
             pool.retain(|lump| lump.count > 0);
             // 106.6a
@@ -293,6 +323,7 @@ impl Engine<'_> {
                 )?;
             }
         }
+        self.scratch.spent_from = spent_from;
         Ok(spent)
     }
 

@@ -105,8 +105,10 @@ impl Engine<'_> {
             _ => None,
         };
         let (only, then, kept_until) = (bound(Field::ONLY), bound(Field::WITH), bound(Field::STEP));
-        let has_rider = only.is_some() || then.is_some() || kept_until.is_some();
-        let rider = has_rider.then(|| Arc::new(Rider { only, then, kept_until }));
+        let source = event.what().filter(|_| self.state.notes.tracks_mana_sources);
+        let has_rider =
+            source.is_some() || only.is_some() || then.is_some() || kept_until.is_some();
+        let rider = has_rider.then(|| Arc::new(Rider { only, then, kept_until, source }));
         let snow = event.what().is_some_and(|source| self.is_snow(source));
         for (symbol, count) in event.get(Field::MANA).mana().unwrap_or_default().symbols() {
             let color = type_added_by(symbol);

@@ -42,6 +42,8 @@ pub(super) struct Problem<'p> {
     pub refused: Vec<Arc<Rider>>,
     /// The restrictions that the abilities of these sources meet (106.6).
     pub feeds: Vec<(Arc<Rider>, ObjectId)>,
+    /// The restrictions that only the symbols other than generic mana meet.
+    pub not_for_generic: Vec<Arc<Rider>>,
     pub any_color: bool,
     pub any_type: bool,
     pub most_with_life: u32,
@@ -165,7 +167,10 @@ impl Problem<'_> {
             return false;
         }
         match need.symbol {
-            Symbol::Generic | Symbol::X => true,
+            Symbol::Generic | Symbol::X => !units
+                .rider
+                .as_ref()
+                .is_some_and(|rider| self.not_for_generic.iter().any(|it| Arc::ptr_eq(it, rider))),
             Symbol::Snow => units.snow,
             Symbol::Plain(Color::Colorless) => {
                 self.any_type && !units.stand_in || units.types.contains(Color::Colorless)
@@ -493,7 +498,14 @@ impl Search<'_, '_> {
         let needed: i64 = partial.needs.iter().map(|need| i64::from(need.count)).sum();
         let generic = Need { count: 0, ..partial.needs[0] };
         let from = if problem.feeds.is_empty() { partial.generic_from } else { 0 };
-        let feeds = |rider: &Arc<Rider>| problem.feeds.iter().any(|it| Arc::ptr_eq(&it.0, rider));
+        let feeds = |rider: &Arc<Rider>| {
+            problem
+                .feeds
+                .iter()
+                .map(|it| &it.0)
+                .chain(&problem.not_for_generic)
+                .any(|it| Arc::ptr_eq(it, rider))
+        };
         if needed - i64::from(self.with_life - partial.plan.with_life)
             > supply(
                 &|units| problem.fits(units, generic) || units.rider.as_ref().is_some_and(feeds),

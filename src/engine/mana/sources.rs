@@ -91,6 +91,11 @@ impl Units {
                 && frame.locals.iter().flat_map(Value::items).all(outlasts_fork)
         };
         let mut units = Units::from(lump);
+        if let Some(rider) =
+            units.rider.as_mut().filter(|it| it.source.is_some_and(|id| !is_known(id)))
+        {
+            Arc::make_mut(rider).source = None;
+        }
         if let Some(rider) = &mut units.rider
             && !rider.only.iter().all(can_test)
         {

@@ -87,12 +87,13 @@ impl Derived {
         places
     }
 
-    /// Whether some mana may be spent as though it were other mana.
+    /// Whether some mana may be spent as though it were other mana, or may not be spent.
     #[inline]
     pub fn bends_mana(&self) -> bool {
         [EventKind::SPENDS_AS_ANY_COLOR, EventKind::SPENDS_AS_ANY_TYPE]
             .into_iter()
             .any(|kind| self.has_rule(Rule::Allow, kind))
+            || self.has_rule(Rule::Forbid, EventKind::SPENDS_MANA)
     }
 
     /// Draws the conclusions from who is listening.
@@ -107,6 +108,9 @@ impl Derived {
         self.leaves_costs_alone = self.rules.is_empty()
             || !self.bends_mana()
                 && !others.into_iter().any(|(_, events)| events.may_hold(Kind::CASTS))
-                && !paying.into_iter().chain([Kind::ACTIVATES]).any(|it| self.rules.may_hold(it));
+                && !paying
+                    .into_iter()
+                    .chain([Kind::ACTIVATES, Kind::TAKES_ACTION])
+                    .any(|it| self.rules.may_hold(it));
     }
 }

@@ -40,6 +40,8 @@ pub(crate) enum Modification {
     Add(Box<Description>),
     Remove(Box<Description>),
     RemoveAllAbilities,
+    KeepManaAbilities,
+    StartingCounters(i64),
     ManaCost(Option<Arc<crate::ir::Mana>>),
     /// Whether the left and the right half are kept (709.5).
     Halves(bool, bool),

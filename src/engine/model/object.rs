@@ -124,6 +124,7 @@ pub(crate) struct Cast {
     pub paid_with: Vec<ObjectId>,
     /// How many Phyrexian symbols were paid with life.
     pub with_life: u32,
+    pub mana_sources: Vec<ObjectId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

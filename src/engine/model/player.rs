@@ -60,6 +60,8 @@ pub(crate) struct Rider {
     pub only: Option<Bound>,
     pub then: Option<Bound>,
     pub kept_until: Option<Bound>,
+    /// What made it, in a game where that can matter.
+    pub source: Option<ObjectId>,
 }
 
 impl Player {

@@ -38,6 +38,7 @@ pub(crate) struct Summary {
     /// The events at which it may ask something while it is hidden.
     pub hidden_questions: EventMask,
     pub final_chapter: u32,
+    pub reads_mana_sources: bool,
 }
 
 impl Summary {
@@ -45,6 +46,7 @@ impl Summary {
         let mut summary = Summary::default();
         let at_work = abilities.iter().filter(|ability| ability.origin != Origin::Settled);
         for (ability, def) in at_work.filter_map(|it| Some((it, &program[it.def?]))) {
+            summary.reads_mana_sources |= def.derived.reads_mana_sources;
             summary.hidden_questions |= hidden_questions(def, program);
             match &def.kind {
                 AbilityKind::Traits(traits) => summary.traits |= *traits,

@@ -41,6 +41,8 @@ pub(crate) struct Notes {
     pub unannounced: Vec<ObjectId>,
     /// The prepared permanents, each with the copy of its prepare spell (722.3c).
     pub prepared: Vec<(ObjectId, Option<ObjectId>)>,
+    /// Some card of this game asks where mana came from.
+    pub tracks_mana_sources: bool,
     pub loop_watch: LoopWatch,
     pub headway: super::Headway,
     /// Since a player last had a choice.

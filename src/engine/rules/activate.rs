@@ -165,19 +165,31 @@ impl Engine<'_> {
             self.choose_targets(stacked, entry.clone(), pricing)?;
             entry = self.state.object(stacked).stack.as_deref().cloned().unwrap_or(entry);
         }
-        if let Some(event) = &event {
-            self.modify_cost(&mut bill, event)?;
-        }
+        let purpose = event.clone().unwrap_or_else(|| {
+            let kind = if manner == Manner::FaceDown {
+                EventKind::TURNS_FACE_UP
+            } else {
+                EventKind::TAKES_ACTION
+            };
+            Event::of(kind, source)
+                .with(Field::WHO, player)
+                .with(Field::KIND, ability.keywords.inner.map(Word::Keyword))
+        });
+        self.modify_cost(&mut bill, &purpose)?;
         if def.derived.mana_ability {
             self.scratch.activating.push((source, index));
         }
-        let turning_up = || Event::of(EventKind::TURNS_FACE_UP, source).with(Field::WHO, player);
-        let purpose = event.clone().or_else(|| (manner == Manner::FaceDown).then(turning_up));
-        for (place, value) in self.pay_bill(bill, purpose)?.named {
-            if let Some(stacked) = stacked {
-                let cast = self.state.object_mut(stacked).cast.get_or_insert_default();
-                Arc::make_mut(cast).paid_with.extend(value.objects());
-            }
+        let mut receipt = self.pay_bill(bill, Some(purpose))?;
+        if let Some(stacked) =
+            stacked.filter(|_| !receipt.named.is_empty() || self.state.notes.tracks_mana_sources)
+        {
+            receipt.stand_ins =
+                receipt.named.iter().flat_map(|(_, value)| value.objects()).collect();
+            receipt.record_in(Arc::make_mut(
+                self.state.object_mut(stacked).cast.get_or_insert_default(),
+            ));
+        }
+        for (place, value) in receipt.named {
             self.write_place(place, value, &mut entry.frame)?;
         }
         self.count_use(source, id);

@@ -14,6 +14,13 @@ impl<'a> Engine<'a> {
         entry.ability.map(|def| &self.program[def])
     }
 
+    /// Whether an ability's source has this trait, and has the ability of its own.
+    pub(super) fn is_left_to_chance(&self, entry: &StackEntry, chance: Trait) -> bool {
+        let this = entry.frame.context.this;
+        self.state.has_trait(this, chance)
+            && self.state.copiable(this).abilities.iter().any(|it| it.def == entry.ability)
+    }
+
     /// Chooses the modes, and gives their additional costs (700.2).
     pub(super) fn choose_modes(&mut self, id: ObjectId, entry: &mut StackEntry) -> Run<Vec<Bound>> {
         let (Some(ability), Some(modal)) =
@@ -38,6 +45,10 @@ impl<'a> Engine<'a> {
         let (least, most) = self.eval(modal.count, &mut entry.frame)?.bounds();
         if self.state.has_trait(id, Trait::AllModes) {
             entry.modes.extend(open.drain(..));
+        }
+        if self.is_left_to_chance(entry, Trait::RandomModes) {
+            self.state.random.shuffle(&mut open);
+            entry.modes.extend(open.drain(..).take(most));
         }
         let mut asking = Asking::new(you, Question::Modes, Some(id));
         while entry.modes.len() < most && !open.is_empty() {

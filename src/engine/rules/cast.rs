@@ -150,11 +150,8 @@ impl Engine<'_> {
                 engine.modify_cost(&mut bill, &event)
             },
         )?;
-        let receipt = self.pay_bill(bill, Some(event.clone()))?;
-        self.edit_cast(spell, |cast| {
-            (cast.spent, cast.paid_with, cast.with_life) =
-                (receipt.spent, receipt.stand_ins, receipt.with_life)
-        });
+        let mut receipt = self.pay_bill(bill, Some(event.clone()))?;
+        self.edit_cast(spell, |cast| receipt.record_in(cast));
         let prepared = self.prepare_spells(player).find(|(_, copy)| *copy == card);
         if let Some((permanent, _)) = prepared {
             self.set_prepared(permanent, false)?; // 722.3c

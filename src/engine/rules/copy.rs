@@ -27,6 +27,7 @@ impl Engine<'_> {
                     from: None,
                     spent: Default::default(),
                     with_life: 0,
+                    mana_sources: Vec::new(),
                     ..cast.clone()
                 })
             });

@@ -18,6 +18,8 @@ pub(super) struct Bill {
     pub mana: Mana,
     /// For Phyrexian symbols that are known to be paid with life.
     life: i64,
+    /// How much of the generic mana stands for X.
+    for_x: u32,
     parts: Vec<Part>,
     /// Permanents that can each be tapped for {1}, and how many may be.
     tappable: Vec<(Vec<ObjectId>, u32)>,
@@ -36,13 +38,29 @@ pub(super) struct Receipt {
     pub stand_ins: Vec<ObjectId>,
     /// How many Phyrexian symbols were paid with life.
     pub with_life: u32,
+    pub mana_sources: Vec<ObjectId>,
     /// The objects that paid each named cost.
     pub named: Vec<(Place, Value)>,
 }
 
+impl Receipt {
+    pub fn record_in(&mut self, cast: &mut Cast) {
+        (cast.spent, cast.with_life) = (std::mem::take(&mut self.spent), self.with_life);
+        (cast.paid_with, cast.mana_sources) =
+            (std::mem::take(&mut self.stand_ins), std::mem::take(&mut self.mana_sources));
+    }
+}
+
 impl Bill {
     pub fn new(payer: PlayerId) -> Bill {
-        Bill { payer, life: 0, mana: Mana::default(), parts: Vec::new(), tappable: Vec::new() }
+        Bill {
+            payer,
+            life: 0,
+            for_x: 0,
+            mana: Mana::default(),
+            parts: Vec::new(),
+            tappable: Vec::new(),
+        }
     }
 
     pub fn has_x(&self) -> bool {
@@ -50,7 +68,9 @@ impl Bill {
     }
 
     pub fn set_x(&mut self, x: i64) {
-        self.mana = self.mana.with_x(u32::try_from(x).unwrap_or(u32::MAX));
+        let x = u32::try_from(x).unwrap_or(u32::MAX);
+        self.for_x = x.saturating_mul(self.mana.count(Symbol::X));
+        self.mana = self.mana.with_x(x);
     }
 
     /// The same cost, with each way of choosing what its hybrid and Phyrexian symbols stand for.
@@ -195,16 +215,36 @@ impl Engine<'_> {
         }
         let colored = self.reduction_by(Rule::CostLessColored, purpose)?;
         let floored = self.reduction_by(Rule::CostLessToOne, purpose)?;
-        if reduction.is_empty() && least == 0 && colored.is_empty() && floored.is_empty() {
+        let mut x_symbol = None;
+        for mut rule in self.rules_for(Rule::PayXWith, purpose)? {
+            x_symbol = self
+                .eval(rule.arguments[1], &mut rule.frame)?
+                .mana()
+                .and_then(|it| Some(it.symbols().next()?.0));
+        }
+        if reduction.is_empty()
+            && least == 0
+            && colored.is_empty()
+            && floored.is_empty()
+            && x_symbol.is_none()
+        {
             return Ok(());
         }
         // How hybrid and Phyrexian symbols are paid is settled first (601.2b), so each way is tried.
         let mut readings = bill.readings(self)?;
         for reading in &mut readings {
+            let generic = reading.mana.count(Symbol::Generic);
             let spare = u32::try_from(reading.mana.value() - 1).unwrap_or(0);
             reading.mana.take(Symbol::Generic, floored.count(Symbol::Generic).min(spare));
             colored.symbols().for_each(|(symbol, count)| _ = reading.mana.take(symbol, count));
             reading.reduce(&reduction);
+            if let Some(symbol) = x_symbol {
+                // A reduction comes off X first, which is the payer's better choice.
+                let left =
+                    reading.for_x.saturating_sub(generic - reading.mana.count(Symbol::Generic));
+                let left = reading.mana.take(Symbol::Generic, left);
+                reading.mana.add(symbol, left);
+            }
             let short = least.saturating_sub(reading.mana.value());
             reading.mana.add(Symbol::Generic, u32::try_from(short).unwrap_or(0));
         }
@@ -283,7 +323,9 @@ impl Engine<'_> {
         }
         self.commit_attempt()?;
         self.choose_stand_ins(&mut charge)?;
+        self.scratch.spent_from.clear();
         receipt.spent = self.pay_mana(&charge)?;
+        receipt.mana_sources = std::mem::take(&mut self.scratch.spent_from);
         receipt.stand_ins = charge.chosen_stand_ins();
         receipt.with_life =
             std::mem::take(&mut self.scratch.paid_with_life) + (bill.life / 2) as u32;

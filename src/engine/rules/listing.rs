@@ -359,7 +359,11 @@ impl Engine<'_> {
             cost = *first;
         }
         match &program[cost] {
-            Node::Mana(mana) if !self.state.derived.rules.may_hold(EventKind::ACTIVATES) => {
+            Node::Mana(mana)
+                if ![EventKind::ACTIVATES, EventKind::TAKES_ACTION]
+                    .into_iter()
+                    .any(|it| self.state.derived.rules.may_hold(it)) =>
+            {
                 self.is_within_means(player, mana)
             }
             _ => Ok(true),

@@ -84,6 +84,11 @@ impl Engine<'_> {
                 }
                 self.state.add_object(object)
             };
+            if original.summary.reads_mana_sources
+                || original.has_other_face && self.catalog.face(card, 1).summary.reads_mana_sources
+            {
+                self.state.notes_mut().tracks_mana_sources = true;
+            }
             self.state.place(id, None);
             hosts.extend(placement.host.map(|host| (id, host)));
             if zone == Zone::Command {

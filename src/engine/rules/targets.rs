@@ -75,7 +75,7 @@ impl<'a> Engine<'a> {
             if !self.holds_if_any(slot.guard, &mut frame)? {
                 continue;
             }
-            let candidates = self.legal_targets(id, slot, &mut frame)?;
+            let mut candidates = self.legal_targets(id, slot, &mut frame)?;
             let (least, mut most) = slot
                 .count
                 .map_or(Ok((1, 1)), |count| self.eval(count, &mut frame).map(|c| c.bounds()))?;
@@ -95,6 +95,10 @@ impl<'a> Engine<'a> {
             let least = least.min(most);
             if candidates.len() < least {
                 return illegal("there are not enough legal targets");
+            }
+            if self.is_left_to_chance(&entry, Trait::RandomTargets) {
+                self.state.random.shuffle(&mut candidates);
+                candidates.truncate(most);
             }
             // A later slot's filter may depend on this choice.
             let is_a_set = self.program.does(slot.filter, Does::READ_PICKS);

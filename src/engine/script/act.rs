@@ -187,7 +187,8 @@ impl Engine<'_> {
             | Act::RemoveDamage
             | Act::TurnFaceDown
             | Act::SetTrait
-            | Act::SetProtector => {
+            | Act::SetProtector
+            | Act::SetX => {
                 for object in self.present_objects(first, context) {
                     self.alter(act, object, &values[1..]);
                 }
@@ -209,6 +210,14 @@ impl Engine<'_> {
                 self.state.note_board_change();
                 self.state.stale |= *switch == crate::ir::Trait::Awake;
                 self.state.object_mut(id).traits.insert(*switch)
+            }
+            (Act::SetX, [x]) => {
+                let object = self.state.object_mut(id);
+                object.cast.iter_mut().for_each(|cast| Arc::make_mut(cast).x = x.int().max(0));
+                object
+                    .stack
+                    .iter_mut()
+                    .for_each(|entry| Arc::make_mut(entry).frame.context.home.x = x.int().max(0));
             }
             (Act::SetProtector, [player]) => self.state.object_mut(id).protector = player.player(),
             (Act::TurnFaceDown, [words, actions]) => {

@@ -143,6 +143,10 @@ impl Engine<'_> {
             ir::Change::KeepHalves => {
                 Some(Modification::Halves(values[0].is_true(), values[1].is_true()))
             }
+            ir::Change::KeepManaAbilities => Some(Modification::KeepManaAbilities),
+            ir::Change::SetStartingCounters => {
+                Some(Modification::StartingCounters(values[0].int()))
+            }
             ir::Change::ShowFlipped => Some(Modification::Flip),
             ir::Change::LoseAllAbilities => Some(Modification::RemoveAllAbilities),
             ir::Change::Pump => None,

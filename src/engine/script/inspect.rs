@@ -41,7 +41,7 @@ Inspect::CouldTarget => match pair() { Some((spell, thing)) => self.calling(|it|
 Inspect::CouldAttach => match pair() { Some((id, host)) => self.calling(|it| it.can_be_on(id, host))?.into(), None => false.into() },
 Inspect::Counted if !self.may_be_replaced(EventKind::COUNTS_FOR, None) => values[2].clone(),
 Inspect::Counted => {
-let question = Event::of(EventKind::COUNTS_FOR, values[1].clone()).with(Field::BY, first.clone()).with(Field::AMOUNT, values[2].int());
+let question = Event::of(EventKind::COUNTS_FOR, values[1].clone()).with(Field::BY, first.clone()).with(Field::AMOUNT, values[2].int()).with(Field::WHO, values[3].clone());
 self.calling(|it| it.on_a_fork(|it| it.rule_value(question)))?.into()
 }
 Inspect::CardNamesOf => {

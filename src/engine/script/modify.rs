@@ -11,9 +11,10 @@ impl Modification {
             Modification::Text(..)
             | Modification::ManaCost(_)
             | Modification::Halves(..)
+            | Modification::StartingCounters(_)
             | Modification::Flip => Layer::Text,
             Modification::BasePower(_) | Modification::BaseToughness(_) => Layer::SetSize,
-            Modification::RemoveAllAbilities => Layer::Ability,
+            Modification::RemoveAllAbilities | Modification::KeepManaAbilities => Layer::Ability,
             Modification::Pump(..) => Layer::ModifySize,
             Modification::Switch => Layer::SwitchSize,
             Modification::Set(words) | Modification::Add(words) | Modification::Remove(words) => {
@@ -100,6 +101,10 @@ pub(in crate::engine) fn modify(
         (M::Set(words) | M::Add(words), Layer::SetSize) => {
             (now.power, now.toughness) = words.size.unwrap_or((now.power, now.toughness));
         }
+        (M::KeepManaAbilities, Layer::Ability) => now.edit_abilities(program, |all| {
+            all.retain(|it| it.def.is_some_and(|def| program[def].derived.mana_ability))
+        }),
+        (M::StartingCounters(count), Layer::Text) => now.starting_counters = *count,
         (M::BasePower(power), Layer::SetSize) => now.power = *power,
         (M::BaseToughness(toughness), Layer::SetSize) => now.toughness = *toughness,
         (M::Halves(left, right), Layer::Text) => keep_halves([*left, *right], now, program),

@@ -138,6 +138,9 @@ impl Engine<'_> {
                 sized.then_some(now.base_size.map_or(now.toughness, |it| it.1)).into()
             }
             Property::PaidWith => cast.iter().flat_map(|cast| &cast.paid_with).copied().collect(),
+            Property::ManaSources => {
+                cast.iter().flat_map(|cast| &cast.mana_sources).copied().collect()
+            }
             Property::SymbolsPaidWithLife => cast.map(|cast| cast.with_life).into(),
             Property::CastHalf => cast.map(|cast| i64::from(cast.face) + 1).into(),
             Property::ManaValue => self.state.mana_value(id).into(),
