@@ -98,7 +98,7 @@ impl Checked {
             text += &format!("not among the printed cards: {cards} ({named}{more})\n");
         }
         if by_meaning + by_words > 0 {
-            let texts = counted(by_meaning + by_words, "text");
+            let texts = counted(by_meaning + by_words, "paragraph");
             text += &format!("{texts} compared: {by_meaning} by meaning, {by_words} by words\n");
         }
         super::output::printable(&text)

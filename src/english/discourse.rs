@@ -75,6 +75,8 @@ pub(super) struct Discourse<'a> {
     /// The referents before this belong to earlier abilities.
     ability_start: usize,
     is_spell: bool,
+    /// Something in this ability has been given other types.
+    pub has_changed_types: bool,
 }
 
 /// Where a rule began.
@@ -107,11 +109,13 @@ impl<'a> Discourse<'a> {
             referents: Vec::new(),
             ability_start: 0,
             is_spell,
+            has_changed_types: false,
         }
     }
 
     pub fn start_ability(&mut self) {
         self.used.clear();
+        self.has_changed_types = false;
         self.ability_start = self.referents.len();
         (self.scope.floor, self.x) = (self.ability_start, None);
     }

@@ -142,6 +142,14 @@ impl English {
         let mut forest = Forest::new(&self.grammar, tokens);
         let Some(whole) = forest.whole(goal) else {
             let at = forest.furthest.min(tokens.len() - 1);
+            let is_new_counter = |pair: &&[Token]| {
+                let is_new = self.grammar.find_symbol(&pair[0].text).is_none()
+                    && pair[0].text.chars().all(|it| it.is_ascii_lowercase());
+                is_new && pair[1].text.starts_with("counter")
+            };
+            if let Some(pair) = tokens.windows(2).find(is_new_counter) {
+                return Err((at, WordingError::UnknownCounter(pair[0].text.to_string())));
+            }
             // A sentence that ends too soon is quoted from its start.
             let start = match tokens[at].text == "." || forest.furthest > at {
                 true => tokens[..at].iter().rposition(|it| it.text == ".").map_or(0, |it| it + 1),

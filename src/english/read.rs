@@ -126,6 +126,8 @@ impl Reader<'_, '_> {
                 let mut inputs =
                     entry.into_iter().flat_map(|it| &it.signature.inputs).zip(term.parts());
                 inputs.all(|(input, part)| self.fits(part, input.sort)).then_some(())?;
+                self.discourse.has_changed_types |=
+                    self.discourse.lexicon.name(&term).ends_with("becomes");
                 sense::is_sound(self.discourse, shape, &term).then_some(())?;
                 let short = self.discourse.lexicon.contractions.iter().find(|it| it.0 == term);
                 Some(short.map_or(term, |it| it.1.clone()))

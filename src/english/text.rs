@@ -52,6 +52,10 @@ pub enum WordingError {
     Unreadable(String),
     /// Words with several meanings, or with a pronoun that does not point to exactly one thing.
     Ambiguous(String),
+    /// A kind of counter that no script declares.
+    UnknownCounter(String),
+    /// Reminder text that speaks of something other than what the words before it mean.
+    OtherMeaning(String),
 }
 
 impl fmt::Display for WordingError {
@@ -62,6 +66,14 @@ impl fmt::Display for WordingError {
                 write!(f, "no wording yet for `{code}`")
             }
             WordingError::Unreadable(words) => write!(f, "cannot read \"{words}\""),
+            WordingError::UnknownCounter(kind) => write!(
+                f,
+                "there is no \"{kind}\" counter: declare it with `counters {{ {kind} }}` in a script of the set"
+            ),
+            WordingError::OtherMeaning(reminder) => write!(
+                f,
+                "the reminder \"{reminder}\" gives its words another meaning: define them in a script of the set, with `says`"
+            ),
             WordingError::Ambiguous(words) => write!(f, "no single meaning for \"{words}\""),
         }
     }

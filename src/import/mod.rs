@@ -10,6 +10,7 @@ mod ledger;
 mod pool;
 mod printed;
 mod read;
+mod reminders;
 mod report;
 mod script;
 #[cfg(test)]

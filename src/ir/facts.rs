@@ -49,6 +49,7 @@ bitflags::bitflags! {
         const BAR_ABILITIES = 1 << 25;
         /// Asks where mana came from, even in an ability that it holds.
         const READ_MANA_SOURCES = 1 << 26;
+        const NAME_EXILE = 1 << 27;
     }
 }
 
@@ -67,6 +68,7 @@ impl Facts {
             Node::X => Does::READ_X,
             Node::Mana(mana) if mana.count(Symbol::X) > 0 => Does::READ_X,
             Node::Word(Word::Zone(Zone::Library)) => Does::NAME_LIBRARY,
+            Node::Word(Word::Zone(Zone::Exile)) => Does::NAME_EXILE,
             Node::Word(Word::Zone(Zone::Stack)) => Does::NAME_SPELLS,
             Node::Word(Word::Keyword(_)) => Does::READ_ABILITIES,
             Node::Get(Place::Local(_))

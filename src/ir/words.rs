@@ -100,6 +100,7 @@ closed! {
         MergesWithTarget "merges_with_target",
         Prepared "prepared",
         Fuses "fuses",
+        MindsGraveyardOrder "minds_graveyard_order",
         RandomModes "random_modes",
         RandomTargets "random_targets",
         ForgetsModes "forgets_modes",

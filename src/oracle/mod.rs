@@ -3,6 +3,7 @@
 //! Both are turned into terms by `outline`, if the card's text imports, and `meaning` compares
 //! those. For paragraphs that do not, `clues` looks for the words that one has and the other lacks.
 
+mod accounting;
 mod clues;
 mod cues;
 mod frame;
@@ -59,7 +60,7 @@ pub struct Comparison {
     pub problems: Diagnostics,
     /// The names of the scripted cards that are not among the printed ones.
     pub unknown: Vec<String>,
-    /// How many texts were compared by their meaning, since they import.
+    /// How many paragraphs were compared by their meaning, since they import.
     pub by_meaning: usize,
     /// How many were compared by the words that they have or lack.
     pub by_words: usize,

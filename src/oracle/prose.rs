@@ -85,6 +85,11 @@ fn numbers(text: &str) -> impl Iterator<Item = i64> {
     })
 }
 
+/// Reminder text alone makes no paragraph.
+pub(super) fn count_paragraphs(text: &str) -> usize {
+    text.lines().filter(|line| !without_reminders(line).is_empty()).count()
+}
+
 pub(super) fn without_reminders(line: &str) -> String {
     let mut depth = 0_usize;
     let is_kept = |letter: &char| {

@@ -1,6 +1,6 @@
 //! Compares the abilities of faces with the texts that they should say.
 
-use super::{Claim, Comparison, clues, meaning, outline, prose, quote};
+use super::{Claim, Comparison, accounting, clues, meaning, outline, prose, quote};
 use crate::host::{Library, LibraryBuilder};
 use crate::import::{self, PrintedFace};
 use crate::ir::Face;
@@ -34,18 +34,27 @@ pub(super) fn compare(
         let script = outline::outline(face, program);
         let imported = faces.get(&(&format!("{PREFIX}{at}"), 0)).copied();
         let unreadable = if imported.is_some() { &parts[at][1] } else { &claim.printed };
+        let by_words = prose::count_paragraphs(&unreadable.text);
+        comparison.by_words += by_words;
+        comparison.by_meaning +=
+            prose::count_paragraphs(&claim.printed.text).saturating_sub(by_words);
         let mismatches = match imported.map(|it| outline::outline(it, program)) {
             Some(printed) if unreadable.text.is_empty() => {
-                comparison.by_meaning += 1;
                 meaning::compare(&script, &printed, &claim.printed.text)
             }
             printed => {
-                comparison.by_words += 1;
                 let (mut mismatches, mut rest) = (Vec::new(), script.clone());
                 if let Some(printed) = printed {
                     let paired;
                     [paired, rest] = meaning::share(&script, &printed);
                     mismatches = meaning::compare(&paired, &printed, &claim.printed.text);
+                }
+                if mismatches.is_empty() {
+                    mismatches = accounting::compare(
+                        &rest,
+                        &prose::Prose::new(unreadable, &claim.printed.text),
+                        unreadable,
+                    );
                 }
                 mismatches.extend(clues::compare(
                     &rest,

@@ -243,6 +243,9 @@ impl Engine<'_> {
         if has_aftermath {
             self.finish_events(happened.clone())?;
         }
+        if self.state.notes.minds_graveyard_order && !self.scratch.quiet {
+            self.arrange_graveyards(happened.clone())?;
+        }
         self.match_after(happened.clone(), &mut matches)?;
         let immediate = if matches.is_empty() { Vec::new() } else { self.fire(matches)? };
         let (history, endings) = (&self.state.history, self.state.derived.endings);
@@ -288,8 +291,30 @@ impl Engine<'_> {
         for event in self.state.history.range(happened).cloned().collect::<Vec<_>>() {
             match (event.kind, event.get(Field::NOW)) {
                 (Kind::TURNS_FACE_UP, _) => self.apply_as_turned_up(event)?,
-                (Kind::MOVES, cards @ Value::List(_)) => self.arrange_components(cards)?,
+                (Kind::MOVES, cards @ Value::List(_)) => self.arrange_in_pile(cards)?,
                 _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// 404.3
+    fn arrange_graveyards(&mut self, happened: Range<usize>) -> Run<()> {
+        for owner in self.state.in_turn_order() {
+            let arrived = self
+                .state
+                .history
+                .range(happened.clone())
+                .filter(|it| it.kind == Kind::ARRIVES)
+                .filter_map(Event::what);
+            let is_theirs = |id: &ObjectId| {
+                let card = self.state.object(*id);
+                (card.zone, card.owner, card.kind)
+                    == (Zone::Graveyard, owner, crate::engine::Kind::Card)
+            };
+            let cards: Value = arrived.filter(is_theirs).collect();
+            if cards.items().len() > 1 {
+                self.arrange_in_pile(&cards)?;
             }
         }
         Ok(())

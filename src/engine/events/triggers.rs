@@ -41,11 +41,9 @@ impl Engine<'_> {
             }
         }
         for matched in &mut matches {
-            matched.times =
-                Some(self.times_triggered(
-                    &matched.listener.frame.context,
-                    &ready[matched.events[0]],
-                )?);
+            matched.times = Some(
+                self.times_triggered(&matched.listener.frame.context, &ready[matched.events[0]])?,
+            );
         }
         Ok(matches)
     }

@@ -253,6 +253,7 @@ impl Engine<'_> {
             let stamp = self.state.tick();
             let object = self.state.object_mut(new);
             (object.entering, object.timestamp) = (false, stamp);
+            self.state.stale |= self.state.object(new).attack.is_some(); // 506.3a
         }
         self.settle_into_zone(new, position);
         let parts = match self.state.object(old).merged.clone() {
@@ -291,8 +292,8 @@ impl Engine<'_> {
 
     fn settle_into_zone(&mut self, id: ObjectId, position: Option<usize>) {
         let Object { kind, zone, .. } = *self.state.object(id);
-        // A token is no card to draw or to look at, in the moment before it ceases to exist (111.6).
-        if kind == ObjectKind::Card || zone != Zone::Library {
+        // A token is no card to draw or to discard, in the moment before it ceases to exist (111.6).
+        if kind == ObjectKind::Card || !matches!(zone, Zone::Library | Zone::Hand) {
             self.state.place(id, position);
         }
         let stays =

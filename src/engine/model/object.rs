@@ -308,7 +308,7 @@ impl Object {
 
     /// Whether one of its abilities functions now, where it is (113.6, 702.169).
     pub fn can_use(&self, ability: &Ability, def: &AbilityDef) -> bool {
-        (self.is_rules() || def.zones.contains(self.zone))
+        (self.is_rules() || def.zones.contains(self.zone) && !self.concealed)
             && (!ability.is_dormant || self.traits.contains(Trait::Awake))
     }
 

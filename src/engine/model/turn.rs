@@ -43,6 +43,8 @@ pub(crate) struct Notes {
     pub prepared: Vec<(ObjectId, Option<ObjectId>)>,
     /// Some card of this game asks where mana came from.
     pub tracks_mana_sources: bool,
+    /// Some card of this game depends on the order of graveyards.
+    pub minds_graveyard_order: bool,
     pub loop_watch: LoopWatch,
     pub headway: super::Headway,
     /// Since a player last had a choice.

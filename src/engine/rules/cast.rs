@@ -58,6 +58,9 @@ impl Engine<'_> {
         let from = self.state.object(card).zone;
         let had_timing = self.has_sorcery_timing(player);
         let (offer, ways) = self.choose_offer(player, card, told, ways)?;
+        let is_by_effect =
+            told.is_none() && offer.option.is_none() && !self.is_in_hand_of(card, player);
+        let before = is_by_effect.then(|| self.state.clone());
         let spell = self.put_on_stack(player, card, &offer, lineage)?;
         let mut costs = Vec::new();
         if let Some(option) = &offer.option {
@@ -131,6 +134,11 @@ impl Engine<'_> {
         let x = self.announce_x(spell, &entry, costs, &mut bill)?;
         entry.frame.context.home.x = x;
         self.edit_cast(spell, |cast| cast.x = x);
+        if let Some(before) = before.filter(|_| x > 0)
+            && !self.is_still_permitted(before, (player, card), spell)?
+        {
+            return illegal("nothing allows it to be cast from there with that X");
+        }
         let pricing = Pricing { bill: &bill, purpose: &event, card: Some(card) };
         self.choose_targets(spell, entry, Some(pricing))?;
         if flash_is_in_doubt && !self.has_instant_timing(&event, card)? {
@@ -187,6 +195,24 @@ impl Engine<'_> {
             true => illegal("an effect forbids casting it"),
             false => Ok(()),
         }
+    }
+
+    /// Whether a card could have been cast with the mana value that X has given its spell (601.2e).
+    fn is_still_permitted(
+        &mut self,
+        before: State,
+        (player, card): (PlayerId, ObjectId),
+        spell: ObjectId,
+    ) -> Run<bool> {
+        let mana_value = self.state.mana_value(spell);
+        self.on_a_fork(|engine| {
+            engine.state = before;
+            let printed = &mut engine.state.object_mut(card).printed;
+            Arc::make_mut(printed).mana_value = mana_value;
+            engine.state.stale = true;
+            engine.refresh()?;
+            Ok(!engine.offers(player, card, None)?.is_empty())
+        })
     }
 
     /// 205.4e

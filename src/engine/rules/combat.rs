@@ -186,8 +186,9 @@ impl Engine<'_> {
         let step = self.state.turn.step;
         let in_combat = (Step::Attackers..=Step::EndCombat).contains(&step);
         if !in_combat
-            || !self.state.characteristics(id).is(CardType::Creature)
-            || self.state.controller(id) != self.state.turn.active
+            // What it is as it enters is not settled yet.
+|| !self.state.characteristics(id).is(CardType::Creature) && !self.state.object(id).entering
+|| self.state.controller(id) != self.state.turn.active
         {
             return Ok(()); // 506.3a, 506.3b
         }

@@ -74,8 +74,8 @@ impl Engine<'_> {
         self.state.stale = true;
     }
 
-    /// The owner arranges the cards that a merged permanent has become (730.3a).
-    pub(in crate::engine) fn arrange_components(&mut self, cards: &Value) -> Run<()> {
+    /// The owner arranges cards that have come to a library or a graveyard together (404.3, 730.3a).
+    pub(in crate::engine) fn arrange_in_pile(&mut self, cards: &Value) -> Run<()> {
         let cards: Vec<ObjectId> = cards.objects().collect();
         let Object { zone, owner, .. } = *self.state.object(cards[0]);
         if !matches!(zone, Zone::Library | Zone::Graveyard) {

@@ -89,6 +89,9 @@ impl Engine<'_> {
             {
                 self.state.notes_mut().tracks_mana_sources = true;
             }
+            if original.summary.traits.contains(crate::ir::Trait::MindsGraveyardOrder) {
+                self.state.notes_mut().minds_graveyard_order = true;
+            }
             self.state.place(id, None);
             hosts.extend(placement.host.map(|host| (id, host)));
             if zone == Zone::Command {

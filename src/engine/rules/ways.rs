@@ -283,8 +283,11 @@ impl Engine<'_> {
             else {
                 continue;
             };
-            let reaches =
-                if def.zones.is_empty() { permitted } else { owned && def.zones.contains(zone) };
+            let reaches = if def.zones.is_empty() {
+                permitted
+            } else {
+                owned && def.zones.contains(zone) && !self.state.object(card).concealed
+            };
             let mut holds = |only| {
                 let mut frame = self.frame_of(card, ability);
                 frame.context.hand_to(player);

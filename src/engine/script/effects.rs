@@ -176,6 +176,10 @@ impl Engine<'_> {
             Node::Binary(Operator::Size, power, toughness) => {
                 Ok((signed(power)?, signed(toughness)?))
             }
+            Node::Binary(Operator::Add, one, other) => {
+                let (one, other) = (self.bonus(one, frame)?, self.bonus(other, frame)?);
+                Ok((one.0.saturating_add(other.0), one.1.saturating_add(other.1)))
+            }
             Node::Binary(Operator::Multiply, each, times) => {
                 let (power, toughness) = self.bonus(each, frame)?;
                 let times = self.eval(times, frame)?.int().max(0);

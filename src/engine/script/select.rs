@@ -100,13 +100,29 @@ impl Engine<'_> {
         let mut members = self.members(domain, entering)?;
         let mut matches = 0;
         for at in 0..members.len() {
-            if self.test(filter, frame, &members[at])? {
+            if self.test(filter, frame, &members[at])?
+                && self.matches_face_down(filter, frame, &members[at])?
+            {
                 members.swap(matches, at);
                 matches += 1;
             }
         }
         members.truncate(matches);
         Ok(members)
+    }
+
+    /// To whatever looks through exile, a face-down card there has no characteristics (406.3a).
+    #[inline]
+    fn matches_face_down(&mut self, filter: NodeId, frame: &mut Frame, card: &Value) -> Run<bool> {
+        let looks_there = self.program.does(filter, crate::ir::Does::NAME_EXILE);
+        let Some(id) = card.object().filter(|id| looks_there && self.state.object(*id).concealed)
+        else {
+            return Ok(true);
+        };
+        self.on_a_fork(|engine| {
+            engine.state.object_mut(id).printed = Default::default();
+            engine.test(filter, frame, card)
+        })
     }
 
     pub(in crate::engine) fn select_by_value(

@@ -129,7 +129,18 @@ impl Discourse<'_> {
                     let has = |sort| own.any(&|part| self.sort(part) == sort);
                     self.sort(noun) == Sort::CardType && has(Sort::Subtype) && !has(Sort::CardType)
                 };
-                let mut possible = fitting.clone().filter(could_be);
+                // "That enchantment" is never what was called only a land.
+                let is_of_another_type = |it: &usize| {
+                    let own = self.value(&self.referents[*it].noun);
+                    let own = if own.is("target") { &own.parts()[0] } else { own };
+                    let is_type = |it: &Term| {
+                        it.operands("|").iter().all(|it| self.sort(it) == Sort::CardType)
+                    };
+                    let is_typed = |it: &Term| it.operands("&").iter().any(is_type);
+                    is_typed(noun) && is_typed(own) && !self.has_changed_types
+                };
+                let mut possible =
+                    fitting.clone().filter(could_be).filter(|it| !is_of_another_type(it));
                 let likely = || possible.clone().find(is_by_subtype);
                 fitting.find(is_exact).or_else(likely).or_else(|| possible.next())?
             }

@@ -145,6 +145,9 @@ impl Writer<'_> {
     }
 
     fn definition(&mut self, name: usize, value: &Term) -> String {
+        // A target is chosen once, so it cannot depend on a loop's variable.
+        self.is_faulty |=
+            value.is("target") && value.any(&|it| it.is("each") || it.is("each_player"));
         let is_link = self.links.contains(&name);
         let is_list =
             describes(self.sort(value)) && !self.lexicon.entry(value).is_some_and(Entry::is_action);

@@ -53,7 +53,9 @@ fn check(subject: &Subject, found: &mut Vec<Diagnostic>) {
                     !matches!(
                         it.kind,
                         AbilityKind::Activated { manner: crate::ir::Manner::Ordinary, .. }
-                    ) && (is_option(it) || it.zones.contains(Zone::Hand))
+                    ) && (is_option(it)
+                        || it.zones.contains(Zone::Hand)
+                            && !it.derived.events.may_hold(EventKind::ARRIVES))
                 })
         }
         AbilityUse::Parameter(_) => false,
