@@ -72,7 +72,7 @@ pub use text::{Diagnostic, Diagnostics, Fix, Location, Severity};
 pub use {
     bundle::is_export,
     host::{TextFile, create_file, find_files, group_by_set, read_file, set_files, write_file},
-    lint::{describe_code, lint_reference, stdlib_reference},
+    lint::{describe_code, explain_among, lint_reference, stdlib_reference},
     scenario::{Offer, Playthrough},
     text::{has_extension, printable, printable_name},
 };

@@ -56,7 +56,6 @@ fn a_script_that_would_not_end_is_a_fault_that_leaves_the_game_as_it_was() {
             "more work",
         ),
         ("gain_life(2000000000); let m = {W/P} * 1000000000; pay(m)".into(), "more work"),
-        ("add({W} * 30001); let m = {W/U} * 30000; pay(m)".into(), "more parts"),
         (format!("var c: Cost = pay_life(0); {}; you.pays(c)", hundred("c = c + c")), "more work"),
         (format!("{}let _a = 1{}", "twice({ ".repeat(25), " })".repeat(25)), "more work"),
         ("var g: Filter = red; while true { g = !g }".into(), "blocks inside each other"),

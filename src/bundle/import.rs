@@ -37,7 +37,7 @@ fn entry<'a, T>(list: &'a [T], at: u32, what: &str) -> Checked<&'a T> {
 #[derive(Default)]
 pub(crate) struct Linker {
     /// By `NodeId`.
-    conduct: Vec<Conduct>,
+    behavior: Vec<Behavior>,
     shapes: Vec<Shape>,
 }
 
@@ -50,8 +50,8 @@ impl Linker {
         program: &mut Program,
         sources: &mut Sources,
     ) -> Checked<Vec<CardDef>> {
-        for node in (self.conduct.len()..program.node_count()).map(|at| NodeId(at as u32)) {
-            self.conduct.push(Conduct::of(&program[node], program, &self.conduct));
+        for node in (self.behavior.len()..program.node_count()).map(|at| NodeId(at as u32)) {
+            self.behavior.push(Behavior::of(&program[node], program, &self.behavior));
             self.shapes.push(Shape::ANY);
         }
         let before = (program.keywords.len(), program.cards.len(), program.externs.len());

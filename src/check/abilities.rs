@@ -1,7 +1,7 @@
 //! Lowers abilities.
 
 use super::Checker;
-use super::heeded::Use;
+use super::event_uses::Use;
 use super::overloads::Given;
 use super::scope::{Code, Targeting};
 use super::statements::Want;
@@ -318,7 +318,7 @@ impl<'a> Checker<'a> {
         let is_replacement = !matches!(wanted, Use::Trigger);
         let hidden =
             self.hidden_while_face_down(pattern).filter(|_| matches!(wanted, Use::Replace));
-        if let Some(error) = self.unheeded(wanted, &ty, head.span).or(hidden) {
+        if let Some(error) = self.invalid_event_use(wanted, &ty, head.span).or(hidden) {
             self.report(error);
         }
         let ty = if ty == Ty::Error && !self.scope.failed { Ty::Event(Vec::new()) } else { ty };

@@ -52,7 +52,7 @@ impl Checker<'_> {
             // A program that is only good for lints need not keep the cards that they have seen.
             if self.unread.is_some() {
                 self.program.truncate(before);
-                self.conduct.truncate(self.program.node_count());
+                self.behavior.truncate(self.program.node_count());
             }
             batch.drain(..).for_each(|card| review.outline(card));
         }
@@ -72,7 +72,7 @@ impl Checker<'_> {
         let mut brief: Checker<'_> = self;
         brief.cards(tier, cards, linter, review);
         let (scope, recorder) = (Scope::default(), None);
-        let Checker { program, diagnostics, events, word_tiers, conduct, open, sound, .. } = brief;
+        let Checker { program, diagnostics, events, word_tiers, behavior, open, sound, .. } = brief;
         Checker {
             program,
             diagnostics,
@@ -80,7 +80,7 @@ impl Checker<'_> {
             tiers,
             events,
             word_tiers,
-            conduct,
+            behavior,
             open,
             scope,
             sound,

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::declare::{DefId, Meaning};
 use super::definitions::is_passed_unevaluated;
-use super::heeded::Use;
+use super::event_uses::Use;
 use super::overloads::{Fit, Given};
 use super::types::Ty;
 use super::value::{Form, Value};
@@ -261,7 +261,7 @@ impl<'a> Checker<'a> {
         }
         if let Meaning::Primitive(_, Primitive::Rule(rule)) = def.meaning {
             return given.iter().find_map(|Given { value, .. }| {
-                self.unheeded(Use::Rule(rule), &self.subject(value), value.span)
+                self.invalid_event_use(Use::Rule(rule), &self.subject(value), value.span)
             });
         }
         let asks_controller =

@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
             Form::Either(parts) => parts.iter().all(|part| self.is_payable(part)),
             Form::Sum(parts) => parts.iter().all(|part| self.is_payable(part)),
             Form::Product(parts) => self.is_payable(&parts[0]),
-            Form::Node(node) => !self.conduct(*node).is_pure(),
+            Form::Node(node) => !self.behavior(*node).is_pure(),
             _ => false,
         }
     }

@@ -36,7 +36,7 @@ impl CardCompiler {
             tiers: Shared::new(tiers.collect()),
             events: checker.events.clone(),
             word_tiers: checker.word_tiers.clone(),
-            conduct: std::mem::take(&mut checker.conduct),
+            behavior: std::mem::take(&mut checker.behavior),
             ..Checker::default()
         }))
     }
@@ -45,7 +45,7 @@ impl CardCompiler {
     pub fn add_to(&mut self, program: &mut Program) {
         if let Some(checker) = &mut self.0 {
             checker.program = program.share();
-            checker.conduct.resize(program.node_count(), Default::default());
+            checker.behavior.resize(program.node_count(), Default::default());
         }
     }
 

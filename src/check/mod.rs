@@ -3,15 +3,15 @@
 mod abilities;
 mod assign;
 mod batches;
+mod behavior;
 mod calls;
 mod cards;
 mod coerce;
-mod conduct;
 pub(crate) mod cursor;
 mod declare;
 mod definitions;
+mod event_uses;
 mod external;
-mod heeded;
 pub(crate) mod index;
 mod late;
 mod links;
@@ -36,7 +36,7 @@ pub(crate) use types::Ty;
 pub(crate) use wordings::sort;
 
 use crate::Limits;
-use crate::ir::{Conduct, EventKind, Program};
+use crate::ir::{Behavior, EventKind, Program};
 use crate::lint::{self, Compiled, Levels, Linter, Review};
 use crate::text::{Diagnostic, FileId, MOST_SUGGESTIONS, Sources, Span, suggest};
 use batches::Shared;
@@ -152,7 +152,7 @@ struct Checker<'a> {
     events: BTreeMap<EventKind, DefId>,
     word_tiers: HashMap<crate::ir::Word, usize>,
     /// By `NodeId`.
-    conduct: Vec<Conduct>,
+    behavior: Vec<Behavior>,
     /// The definitions being checked, outermost first.
     open: Vec<DefId>,
     scope: Scope<'a>,

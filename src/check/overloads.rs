@@ -155,7 +155,11 @@ impl<'a> Checker<'a> {
                 Some(parameter) => (progress + 1, mismatch(value, parameter)),
                 None => {
                     let message = format!("`{name}` has no place for this argument");
-                    (progress, Diagnostic::error("extra-argument", value.span, message))
+                    let error = Diagnostic::error("extra-argument", value.span, message);
+                    let is_step = <crate::ir::Step as crate::ir::Closed>::from_word(name).is_some();
+                    let help =
+                        format!("`{name}` names a step; its beginning is `begins({name}, PLAYER)`");
+                    (progress, if is_step { error.with_help(help) } else { error })
                 }
             };
         }

@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
         {
             return (node, ty);
         }
-        let conduct = self.conduct(node);
+        let behavior = self.behavior(node);
         let is_effect = match &self.program[node] {
             Node::Call(function, _) => self.program[*function].kind == FunctionKind::Effect,
             Node::Primitive(primitive, _) => {
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
             }
             other => matches!(other, Node::Set(Place::Local(_), _)),
         };
-        let error = match conduct.is_pure() {
+        let error = match behavior.is_pure() {
             false if self.scope.code.continuous && !is_effect => Diagnostic::error(
                 "duration-mismatch",
                 expr.span,
@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
             )
             .with_label("this happens once")
             .with_help("move it out of the duration, or into a trigger"),
-            true if !conduct.works && !self.scope.failed => {
+            true if !behavior.works && !self.scope.failed => {
                 let help = match ty {
                     Ty::Keyword | Ty::Ability => {
                         "a card's own keyword goes on a line of the card; an effect grants one"
@@ -210,7 +210,7 @@ impl<'a> Checker<'a> {
         let joined = sides[0].ty.join(&sides[1].ty);
         // Branches that differ may still be two costs, two descriptions or two lists of cards.
         let converted = [Ty::Cost, Ty::Description, Ty::list(Ty::Object)].into_iter().find(|ty| {
-            let is_action = |side: &Value| side.node().is_some_and(|n| self.conduct(n).acts);
+            let is_action = |side: &Value| side.node().is_some_and(|n| self.behavior(n).acts);
             want == Want::Value
                 && joined.is_none()
                 && sides.iter().all(|side| self.fits(side, ty) && !is_action(side))

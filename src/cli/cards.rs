@@ -12,7 +12,7 @@ pub struct Cards {
     /// Also load the cards of this script, folder, bundle or IR file; the first definition of a name wins
     #[arg(long = "cards", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Leave out the sample cards that are built in
+    /// Leave out the built-in cards
     #[arg(long)]
     no_samples: bool,
 }

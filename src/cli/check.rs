@@ -23,8 +23,8 @@ const MOST_PASSES: usize = 25;
 /// found.
 #[derive(Args)]
 pub struct Check {
-    /// Scripts and scenario files, or folders of them; `-` is standard input
-    #[arg(required = true, value_name = "PATH")]
+    /// Scripts and scenario files, or folders of them; `-` is standard input. In a set, the default is `.`
+    #[arg(value_name = "PATH")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     cards: Cards,
@@ -106,7 +106,8 @@ impl Checked {
 }
 
 impl Check {
-    pub fn run(self) -> Finished {
+    pub fn run(mut self) -> Finished {
+        super::paths::or_this_set(&mut self.files)?;
         let mut levels = Levels::default();
         for (codes, level) in
             [(&self.allow, Level::Allow), (&self.warn, Level::Warn), (&self.deny, Level::Deny)]

@@ -21,3 +21,14 @@ pub fn drop_repeats(files: &mut Vec<PathBuf>) {
     let mut seen = BTreeSet::new();
     files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
 }
+
+/// With no path given, the current folder, if that is part of a set.
+pub fn or_this_set(paths: &mut Vec<PathBuf>) -> Result<(), Box<dyn std::error::Error>> {
+    if paths.is_empty() {
+        if cardscript::set_files(Path::new("."))?.is_empty() {
+            return Err("give a PATH, or run this in a set: a folder that has a `set.card`".into());
+        }
+        paths.push(".".into());
+    }
+    Ok(())
+}

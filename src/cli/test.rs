@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 /// when no scenario is found.
 #[derive(Args)]
 pub struct Test {
-    /// Scenario files and scripts, or folders of them
-    #[arg(required = true, value_name = "PATH")]
+    /// Scenario files and scripts, or folders of them. In a set, the default is `.`
+    #[arg(value_name = "PATH")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     cards: Cards,
@@ -34,7 +34,8 @@ pub struct Test {
 }
 
 impl Test {
-    pub fn run(self) -> Finished {
+    pub fn run(mut self) -> Finished {
+        super::paths::or_this_set(&mut self.files)?;
         if self.watch {
             return super::watch::watch(&[&self.files, self.cards.paths()].concat(), || {
                 self.once()

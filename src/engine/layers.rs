@@ -37,7 +37,7 @@ fn subject_count(changes: &[Change]) -> usize {
 
 impl Engine<'_> {
     pub(super) fn apply_layers(&mut self, watchers: &[ObjectId]) -> Run<()> {
-        own(&mut self.state.derived).changed.clear();
+        make_mut(&mut self.state.derived).changed.clear();
         let mut effects = self.fixed_effects(watchers);
         self.add_static_effects(watchers, false, &mut effects);
         let mut in_use = effects.iter().fold(Set::default(), |all, effect| all | effect.layers);
@@ -87,7 +87,7 @@ impl Engine<'_> {
             entering |= reach.contains(Reach::CHANGES_OTHERS)
                 && effect.layers.iter().any(|layer| layer <= Layer::Ability);
         }
-        let derived = own(&mut self.state.derived);
+        let derived = make_mut(&mut self.state.derived);
         (derived.has_statics, derived.volatile) = (any, volatile);
         (derived.reaches_spells, derived.reaches_entering) = (spells, entering);
     }
@@ -186,7 +186,7 @@ impl Engine<'_> {
 
     fn add_static_effects(&self, objects: &[ObjectId], only_new: bool, effects: &mut Vec<Running>) {
         for id in objects.iter().copied() {
-            let Seen { object, now, .. } = self.state.look_at(id);
+            let CurrentObject { object, now, .. } = self.state.look_at(id);
             if !object.is_present()
                 || !object.is_rules()
                     && !now.summary.changes_from.contains(object.zone)
@@ -292,7 +292,7 @@ impl Engine<'_> {
                 }
                 let (base, controller) = (object.base().clone(), object.default_controller);
                 let face_down = object.face_down.is_some();
-                let changed = &mut own(&mut self.state.derived).changed;
+                let changed = &mut make_mut(&mut self.state.derived).changed;
                 let at = changed.binary_search_by_key(&id, |entry| entry.id).unwrap_or_else(|at| {
                     changed
                         .insert(at, Changed { id, now: base.clone(), copiable: base, controller });

@@ -91,7 +91,7 @@ impl Engine<'_> {
     fn notice_control_changes(&mut self, changed: &[ObjectId]) -> Run<()> {
         let mut events = Vec::new();
         let is_due = |id: &ObjectId| {
-            let Seen { object, now, controller } = self.state.look_at(*id);
+            let CurrentObject { object, now, controller } = self.state.look_at(*id);
             let in_combat = object.attack.is_some() || object.blocking.is_some();
             let has_controller = matches!(object.zone, Zone::Battlefield | Zone::Stack)
                 && object.is_present()
@@ -125,7 +125,7 @@ impl Engine<'_> {
 #[cfg(test)]
 impl Engine<'_> {
     /// The derived state, worked out from nothing.
-    pub(crate) fn rebuilt(&mut self) -> Run<Held<Derived>> {
+    pub(crate) fn rebuilt(&mut self) -> Run<CowBox<Derived>> {
         self.state.stale = true;
         self.refresh()?;
         Ok(self.state.derived.clone())

@@ -80,9 +80,9 @@ pub(super) struct Rule {
     pub items: Vec<Item>,
     pub holes: usize,
     /// Of several readings, the one whose rules cost least is taken.
-    pub cost: u32,
+    pub cost: i32,
     /// What it costs on top of that, to say.
-    pub reluctance: u32,
+    pub reluctance: i32,
     pub is_read_only: bool,
     /// The line or form that it comes from. Its optional parts give several rules.
     pub origin: usize,

@@ -3,20 +3,20 @@
 //! `grammar/english` holds the sentence structure, and `says` clauses the vocabulary.
 
 mod discourse;
+mod generate;
 mod grammar;
 mod lexicon;
 mod lift;
-mod listen;
 mod matching;
 mod names;
+mod paragraphs;
 mod parse;
 mod read;
+mod render;
 mod rules;
-mod say;
 mod script;
 mod sense;
 mod shape;
-mod speak;
 mod spelling;
 mod term;
 #[cfg(test)]
@@ -30,6 +30,7 @@ pub use text::{RulesText, WordingError};
 pub(crate) use vocabulary::{LABELS, slot_category};
 
 use crate::ir::Program;
+use crate::text::Sources;
 use grammar::{Category, Grammar};
 use lexicon::Lexicon;
 
@@ -44,15 +45,20 @@ pub(crate) struct English {
 
 impl English {
     /// A rule about a word that the program lacks is left out.
-    pub fn new(program: &Program) -> English {
-        English::with_rules(program, &rules::built_in()).0
+    pub fn new(program: &Program, sources: &Sources) -> English {
+        English::with_rules(program, sources, &rules::built_in()).0
     }
 
     /// With these files of rules, each a name and a text. Also gives what is wrong with them.
-    pub fn with_rules(program: &Program, files: &[(String, &str)]) -> (English, Vec<String>) {
+    pub fn with_rules(
+        program: &Program,
+        sources: &Sources,
+        files: &[(String, &str)],
+    ) -> (English, Vec<String>) {
         let lexicon = Lexicon::new(program);
-        let mut builder = rules::Builder { grammar: Grammar::new(), lexicon: &lexicon };
-        let mut faults = builder.add_vocabulary(program);
+        let mut builder =
+            rules::Builder { grammar: Grammar::new(), lexicon: &lexicon, is_own: false };
+        let mut faults = builder.add_vocabulary(program, sources);
         for (name, text) in files {
             faults.extend(builder.add_file(name, text));
         }

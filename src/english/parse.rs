@@ -16,14 +16,14 @@ const MOST_DEPTH: usize = 200;
 pub(super) struct Span {
     pub start: usize,
     pub end: usize,
-    pub cost: u32,
+    pub cost: i32,
     /// The cheapest first. A literal has none.
     pub derivations: SmallVec<[Derivation; 2]>,
 }
 
 pub(super) struct Derivation {
     pub rule: u32,
-    pub cost: u32,
+    pub cost: i32,
     /// Where the spans of its slots start in `Forest::children`.
     pub children: u32,
 }
@@ -125,7 +125,7 @@ impl<'a> Forest<'a> {
         if !branch.rules.is_empty() {
             let children = self.children.len() as u32;
             self.children.extend_from_slice(&self.path[base..]);
-            let inner: u32 = self.path[base..].iter().map(|it| self.spans[*it as usize].cost).sum();
+            let inner: i32 = self.path[base..].iter().map(|it| self.spans[*it as usize].cost).sum();
             let known = found.iter().position(|it| it.end == at).unwrap_or_else(|| {
                 found.push(Span { start, end: at, cost: 0, derivations: SmallVec::new() });
                 found.len() - 1

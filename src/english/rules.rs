@@ -13,7 +13,9 @@ use std::sync::LazyLock;
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/grammar/english");
 
 /// What `<rare>` adds to the cost of a rule, which is otherwise 1.
-const RARITY: u32 = 20;
+const RARITY: i32 = 20;
+/// What a set's own wording takes off that cost, so that it wins over the standard ones.
+const PRECEDENCE: i32 = 30;
 
 type Done<T = ()> = Result<T, String>;
 
@@ -43,6 +45,8 @@ pub(crate) fn categories() -> &'static BTreeSet<&'static str> {
 pub(super) struct Builder<'a> {
     pub grammar: Grammar,
     pub lexicon: &'a Lexicon,
+    /// The rules being added are the wordings of a set's own definition.
+    pub is_own: bool,
 }
 
 /// A phrase in the making, with one choice made at each optional part.
@@ -55,8 +59,8 @@ struct Draft {
     holes: Vec<(usize, Term)>,
     /// The number that an inflection has assumed, since the last slot.
     agreed: Option<&'static [Number]>,
-    cost: u32,
-    reluctance: u32,
+    cost: i32,
+    reluctance: i32,
     is_read_only: bool,
 }
 
@@ -165,7 +169,7 @@ impl Builder<'_> {
                 shape: self.instance(shape, &given),
                 items,
                 holes: holes.len(),
-                cost: 1 + draft.cost,
+                cost: 1 + draft.cost - if self.is_own { PRECEDENCE } else { 0 },
                 reluctance: draft.reluctance,
                 is_read_only: draft.is_read_only,
                 origin: self.grammar.origins,
@@ -259,7 +263,7 @@ impl Builder<'_> {
                 Item::Bind(register, value)
             }
             Piece::Note(note) if ["rare", "last", "read"].contains(&note.as_str()) => {
-                draft.reluctance += u32::from(note == "last");
+                draft.reluctance += i32::from(note == "last");
                 draft.cost += if note == "rare" { RARITY } else { 0 };
                 draft.is_read_only |= note == "read";
                 return Ok(());

@@ -131,7 +131,7 @@ pub(super) fn own_names<'n>(
 }
 
 /// Adds the tokens of one line of text.
-pub(super) fn hear<'t>(
+pub(super) fn tokenize_line<'t>(
     line: &'t str,
     names: &[Vec<&str>],
     grammar: &'t Grammar,

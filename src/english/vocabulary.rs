@@ -13,15 +13,21 @@ pub(crate) const LABELS: [&str; 4] = ["not", "static", "lasting", "result"];
 
 impl Builder<'_> {
     /// Gives a message for each faulty form, which is left out.
-    pub fn add_vocabulary(&mut self, program: &Program) -> Vec<String> {
+    pub fn add_vocabulary(
+        &mut self,
+        program: &Program,
+        sources: &crate::text::Sources,
+    ) -> Vec<String> {
         let mut faults = Vec::new();
         for (word, entry) in self.lexicon.words.iter().enumerate() {
+            self.is_own = !sources.is_built_in(entry.signature.span);
             for wording in entry.wordings.iter().filter(|it| !it.pieces.is_empty()) {
                 let fault = self.add_form(word, entry, wording).err();
                 faults.extend(fault.map(|fault| format!("`{}`: {fault}", entry.signature.name)));
             }
             self.add_keyword_name(word, entry);
         }
+        self.is_own = false;
         for name in program.subtypes.words() {
             let (shape, many) = (text(&name.replace(' ', "_")), plural(name));
             let piece = if many == name {

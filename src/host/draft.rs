@@ -14,7 +14,7 @@ impl Library {
     /// Each file is a name and a text. This is a tool for work on cardscript, and may change.
     #[doc(hidden)]
     pub fn draft_grammar(&self, files: &[(String, &str)]) -> Draft<'_> {
-        let (english, faults) = English::with_rules(&self.catalog().program, files);
+        let (english, faults) = English::with_rules(&self.catalog().program, self.sources(), files);
         Draft { library: self, english, faults }
     }
 }

@@ -75,7 +75,7 @@ impl Game {
         eyes: Option<PlayerId>,
     ) -> bool {
         let (state, object) = (self.state(), self.state().object(id));
-        let knew = |viewer: PlayerId| match event.sighting(id) {
+        let knew = |viewer: PlayerId| match event.snapshot(id) {
             Some(seen) => seen.known_to.is_none_or(|bits| {
                 bits == u8::MAX || bits.checked_shr(viewer.0.into()).is_some_and(|it| it & 1 != 0)
             }),
@@ -95,7 +95,7 @@ impl Game {
         event: &'a engine::Event,
     ) -> Option<&'a str> {
         let now = || self.state().characteristics(id);
-        event.sighting(id).map_or_else(now, |seen| &seen.characteristics).name.as_deref()
+        event.snapshot(id).map_or_else(now, |seen| &seen.characteristics).name.as_deref()
     }
 
     fn export(

@@ -143,6 +143,13 @@ impl Library {
         Some(self.english().rules_text(card, program, self.sources()))
     }
 
+    /// The name of the file that holds a card's script, and that script; `None` if no card goes by
+    /// this name. Built-in cards that the importer wrote are in `<built in>/cards/imported/`.
+    pub fn script_of(&self, name: &str) -> Option<(&str, &str)> {
+        let span = self.catalog().program[self.catalog().find_face(name)?].faces[0].span;
+        Some((&self.sources().file(span.file).name, self.sources().text(span)))
+    }
+
     /// The rules text of the cards whose script's name passes a test, in the order written.
     #[doc(hidden)]
     pub fn rules_texts(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<RulesText> {
@@ -174,7 +181,7 @@ impl Library {
     }
 
     pub(super) fn english(&self) -> &English {
-        self.0.english.get_or_init(|| English::new(&self.catalog().program))
+        self.0.english.get_or_init(|| English::new(&self.catalog().program, self.sources()))
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {

@@ -115,7 +115,7 @@ impl<'a> Teller<'a> {
             return "a card".to_owned();
         }
         let object = self.game.state().object(id);
-        let was_face_down = event.sighting(id).map_or(object.face_down.is_some(), |seen| {
+        let was_face_down = event.snapshot(id).map_or(object.face_down.is_some(), |seen| {
             seen.known_to.is_some() && !object.concealed
         });
         let was_known = self.game.was_in_sight(id, event, self.viewer);

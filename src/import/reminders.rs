@@ -9,7 +9,7 @@ use super::PrintedFace;
 use crate::syntax::skim;
 use crate::{Library, WordingError};
 
-/// Each topic, by how the words of cards and of scripts for it start.
+/// Each topic, by how its word starts, and then the words of scripts that imply it.
 const TOPICS: [&str; 22] = [
     "upkeep",
     "life",
@@ -31,8 +31,8 @@ const TOPICS: [&str; 22] = [
     "once first_use nth",
     "enter arrives",
     "destroy",
-    "face_ disguis",
-    "copy copies",
+    "face disguis",
+    "cop",
 ];
 
 /// How many definitions deep topics are gathered.
@@ -54,6 +54,21 @@ impl Topics {
             (0..)
                 .zip(TOPICS)
                 .filter(|(_, starts)| is_about(starts))
+                .fold(0, |all, (bit, _)| all | 1 << bit),
+        )
+    }
+
+    /// Those whose own word is there.
+    fn named_in(text: &str) -> Topics {
+        let text = text.to_ascii_lowercase();
+        let is_named = |starts: &str| {
+            skim::words(&text)
+                .any(|word| starts.split(' ').next().is_some_and(|it| word.starts_with(it)))
+        };
+        Topics(
+            (0..)
+                .zip(TOPICS)
+                .filter(|(_, starts)| is_named(starts))
                 .fold(0, |all, (bit, _)| all | 1 << bit),
         )
     }
@@ -112,14 +127,24 @@ impl Reminders {
                 continue;
             };
             let reminder = rest.rsplit_once(')').map_or(rest, |it| it.0);
-            let said = Topics::of_text(reminder).0;
-            let heading = rules.split_once(" — ").map(|it| it.0.to_lowercase());
+            // It is about a symbol.
+            if reminder.starts_with('{')
+                && reminder.split_once("} ").is_some_and(|it| !it.0.contains([':', ',']))
+            {
+                continue;
+            }
+            let said = Topics::named_in(reminder).0 & !Topics::named_in(rules).0;
+            let heading = rules
+                .split_once(" — ")
+                .map(|it| it.0.to_lowercase())
+                .filter(|it| !it.chars().all(|it| "iv, ".contains(it)));
             if said & !Topics::of_text(rules).0 == 0 && heading.is_none() {
                 continue;
             }
             let own = words.read_rules_text(&face.name, &face.type_line, line);
-            let defined =
-                skim::words(own.as_deref().unwrap_or(script)).filter_map(|word| self.0.get(word));
+            let defined = skim::words(own.as_deref().unwrap_or(script))
+                .chain(skim::words(&face.type_line))
+                .filter_map(|word| self.0.get(word));
             let known = defined.fold(Topics::of_text(rules).0, |all, it| all | it.0);
             let (shared, foreign) = ((said & known).count_ones(), (said & !known).count_ones());
             // An ability word has no rules (207.2c), so a reminder has nothing to say of it.

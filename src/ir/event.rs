@@ -40,7 +40,7 @@ open! {
         ATTACKER "attacker", BLOCKERS "blockers", STEP "step", OWNER "owner", WON "won",
         TITLE "title", CAUSE "cause", FAILED "failed", LOST_TARGETS "lost_targets",
         NTH_IN_TURN "nth_in_turn", EXCESS_DAMAGE "excess_damage", IS_EXTRA "is_extra",
-        OF_LOYALTY "of_loyalty",
+        OF_LOYALTY "of_loyalty", COSTS_X "costs_x", TO_ACTIVATE "to_activate",
     }
 }
 

@@ -1,8 +1,8 @@
 //! The effect IR: plain data that the checker writes and the interpreter runs.
 
 mod ability;
+mod behavior;
 mod card;
-mod conduct;
 mod derive;
 mod event;
 mod external;
@@ -19,8 +19,8 @@ mod walk;
 mod words;
 
 pub(crate) use ability::*;
+pub(crate) use behavior::*;
 pub(crate) use card::*;
-pub(crate) use conduct::*;
 pub(crate) use event::*;
 pub(crate) use external::*;
 pub(crate) use facts::*;

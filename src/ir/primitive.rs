@@ -49,7 +49,7 @@ primitives! {
         ModesChosen "modes_chosen" 1, HasPendingTrigger "has_pending_trigger" 1,
         BasePower "base_power" 1, BaseToughness "base_toughness" 1,
         StartingLife "starting_life" 1, AllCommanderCasts "all_commander_casts" 1,
-        PaidWith "paid_with" 1, SymbolsPaidWithLife "symbols_paid_with_life" 1,
+        PaidWith "paid_with" 1, PaidBy "paid_by" 2, SymbolsPaidWithLife "symbols_paid_with_life" 1,
         HalfCost "half_cost" 2, CastHalf "cast_half" 1, ManaSources "mana_sources" 1,
     }
     /// Reads the game, or the ability that is running.

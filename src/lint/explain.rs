@@ -42,6 +42,11 @@ impl std::error::Error for UnknownWord {}
 ///
 /// It is neither.
 pub fn explain(word: &str) -> Result<String, UnknownWord> {
+    explain_among(word, &[])
+}
+
+/// The same, with the definitions in the text of some scripts coming first.
+pub fn explain_among(word: &str, scripts: &[String]) -> Result<String, UnknownWord> {
     let key =
         |word: &str| word.trim().trim_start_matches('#').to_lowercase().replace([' ', '-'], "_");
     let wanted = key(word);
@@ -51,7 +56,8 @@ pub fn explain(word: &str) -> Result<String, UnknownWord> {
     let codes = catalog::all().iter().filter(|(_, entry)| key(entry.code) == wanted);
     let mut sections: Vec<_> =
         codes.map(|(group, entry)| code_for_terminal(*group, entry)).collect();
-    let pages = words::stdlib();
+    let own = scripts.iter().map(|text| words::page(String::new(), text));
+    let pages: Vec<_> = own.chain(words::stdlib()).collect();
     let all_words = || pages.iter().flat_map(|page| &page.words);
     let mut definitions_first: Vec<_> = all_words().collect();
     definitions_first.sort_by_key(|it| it.names.len() > 1 || it.signature.starts_with("intrinsic"));
@@ -75,6 +81,14 @@ pub fn explain(word: &str) -> Result<String, UnknownWord> {
         let best =
             paragraphs.clone().find(|it| mentions.iter().any(|mention| it.starts_with(mention)));
         sections.extend(best.or(paragraphs.next()).map(|it| format!("{}\n", it.trim_end())));
+    }
+    let has_it = |it: &&words::Word| {
+        it.names.len() == 1 && it.names[0].split('_').any(|part| part == wanted)
+    };
+    let holders: Vec<_> =
+        all_words().filter(has_it).map(|it| format!("  {}\n", it.signature)).collect();
+    if sections.is_empty() && !holders.is_empty() {
+        sections.push(format!("These words have `{wanted}` in their name:\n{}", holders.concat()));
     }
     if sections.is_empty() {
         let known = (catalog::all().iter().map(|(_, entry)| entry.code))

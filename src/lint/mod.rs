@@ -14,7 +14,9 @@ mod tests;
 mod words;
 
 pub(crate) use catalog::with_advice;
-pub use explain::{UnknownWord, describe_code, explain, lint_reference, stdlib_reference};
+pub use explain::{
+    UnknownWord, describe_code, explain, explain_among, lint_reference, stdlib_reference,
+};
 pub use levels::{Level, Levels};
 #[cfg(all(test, feature = "cli"))]
 pub(crate) use printed::printed_examples;

@@ -28,7 +28,7 @@ pub(super) fn stdlib() -> Vec<Page> {
     scripts.map(|it| page(it.path.display().to_string().replace('\\', "/"), it.text)).collect()
 }
 
-fn page(path: String, text: &str) -> Page {
+pub(super) fn page(path: String, text: &str) -> Page {
     let mut sources = Sources::default();
     let file: FileId = sources.add("", text);
     let mut words = Vec::new();

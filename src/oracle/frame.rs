@@ -19,6 +19,9 @@ pub(super) fn layout(card: &CardDef, printed: &PrintedCard, name: Span) -> Optio
         return Some(mismatch(name, "full name", &printed.name(), &card.full_name()));
     }
     let layout = printed.layout.as_ref().ok().filter(|it| **it != card.layout)?;
+    if (*layout, card.layout) == (crate::ir::Layout::Normal, crate::ir::Layout::Meld) {
+        return None; // Card data lists what it melds into apart.
+    }
     let word = |layout| format!("{layout:?}").to_lowercase();
     Some(mismatch(name, "layout", &word(layout), &word(&card.layout)))
 }

@@ -43,7 +43,14 @@ fn keeps(new: &Json, old: &Json) -> bool {
 
 #[test]
 fn the_first_version_of_the_protocol_is_still_spoken() {
-    let responses = exchange(lines_after("--> ").collect::<Vec<_>>().join("\n"));
+    // The upgrade step in the changelog.
+    let upgraded = |line: &str| match line.contains("ask_forced") {
+        true => line.to_owned(),
+        false => {
+            line.replace(r#""game.new","params":{"#, r#""game.new","params":{"ask_forced":false,"#)
+        }
+    };
+    let responses = exchange(lines_after("--> ").map(upgraded).collect::<Vec<_>>().join("\n"));
     assert_eq!(responses.len(), lines_after("<-- ").count());
     for (new, old) in responses.iter().zip(lines_after("<-- ")) {
         assert!(keeps(new, &serde_json::from_str(old).unwrap()), "was: {old}\nnow: {new}");
@@ -95,7 +102,7 @@ fn requests_wait_while_the_client_owes_a_result() {
     let responses = exchange(
         [
             &request("library.load", load),
-            &request("game.new", json!({ "library": 1, "position": "A hand \"Charm\", \"Wastes\"" })),
+            &request("game.new", json!({ "library": 1, "ask_forced": false, "position": "A hand \"Charm\", \"Wastes\"" })),
             &cast,
             &request("game.observe", json!({ "game": 0, "viewer": "all" })),
             "{\"jsonrpc\":\"2.0\",\"id\":\"call-1\",\"error\":{\"code\":0,\"message\":\"no luck\"}}\n",

@@ -15,7 +15,7 @@ impl Importer<'_> {
         places: &[(u32, doc::Place)],
     ) -> Checked<()> {
         self.program.reserve(nodes.len(), self.unread_abilities.len());
-        self.known.conduct.reserve(nodes.len());
+        self.known.behavior.reserve(nodes.len());
         self.known.shapes.reserve(nodes.len());
         self.nodes.reserve(nodes.len());
         let mut places = places.iter().peekable();
@@ -33,11 +33,11 @@ impl Importer<'_> {
     }
 
     pub(super) fn add(&mut self, node: Node, shape: Shape, span: Span) -> Checked<NodeId> {
-        let conduct = Conduct::of(&node, self.program, &self.known.conduct);
-        if conduct.size as usize > self.limits.expansion {
+        let behavior = Behavior::of(&node, self.program, &self.known.behavior);
+        if behavior.size as usize > self.limits.expansion {
             return ill_formed(format!("the code has over {} nodes", self.limits.expansion));
         }
-        if conduct.depth as usize > self.limits.code_depth() {
+        if behavior.depth as usize > self.limits.code_depth() {
             return ill_formed(format!("the code is over {} deep", self.limits.code_depth()));
         }
         let only_reads = match node {
@@ -50,13 +50,13 @@ impl Importer<'_> {
             Node::AllOf(_) | Node::AnyOf(_) | Node::NoneOf(_) => true,
             _ => matches!(node, Node::Where { .. } | Node::Pattern(..)),
         };
-        if only_reads && !conduct.is_pure() {
+        if only_reads && !behavior.is_pure() {
             return ill_formed("a filter or a rule acts or chooses");
         }
         if matches!(node, Node::Abilities(_)) {
             self.grants.push(NodeId(self.program.node_count() as u32));
         }
-        self.known.conduct.push(conduct);
+        self.known.behavior.push(behavior);
         self.known.shapes.push(shape);
         Ok(self.program.add_node(node, span))
     }
@@ -82,7 +82,7 @@ impl Importer<'_> {
     }
 
     pub(super) fn pure(&self, node: NodeId) -> Checked<NodeId> {
-        match self.known.conduct[node.0 as usize].is_pure() {
+        match self.known.behavior[node.0 as usize].is_pure() {
             true => Ok(node),
             false => ill_formed("code that may only read the game acts or chooses"),
         }

@@ -25,7 +25,7 @@ impl Engine<'_> {
             else {
                 continue;
             };
-            let Seen { object, now, .. } = self.state.look_at(id);
+            let CurrentObject { object, now, .. } = self.state.look_at(id);
             let counted = |name| object.counters.count(Counter::Named(name));
             let most =
                 if self.state.has_trait(source, Trait::DamageIsLethal) { 1 } else { i64::MAX };

@@ -72,7 +72,7 @@ impl Engine<'_> {
             let changes = vec![Change { subjects: vec![permanent], modification }];
             let (stamp, events) = (self.state.tick(), EventMask::default());
             let effect = Effect { stamp, changes, rules: Vec::new(), events, end: End::Never };
-            self.state.effects.push_back(Held::new(effect));
+            self.state.effects.push_back(CowBox::new(effect));
         }
     }
 

@@ -57,7 +57,7 @@ impl<'a> Engine<'a> {
     ) -> Run<bool> {
         let may_give = |watcher: &Watcher| {
             watcher.events.may_hold(kind)
-                && self.may_hear(watcher.object, &watcher.ability, Class::Rule(sort), None)
+                && self.may_respond(watcher.object, &watcher.ability, Class::Rule(sort), None)
         };
         if self.state.derived.watchers.iter().any(may_give) {
             let rules = self.rules(sort, kind)?;

@@ -6,14 +6,14 @@ use crate::ir::{AbilityKind, EventMask, Node, Primitive, Zone};
 
 impl Engine<'_> {
     pub(in crate::engine) fn index_watchers(&mut self, objects: &[ObjectId]) {
-        let old = own(&mut self.state.derived);
+        let old = make_mut(&mut self.state.derived);
         let mut index = Derived::default();
         (index.watchers, index.actors) =
             (std::mem::take(&mut old.watchers), std::mem::take(&mut old.actors));
         index.watchers.clear();
         index.actors.clear();
         for id in objects.iter().copied() {
-            let Seen { object, now, .. } = self.state.look_at(id);
+            let CurrentObject { object, now, .. } = self.state.look_at(id);
             if object.entering || !object.is_present() {
                 continue;
             }
@@ -50,7 +50,7 @@ impl Engine<'_> {
             }
         }
         index.sum_up();
-        let old = own(&mut self.state.derived);
+        let old = make_mut(&mut self.state.derived);
         *old = Derived {
             changed: std::mem::take(&mut old.changed),
             has_statics: old.has_statics,
@@ -79,7 +79,7 @@ impl Engine<'_> {
                     }
                     _ => note(&def.kind, events, index),
                 }
-                let is_own = |pattern| self.catalog.sieve(pattern).is_about_this();
+                let is_own = |pattern| self.catalog.compiled_filter(pattern).is_about_this();
                 if !self.state.object(object).is_permanent()
                     || !pattern_of(&def.kind).is_some_and(is_own)
                 {

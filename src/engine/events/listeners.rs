@@ -36,7 +36,7 @@ impl Engine<'_> {
 
     pub(in crate::engine) fn context_of(&self, object: ObjectId, ability: &Ability) -> Context {
         let captures = ability.captures.as_deref();
-        let Seen { object: holder, controller: you, .. } = self.state.look_at(object);
+        let CurrentObject { object: holder, controller: you, .. } = self.state.look_at(object);
         // X is 0 for a permanent, and the chosen number for a spell (107.3g, 107.3a).
         let x = holder
             .cast
@@ -86,9 +86,9 @@ impl Engine<'_> {
                 let at = places.as_ref().map_or(at, |places| places[at] as usize);
                 let Some(watcher) = self.state.derived.watchers.get(at) else { break };
                 if watcher.events.may_hold(kind)
-                    && self.may_hear(watcher.object, &watcher.ability, class, event)
+                    && self.may_respond(watcher.object, &watcher.ability, class, event)
                 {
-                    self.listen(&watcher.clone(), kind, class, &mut found)?;
+                    self.add_listeners(&watcher.clone(), kind, class, &mut found)?;
                 }
             }
             for effect in self.state.effects.scan().filter(|effect| effect.events.may_hold(kind)) {
@@ -118,7 +118,7 @@ impl Engine<'_> {
         Ok(found)
     }
 
-    pub(super) fn may_hear(
+    pub(super) fn may_respond(
         &self,
         object: ObjectId,
         ability: &Ability,
@@ -159,8 +159,10 @@ impl Engine<'_> {
         event: Option<&Event>,
         around: Surroundings,
     ) -> bool {
-        let sift = |(pattern, event)| self.sift_event(self.catalog.sieve(pattern), event, around);
-        pattern.zip(event).filter(|_| self.takes_shortcuts()).and_then(sift) != Some(false)
+        let quick_match = |(pattern, event)| {
+            self.quick_match_event(self.catalog.compiled_filter(pattern), event, around)
+        };
+        pattern.zip(event).filter(|_| self.takes_shortcuts()).and_then(quick_match) != Some(false)
     }
 
     pub(super) fn may_watch_itself(&self, id: ObjectId, kind: EventKind, class: Class) -> bool {
@@ -174,7 +176,7 @@ impl Engine<'_> {
                 | EventKind::BEFORE_GAME
         );
         let watches = || {
-            let Seen { object, now, .. } = self.state.look_at(id);
+            let CurrentObject { object, now, .. } = self.state.look_at(id);
             let watched = match class {
                 Class::Trigger => now.summary.own_triggers,
                 Class::Replacement => now.summary.own_replacements,
@@ -204,7 +206,7 @@ impl Engine<'_> {
             if def.derived.watches_itself
                 && events.may_hold(kind)
                 && self.state.object(object).can_use(ability, def)
-                && self.may_hear(object, ability, class, Some(event))
+                && self.may_respond(object, ability, class, Some(event))
             {
                 watchers.push(Watcher {
                     object,
@@ -214,7 +216,7 @@ impl Engine<'_> {
                 });
             }
         }
-        watchers.iter().try_for_each(|watcher| self.listen(watcher, kind, class, found))
+        watchers.iter().try_for_each(|watcher| self.add_listeners(watcher, kind, class, found))
     }
 
     /// Those of an entering permanent's abilities that are about itself alone (614.12, 614.17d).
@@ -237,7 +239,7 @@ impl Engine<'_> {
                     copy: copy_number(&abilities, at),
                     events,
                 };
-                self.listen(&watcher, event.kind, class, &mut own)?;
+                self.add_listeners(&watcher, event.kind, class, &mut own)?;
             }
         }
         let is_about_itself = |listener: &Listener| {
@@ -248,13 +250,13 @@ impl Engine<'_> {
                     _ => None,
                 },
             };
-            pattern.is_some_and(|pattern| self.catalog.sieve(pattern).is_about_this())
+            pattern.is_some_and(|pattern| self.catalog.compiled_filter(pattern).is_about_this())
         };
         found.extend(own.into_iter().filter(is_about_itself));
         Ok(())
     }
 
-    fn listen(
+    fn add_listeners(
         &mut self,
         watcher: &Watcher,
         kind: EventKind,

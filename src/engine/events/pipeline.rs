@@ -65,7 +65,7 @@ impl Engine<'_> {
         }
         event.batch = self.state.tick();
         if self.apply(&mut event, None, &mut Vec::new()) {
-            self.note_sightings(&mut event);
+            self.note_snapshots(&mut event);
             self.state.history.push(event);
         }
         self.spend_fuel(4)
@@ -350,14 +350,14 @@ impl Engine<'_> {
         let places = from..from + events.len();
         for mut event in events {
             if is_fresh {
-                self.note_sightings(&mut event);
+                self.note_snapshots(&mut event);
             }
             self.state.history.push(event);
         }
         if !is_fresh {
             self.refresh()?;
             for at in places.clone() {
-                let seen = self.sightings(&self.state.history[at]);
+                let seen = self.snapshots(&self.state.history[at]);
                 if !seen.is_empty() {
                     self.state.history[at].seen = seen;
                 }
@@ -366,25 +366,25 @@ impl Engine<'_> {
         Ok(places)
     }
 
-    fn note_sightings(&self, event: &mut Event) {
+    fn note_snapshots(&self, event: &mut Event) {
         let has_no_object =
             matches!(event.kind, Kind::BEGINS | Kind::TURN_BEGINS | Kind::TURN_ENDS);
         if !has_no_object {
-            event.seen = self.sightings(event);
+            event.seen = self.snapshots(event);
         }
     }
 
-    fn sightings(&self, event: &Event) -> smallvec::SmallVec<[Sighting; 1]> {
+    fn snapshots(&self, event: &Event) -> smallvec::SmallVec<[Snapshot; 1]> {
         let mut seen = smallvec::SmallVec::new();
         event.each_object(|id| {
             let object = self.state.object(id);
-            if object.is_permanent() || object.concealed {
-                let Seen { now, controller, .. } = self.state.look_at(id);
+            if object.is_permanent() || object.concealed || event.kind == Kind::REVEALS {
+                let CurrentObject { now, controller, .. } = self.state.look_at(id);
                 let known_to = match object.face_down {
                     Some(_) if object.is_permanent() => Some(object.known_to | 1 << controller.0),
                     _ => object.concealed.then_some(object.known_to),
                 };
-                seen.push(Sighting { id, characteristics: now.clone(), controller, known_to });
+                seen.push(Snapshot { id, characteristics: now.clone(), controller, known_to });
             }
         });
         seen

@@ -3,7 +3,7 @@
 mod pay;
 mod pool;
 mod produce;
-mod purse;
+mod simple_sources;
 mod solver;
 mod sources;
 mod stand_ins;
@@ -11,5 +11,5 @@ mod stand_ins;
 pub(super) use pay::{Charge, Feed};
 pub(super) use pool::Tapping;
 pub(super) use produce::Producible;
-pub(super) use purse::Purse;
+pub(super) use simple_sources::SimpleSources;
 pub(super) use sources::{Claim, Source, claims_of};

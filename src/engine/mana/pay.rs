@@ -111,9 +111,11 @@ impl Engine<'_> {
             if pays_symbols { &mut not_for_generic } else { &mut refused }.push(rider);
         }
         let feeds = self.feeds(&riders, &sources, *player)?;
-        let any_type = self.is_allowed(
-            &Event::by(EventKind::SPENDS_AS_ANY_TYPE, *player).with(Field::WHAT, what),
-        )?;
+        let activates = charge.purpose.as_ref().is_some_and(|it| it.kind == EventKind::ACTIVATES);
+        let spending = |kind| {
+            Event::by(kind, *player).with(Field::WHAT, what).with(Field::TO_ACTIVATE, activates)
+        };
+        let any_type = self.is_allowed(&spending(EventKind::SPENDS_AS_ANY_TYPE))?;
         let problem = Problem {
             any_type,
             feeds,
@@ -123,10 +125,7 @@ impl Engine<'_> {
             claims: &charge.claims,
             refused,
             not_for_generic,
-            any_color: any_type
-                || self.is_allowed(
-                    &Event::by(EventKind::SPENDS_AS_ANY_COLOR, *player).with(Field::WHAT, what),
-                )?,
+            any_color: any_type || self.is_allowed(&spending(EventKind::SPENDS_AS_ANY_COLOR))?,
             most_with_life: self.most_paid_with_life(charge)?,
         };
         let plan = problem.solve(&mut |plan| {
@@ -288,7 +287,7 @@ impl Engine<'_> {
         let (mut spent, mut spent_from) = (Mana::default(), Vec::new());
         for units in units.iter().filter(|units| !units.stand_in) {
             let pool = &mut self.state.player_mut(charge.player).pool;
-            let is_it = |lump: &Lump| {
+            let is_it = |lump: &PooledMana| {
                 (Set::of(lump.color), lump.snow) == (units.types, units.snow)
                     && lump.count >= units.count
                     && (is_same_restriction(&lump.rider, &units.rider))

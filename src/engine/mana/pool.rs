@@ -112,7 +112,7 @@ impl Engine<'_> {
         let snow = event.what().is_some_and(|source| self.is_snow(source));
         for (symbol, count) in event.get(Field::MANA).mana().unwrap_or_default().symbols() {
             let color = type_added_by(symbol);
-            self.state.player_mut(player).add_mana(Lump {
+            self.state.player_mut(player).add_mana(PooledMana {
                 color,
                 snow,
                 rider: rider.clone(),

@@ -64,8 +64,8 @@ pub(in crate::engine) fn claims_of<'e>(events: impl IntoIterator<Item = &'e Even
     events.into_iter().filter_map(claim).collect()
 }
 
-impl From<&Lump> for Units {
-    fn from(lump: &Lump) -> Units {
+impl From<&PooledMana> for Units {
+    fn from(lump: &PooledMana) -> Units {
         Units {
             types: Set::of(lump.color),
             snow: lump.snow,
@@ -79,7 +79,7 @@ impl From<&Lump> for Units {
 impl Units {
     /// Mana made on a fork of a game that has `known` objects. A restriction that may name a newer
     /// one cannot be tested outside the fork, so it is left to the trial of the plan.
-    fn from_trial(lump: &Lump, known: usize) -> Units {
+    fn from_trial(lump: &PooledMana, known: usize) -> Units {
         let is_known = |id: ObjectId| (id.0 as usize) < known;
         let outlasts_fork = |value: &Value| match value {
             Value::Object(id) => is_known(*id),
@@ -261,9 +261,9 @@ impl Engine<'_> {
         let outcome = |option: &NodeId| {
             let Node::Mana(mana) = &program[*option] else { return None };
             let units = |(symbol, count)| match symbol {
-                crate::ir::Symbol::Plain(color) => {
-                    Some((&Lump { color, snow: self.is_snow(object), rider: None, count }).into())
-                }
+                crate::ir::Symbol::Plain(color) => Some(
+                    (&PooledMana { color, snow: self.is_snow(object), rider: None, count }).into(),
+                ),
                 _ => None,
             };
             Some(Outcome {
@@ -315,7 +315,7 @@ impl Engine<'_> {
             let events = || engine.state.since(since);
             let pool = &engine.state.player(player).pool;
             let has_grown = engine.state.objects.len() > known;
-            let units = |lump: &Lump| {
+            let units = |lump: &PooledMana| {
                 if has_grown { Units::from_trial(lump, known) } else { Units::from(lump) }
             };
             let input = if let Some(Feed::Waived(input)) = &engine.scratch.feed {

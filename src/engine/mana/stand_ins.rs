@@ -30,8 +30,8 @@ impl StandIn {
 }
 
 impl Charge {
-    pub(in crate::engine) fn chosen_stand_ins(&self) -> Vec<ObjectId> {
-        self.stand_ins.iter().map(|it| it.source.object).collect()
+    pub(in crate::engine) fn chosen_stand_ins(&self) -> Vec<(Keywords, ObjectId)> {
+        self.stand_ins.iter().map(|it| (it.way.keywords, it.source.object)).collect()
     }
 
     fn choose_stand_in(&mut self, at: usize) {

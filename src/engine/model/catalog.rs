@@ -1,7 +1,9 @@
 //! A compiled program, with the printed characteristics of its cards worked out.
 
 use super::lazy::Lazily;
-use super::{Ability, Characteristics, Condition, Keywords, Origin, Price, Reach, Sieve, expand};
+use super::{
+    Ability, Characteristics, CompiledFilter, Condition, Keywords, Origin, Price, Reach, expand,
+};
 use crate::ir::{
     CardId, CardRole, CardType, Change, Color, Face, KeywordId, Layout, Node, Primitive, Program,
     Set, Word, Zone,
@@ -39,7 +41,7 @@ pub(crate) struct Catalog {
     names: OnceLock<Box<[FaceName]>>,
     // These are by node.
     pub(super) conditions: Lazily<Condition>,
-    pub(super) sieves: Lazily<Sieve>,
+    pub(super) compiled_filters: Lazily<CompiledFilter>,
     pub(super) prices: Lazily<Option<Price>>,
     pub(super) reaches: Lazily<Reach>,
 }
@@ -74,7 +76,7 @@ impl Catalog {
             pool,
             names: OnceLock::new(),
             conditions: Lazily::new(nodes),
-            sieves: Lazily::new(nodes),
+            compiled_filters: Lazily::new(nodes),
             prices: Lazily::new(nodes),
             reaches: Lazily::new(nodes),
         }

@@ -1,6 +1,6 @@
 //! An event, proposed or past.
 
-use super::{Bound, Held, ObjectId, PlayerId, Value, own};
+use super::{Bound, CowBox, ObjectId, PlayerId, Value, make_mut};
 use crate::ir::{Cause, EventKind, Field, Zone};
 use smallvec::SmallVec;
 use std::mem::ManuallyDrop;
@@ -10,7 +10,7 @@ const COMMON_FIELDS: usize = 8;
 
 /// Its clones share their details until one is changed.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Event(Held<Details>);
+pub(crate) struct Event(CowBox<Details>);
 
 impl std::ops::Deref for Event {
     type Target = Details;
@@ -23,7 +23,7 @@ impl std::ops::Deref for Event {
 impl std::ops::DerefMut for Event {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Details {
-        own(&mut self.0)
+        make_mut(&mut self.0)
     }
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct Details {
     /// The replacement effects that have had their one chance at it (614.5).
     pub replaced_by: Vec<ListenerKey>,
     /// Its objects as they were just after it, for those who look back on it (608.2i).
-    pub seen: SmallVec<[Sighting; 1]>,
+    pub seen: SmallVec<[Snapshot; 1]>,
 }
 
 /// Few of these values hold anything to free, so it does not make a call to drop each.
@@ -66,7 +66,7 @@ impl Drop for Common {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Sighting {
+pub(crate) struct Snapshot {
     pub id: ObjectId,
     pub characteristics: Arc<super::Characteristics>,
     pub controller: PlayerId,
@@ -84,7 +84,7 @@ pub(crate) enum ListenerKey {
 impl Event {
     #[inline]
     pub fn new(kind: EventKind) -> Event {
-        Event(Held::new(Details {
+        Event(CowBox::new(Details {
             kind,
             common: Common(ManuallyDrop::new([const { Value::Nothing }; COMMON_FIELDS])),
             rest: SmallVec::new(),
@@ -189,7 +189,7 @@ impl Event {
         self.get(Field::AMOUNT).int()
     }
 
-    pub fn sighting(&self, id: ObjectId) -> Option<&Sighting> {
+    pub fn snapshot(&self, id: ObjectId) -> Option<&Snapshot> {
         self.seen.iter().find(|seen| seen.id == id)
     }
 

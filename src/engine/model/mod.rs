@@ -2,6 +2,7 @@
 
 mod catalog;
 mod characteristics;
+mod compiled_filter;
 mod decision;
 mod derived;
 mod effect;
@@ -14,7 +15,6 @@ mod player;
 mod price;
 mod random;
 mod reach;
-mod sieve;
 mod state;
 mod summary;
 mod turn;
@@ -22,6 +22,7 @@ mod value;
 
 pub(crate) use catalog::*;
 pub(crate) use characteristics::*;
+pub(crate) use compiled_filter::{CompiledFilter, Condition, Operand};
 pub use decision::{Choice, Decision, Pick, Question, Way};
 pub(crate) use derived::*;
 pub(crate) use effect::*;
@@ -34,7 +35,6 @@ pub(crate) use player::*;
 pub(crate) use price::*;
 pub(crate) use random::*;
 pub(crate) use reach::*;
-pub(crate) use sieve::{Condition, Operand, Sieve};
 pub(crate) use state::*;
 pub(crate) use summary::*;
 pub(crate) use turn::*;

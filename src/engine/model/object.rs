@@ -121,7 +121,7 @@ pub(crate) struct Cast {
     pub spent: Mana,
     pub face: u8,
     /// What stood in for mana, as it then was (702.51c, 702.66a).
-    pub paid_with: Vec<ObjectId>,
+    pub paid_with: Vec<(Keywords, ObjectId)>,
     /// How many Phyrexian symbols were paid with life.
     pub with_life: u32,
     pub mana_sources: Vec<ObjectId>,

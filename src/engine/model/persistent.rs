@@ -9,7 +9,7 @@ pub(crate) type Shared<T> = im::Vector<T>;
 
 /// A value that forks share until one changes it. It has no weak count, so finding that nobody
 /// else holds it takes no atomic operation.
-pub(crate) type Held<T> = triomphe::Arc<T>;
+pub(crate) type CowBox<T> = triomphe::Arc<T>;
 
 /// How many items `im` keeps in one piece.
 const CHUNK: usize = 64;
@@ -18,21 +18,21 @@ const PAGE: usize = 16;
 
 /// The value to change, copied first if a fork still holds it.
 #[inline(always)]
-pub(crate) fn own<T: Clone>(held: &mut Held<T>) -> &mut T {
+pub(crate) fn make_mut<T: Clone>(held: &mut CowBox<T>) -> &mut T {
     #[cold]
     #[inline(never)]
-    fn copy<T: Clone>(held: &mut Held<T>) -> &mut T {
-        Held::make_mut(held)
+    fn copy<T: Clone>(held: &mut CowBox<T>) -> &mut T {
+        CowBox::make_mut(held)
     }
     if !held.is_unique() {
         return copy(held);
     }
-    Held::get_mut(held).expect("only a holder can make another")
+    CowBox::get_mut(held).expect("only a holder can make another")
 }
 
 /// Changes one item, copying it first if a fork still holds it.
-pub(crate) fn edit<T: Clone>(list: &mut Shared<Held<T>>, index: usize) -> &mut T {
-    own(&mut list[index])
+pub(crate) fn edit<T: Clone>(list: &mut Shared<CowBox<T>>, index: usize) -> &mut T {
+    make_mut(&mut list[index])
 }
 
 pub(crate) fn remove_item<T: Clone + PartialEq>(list: &mut Shared<T>, item: &T) {
@@ -118,7 +118,7 @@ impl<'a, T: Clone> Iterator for Items<'a, T> {
     }
 }
 
-type Page<T> = Held<ArrayVec<T, PAGE>>;
+type Page<T> = CowBox<ArrayVec<T, PAGE>>;
 
 /// A list that only grows, in small pages, so that a fork which changes little copies little.
 #[derive(Clone, Debug, PartialEq)]
@@ -157,7 +157,7 @@ impl<T: Clone> Table<T> {
         if self.last.is_full() {
             self.turn_page();
         }
-        own(&mut self.last).push(item);
+        make_mut(&mut self.last).push(item);
     }
 
     #[inline(always)]
@@ -196,7 +196,7 @@ impl<T: Clone> std::ops::IndexMut<usize> for Table<T> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
         let page = if index < self.filled { &mut self.full[index / PAGE] } else { &mut self.last };
-        &mut own(page)[index % PAGE]
+        &mut make_mut(page)[index % PAGE]
     }
 }
 

@@ -10,7 +10,7 @@ pub(crate) struct Player {
     pub starting_life: i64,
     pub counters: Counters,
     pub marks: Links,
-    pub pool: Vec<Lump>,
+    pub pool: Vec<PooledMana>,
     /// Top first.
     pub library: Shared<ObjectId>,
     pub hand: Shared<ObjectId>,
@@ -20,7 +20,7 @@ pub(crate) struct Player {
     pub command: Shared<ObjectId>,
     pub outside: Shared<ObjectId>,
     /// The first incarnations of the cards that began outside the game.
-    pub sideboard: Shared<super::Held<super::Object>>,
+    pub sideboard: Shared<super::CowBox<super::Object>>,
     /// The events at which a hidden card of their deck could put a question to them.
     pub hidden_questions: crate::ir::EventMask,
     pub status: Status,
@@ -47,7 +47,7 @@ pub(crate) enum Status {
 
 /// Mana in a pool that is all alike.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Lump {
+pub(crate) struct PooledMana {
     pub color: Color,
     pub snow: bool,
     pub rider: Option<Arc<Rider>>,
@@ -93,8 +93,10 @@ impl Player {
         }
     }
 
-    pub fn add_mana(&mut self, lump: Lump) {
-        let alike = |held: &&mut Lump| Lump { count: lump.count, ..Lump::clone(held) } == lump;
+    pub fn add_mana(&mut self, lump: PooledMana) {
+        let alike = |held: &&mut PooledMana| {
+            PooledMana { count: lump.count, ..PooledMana::clone(held) } == lump
+        };
         match self.pool.iter_mut().find(alike) {
             Some(held) => held.count = held.count.saturating_add(lump.count),
             None => self.pool.push(lump),

@@ -1,7 +1,7 @@
 //! Costs of the usual shapes, read off their code, so that no trial is needed to know who can pay.
 
-use super::sieve::{Compiler, Meaning, Scope};
-use super::{Catalog, Operand, Sieve, Value};
+use super::compiled_filter::{Compiler, Meaning, Scope};
+use super::{Catalog, CompiledFilter, Operand, Value};
 use crate::ir::{Batch, Choose, Local, Mana, Node, NodeId, Primitive, Symbol, Word, Zone};
 
 #[derive(Debug, Default)]
@@ -22,7 +22,7 @@ pub(crate) enum PricePart {
     /// So are this many objects of the payer's choice.
     Chosen {
         count: usize,
-        among: Sieve,
+        among: CompiledFilter,
         sacrificed: bool,
     },
     /// The cost that a variable holds.
@@ -121,7 +121,7 @@ fn given_up(
         Meaning::Code(Node::Primitive(Primitive::Choose(Choose::Among), arguments), scope) => {
             let [who, count, among] = arguments[..] else { return None };
             let Value::Int(count) = constant(compiler, count, scope)? else { return None };
-            let (count, among) = (count.try_into().ok()?, compiler.sieve(among, scope));
+            let (count, among) = (count.try_into().ok()?, compiler.compiled_filter(among, scope));
             is_payer(compiler, who, scope).then_some(PricePart::Chosen { count, among, sacrificed })
         }
         _ => None,

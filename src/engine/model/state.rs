@@ -1,8 +1,8 @@
 //! The whole state of a game. It is a value: a clone is a fork, and costs the same at any size.
 
 use super::{
-    Characteristics, Counters, Derived, Effect, Event, Flow, Held, Notes, Object, ObjectId, Player,
-    PlayerId, Random, Scan, Shared, Status, Table, Thing, Turn, own, remove_item,
+    Characteristics, Counters, CowBox, Derived, Effect, Event, Flow, Notes, Object, ObjectId,
+    Player, PlayerId, Random, Scan, Shared, Status, Table, Thing, Turn, make_mut, remove_item,
 };
 use crate::ir::{CardType, Step, Supertype, Trait, Zone};
 use arrayvec::ArrayVec;
@@ -14,18 +14,18 @@ pub(crate) const MOST_PLAYERS: usize = 8;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State {
     /// Every incarnation of every object, by id.
-    pub objects: Table<Held<Object>>,
-    pub players: ArrayVec<Held<Player>, MOST_PLAYERS>,
+    pub objects: Table<CowBox<Object>>,
+    pub players: ArrayVec<CowBox<Player>, MOST_PLAYERS>,
     /// Oldest first, without phased-out permanents.
     pub battlefield: Shared<ObjectId>,
     /// Bottom first.
     pub stack: Shared<ObjectId>,
-    pub effects: Shared<Held<Effect>>,
+    pub effects: Shared<CowBox<Effect>>,
     /// Everything that has happened, oldest first.
     pub history: Table<Event>,
-    pub derived: Held<Derived>,
-    pub turn: Held<Turn>,
-    pub notes: Held<Notes>,
+    pub derived: CowBox<Derived>,
+    pub turn: CowBox<Turn>,
+    pub notes: CowBox<Notes>,
     pub flow: Flow,
     /// The source of timestamps.
     pub clock: u32,
@@ -58,16 +58,16 @@ impl PartialEq for Version {
 
 /// An object as it now is, in one look.
 #[derive(Clone, Copy)]
-pub(crate) struct Seen<'s> {
+pub(crate) struct CurrentObject<'s> {
     pub object: &'s Object,
     pub now: &'s Arc<Characteristics>,
     pub controller: PlayerId,
 }
 
-impl Seen<'_> {
+impl CurrentObject<'_> {
     /// Whether any state-based action could apply to it, as a permanent.
-    pub fn is_remarkable(self) -> bool {
-        let Seen { object, now, .. } = self;
+    pub fn needs_state_based_check(self) -> bool {
+        let CurrentObject { object, now, .. } = self;
         now.is(CardType::Creature) && object.damage >= now.toughness
             || object.lethally_touched
             || object.host.is_some()
@@ -84,13 +84,13 @@ impl State {
     pub fn new(lives: impl Iterator<Item = i64>, seed: u64) -> State {
         State {
             objects: Table::default(),
-            players: lives.map(|life| Held::new(Player::new(life))).collect(),
+            players: lives.map(|life| CowBox::new(Player::new(life))).collect(),
             battlefield: Shared::new(),
             stack: Shared::new(),
             effects: Shared::new(),
             history: Table::default(),
-            derived: Held::default(),
-            turn: Held::new(Turn {
+            derived: CowBox::default(),
+            turn: CowBox::new(Turn {
                 number: 0,
                 active: PlayerId(0),
                 in_order: PlayerId(0),
@@ -104,7 +104,7 @@ impl State {
                 blockers: Vec::new(),
                 struck_early: None,
             }),
-            notes: Held::default(),
+            notes: CowBox::default(),
             flow: Flow::Deal,
             clock: 0,
             stale: true,
@@ -162,7 +162,7 @@ impl State {
 
     pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
         self.note_change();
-        own(match id.in_sideboard() {
+        make_mut(match id.in_sideboard() {
             None => &mut self.objects[id.0 as usize],
             Some((owner, at)) => &mut self.player_mut(owner).sideboard[at],
         })
@@ -175,19 +175,19 @@ impl State {
 
     pub fn player_mut(&mut self, id: PlayerId) -> &mut Player {
         self.note_change();
-        own(&mut self.players[id.seat()])
+        make_mut(&mut self.players[id.seat()])
     }
 
     pub fn turn_mut(&mut self) -> &mut Turn {
-        own(&mut self.turn)
+        make_mut(&mut self.turn)
     }
 
     pub fn notes_mut(&mut self) -> &mut Notes {
-        own(&mut self.notes)
+        make_mut(&mut self.notes)
     }
 
     #[inline(always)]
-    pub fn look_at(&self, id: ObjectId) -> Seen<'_> {
+    pub fn look_at(&self, id: ObjectId) -> CurrentObject<'_> {
         let object = self.object(id);
         let (now, controller) = match (&object.departure, self.derived.find(id)) {
             (Some(departure), _) => (&departure.last_known, object.controller),
@@ -195,7 +195,7 @@ impl State {
             (None, None) => (object.base(), object.default_controller),
         };
         let controller = if object.phased_out.is_some() { object.controller } else { controller };
-        Seen { object, now, controller }
+        CurrentObject { object, now, controller }
     }
 
     /// Its characteristics now, or its last known ones.
@@ -219,7 +219,7 @@ impl State {
     }
 
     pub fn has_trait(&self, id: ObjectId, wanted: Trait) -> bool {
-        let Seen { object, now, .. } = self.look_at(id);
+        let CurrentObject { object, now, .. } = self.look_at(id);
         (object.traits | now.summary.traits).contains(wanted)
     }
 
@@ -343,9 +343,9 @@ impl State {
     pub fn permanents_that(
         &self,
         player: PlayerId,
-        wanted: impl Fn(Seen) -> bool,
+        wanted: impl Fn(CurrentObject) -> bool,
     ) -> Vec<ObjectId> {
-        let is_wanted = |seen: Seen| seen.controller == player && wanted(seen);
+        let is_wanted = |seen: CurrentObject| seen.controller == player && wanted(seen);
         let mut found = Vec::new();
         for id in self.battlefield.scan() {
             if is_wanted(self.look_at(*id)) {
@@ -363,7 +363,7 @@ impl State {
         }
         object.timestamp = self.tick();
         object.controlled_since = self.turn.number;
-        self.objects.push(Held::new(object));
+        self.objects.push(CowBox::new(object));
         id
     }
 
@@ -371,7 +371,7 @@ impl State {
     pub fn add_to_sideboard(&mut self, card: Object) -> ObjectId {
         let sideboard = &mut self.player_mut(card.owner).sideboard;
         let id = ObjectId::of_sideboard(card.owner, sideboard.len());
-        sideboard.push_back(Held::new(Object { identity: id, ..card }));
+        sideboard.push_back(CowBox::new(Object { identity: id, ..card }));
         id
     }
 
@@ -383,7 +383,8 @@ impl State {
         let watches = rules || summary.watches_from.contains(zone);
         let is_afar = object.is_usable_afar();
         self.outdate_for(id);
-        self.version.is_calm &= zone != Zone::Battlefield || !self.look_at(id).is_remarkable();
+        self.version.is_calm &=
+            zone != Zone::Battlefield || !self.look_at(id).needs_state_based_check();
         match position.filter(|at| *at < self.zone(zone, owner).len()) {
             _ if rules => self.note_change(),
             Some(at) => super::insert_at(self.zone_mut(zone, owner), at, id),
@@ -459,7 +460,7 @@ impl State {
     }
 
     /// On a fork, makes an object look as it once did.
-    pub fn show_as(&mut self, seen: &super::Sighting) {
+    pub fn show_as(&mut self, seen: &super::Snapshot) {
         let (id, now, controller) = (seen.id, seen.characteristics.clone(), seen.controller);
         let copiable = self.copiable(id).clone();
         let object = self.object_mut(id);
@@ -467,7 +468,7 @@ impl State {
         if let Some(departure) = &mut object.departure {
             Arc::make_mut(departure).last_known = now.clone();
         }
-        let changed = &mut own(&mut self.derived).changed;
+        let changed = &mut make_mut(&mut self.derived).changed;
         changed.retain(|entry| entry.id != id);
         changed.insert(
             changed.partition_point(|entry| entry.id < id),

@@ -1,6 +1,6 @@
 //! Activating abilities (602, 605, 606), and special actions that scripts define (116).
 
-use super::cost::Bill;
+use super::cost::TotalCost;
 use super::targets::Pricing;
 use crate::engine::*;
 use crate::ir::{AbilityDef, AbilityKind, EventKind, Field, Manner, Program, Word, Zone};
@@ -136,7 +136,7 @@ impl Engine<'_> {
             .then(|| self.put_ability_on_stack(&frame.context));
         let used = self.state.object(source).use_of(id);
         let this_turn = used.filter(|used| used.turn == self.state.turn.number);
-        let event = (!is_special).then(|| {
+        let mut event = (!is_special).then(|| {
             Event::by(EventKind::ACTIVATES, player)
                 .with(Field::WHAT, source)
                 .with(Field::FOR_MANA, def.derived.mana_ability)
@@ -154,10 +154,13 @@ impl Engine<'_> {
         let mut entry = StackEntry::new(Some(id), frame);
         let mut costs = vec![Bound { node: cost, frame: entry.frame.clone() }];
         costs.extend(self.choose_modes(stacked.unwrap_or(source), &mut entry)?);
-        let mut bill = Bill::new(player);
+        let mut bill = TotalCost::new(player);
         match self.announce_x(stacked.unwrap_or(source), &entry, costs, &mut bill)? {
             0 => {}
             x => entry.frame.context.home.x = x,
+        }
+        if let Some(event) = event.as_mut().filter(|_| bill.costs_x) {
+            event.set(Field::COSTS_X, true);
         }
         if let Some(stacked) = stacked {
             let pricing =
@@ -183,8 +186,12 @@ impl Engine<'_> {
         if let Some(stacked) =
             stacked.filter(|_| !receipt.named.is_empty() || self.state.notes.tracks_mana_sources)
         {
-            receipt.stand_ins =
-                receipt.named.iter().flat_map(|(_, value)| value.objects()).collect();
+            receipt.stand_ins = receipt
+                .named
+                .iter()
+                .flat_map(|(_, value)| value.objects())
+                .map(|id| (ability.keywords, id))
+                .collect();
             receipt.record_in(Arc::make_mut(
                 self.state.object_mut(stacked).cast.get_or_insert_default(),
             ));

@@ -1,10 +1,10 @@
 //! Casting a spell (601.2).
 
-use super::cost::Bill;
-use super::foresee::Ways;
+use super::cost::TotalCost;
+use super::precheck::Ways;
 use super::targets::Pricing;
 use super::ways::{Instruction, Offer};
-use crate::engine::Seen;
+use crate::engine::CurrentObject;
 use crate::engine::*;
 use crate::ir::{
     AbilityDef, AbilityKind, CardType, Cause, CostRole, EventKind, Field, NodeId, Place, Subtype,
@@ -70,8 +70,10 @@ impl Engine<'_> {
             self.edit_cast(spell, |cast| cast.paid.push(offer.keywords));
         }
         if let Some(terms) = &offer.terms {
-            let [cost, _] = self.parts_of_terms(terms);
-            costs.push(cost);
+            let [mut cost, _] = self.parts_of_terms(terms);
+            if !self.eval(cost.node, &mut cost.frame)?.is_nothing() {
+                costs.push(cost);
+            }
             self.use_terms(terms, spell)?;
         }
         let event =
@@ -120,7 +122,7 @@ impl Engine<'_> {
                 )
             })
         };
-        let mut bill = Bill::new(player);
+        let mut bill = TotalCost::new(player);
         if offer.instead.is_none() && !offer.option.as_ref().is_some_and(is_alternative) {
             let cost = self
                 .state
@@ -217,7 +219,7 @@ impl Engine<'_> {
 
     /// 205.4e
     fn lacks_a_legend(&self, spell: ObjectId, caster: PlayerId) -> bool {
-        let is_legend = |seen: Seen| {
+        let is_legend = |seen: CurrentObject| {
             seen.now.supertypes.contains(Supertype::Legendary)
                 && (seen.now.is(CardType::Creature) || seen.now.is(CardType::Planeswalker))
         };
@@ -468,7 +470,7 @@ impl Engine<'_> {
         source: ObjectId,
         entry: &StackEntry,
         costs: Vec<Bound>,
-        bill: &mut Bill,
+        bill: &mut TotalCost,
     ) -> Run<i64> {
         let in_code = |node: NodeId, frame: &Frame| self.mentions_x(node, &frame.locals);
         let is_rising =

@@ -76,7 +76,7 @@ impl Engine<'_> {
 
     /// 508.1a, 509.1a
     fn ready_creatures(&self, player: PlayerId) -> Vec<ObjectId> {
-        self.state.permanents_that(player, |Seen { object, now, .. }| {
+        self.state.permanents_that(player, |CurrentObject { object, now, .. }| {
             !object.tapped && now.is(CardType::Creature) && !now.is(CardType::Battle)
         })
     }
@@ -169,7 +169,7 @@ impl Engine<'_> {
 
     /// Makes a creature attack, and says whether it could.
     fn set_attacking(&mut self, id: ObjectId, target: Thing, blocked: Option<bool>) -> bool {
-        let Seen { object, controller, .. } = self.state.look_at(id);
+        let CurrentObject { object, controller, .. } = self.state.look_at(id);
         let able = object.is_permanent() && controller == self.state.turn.active;
         let Some(defender) = self.defender_of(target).filter(|_| able) else { return false };
         self.state.object_mut(id).attack = Some(Attack { target, defender, blocked });

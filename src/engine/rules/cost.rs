@@ -13,13 +13,15 @@ const MOST_SYMBOLS_READ: u32 = 8;
 
 /// A cost whose alternatives have been chosen.
 #[derive(Clone)]
-pub(super) struct Bill {
+pub(super) struct TotalCost {
     payer: PlayerId,
     pub mana: Mana,
     /// For Phyrexian symbols that are known to be paid with life.
     life: i64,
     /// How much of the generic mana stands for X.
     for_x: u32,
+    /// It has {X} among its symbols, or had before X was set.
+    pub costs_x: bool,
     parts: Vec<Part>,
     /// Permanents that can each be tapped for {1}, and how many may be.
     tappable: Vec<(Vec<ObjectId>, u32)>,
@@ -35,7 +37,7 @@ struct Part {
 #[derive(Default)]
 pub(super) struct Receipt {
     pub spent: Mana,
-    pub stand_ins: Vec<ObjectId>,
+    pub stand_ins: Vec<(Keywords, ObjectId)>,
     /// How many Phyrexian symbols were paid with life.
     pub with_life: u32,
     pub mana_sources: Vec<ObjectId>,
@@ -51,12 +53,13 @@ impl Receipt {
     }
 }
 
-impl Bill {
-    pub fn new(payer: PlayerId) -> Bill {
-        Bill {
+impl TotalCost {
+    pub fn new(payer: PlayerId) -> TotalCost {
+        TotalCost {
             payer,
             life: 0,
             for_x: 0,
+            costs_x: false,
             mana: Mana::default(),
             parts: Vec::new(),
             tappable: Vec::new(),
@@ -69,12 +72,13 @@ impl Bill {
 
     pub fn set_x(&mut self, x: i64) {
         let x = u32::try_from(x).unwrap_or(u32::MAX);
+        self.costs_x = self.has_x();
         self.for_x = x.saturating_mul(self.mana.count(Symbol::X));
         self.mana = self.mana.with_x(x);
     }
 
     /// The same cost, with each way of choosing what its hybrid and Phyrexian symbols stand for.
-    fn readings(&self, engine: &Engine) -> Run<Vec<Bill>> {
+    fn readings(&self, engine: &Engine) -> Run<Vec<TotalCost>> {
         let mut readings = vec![self.clone()];
         for (symbol, count) in self.mana.symbols() {
             let colors = symbol.types().iter().map(|color| (Some(Symbol::Plain(color)), 1, 0));
@@ -86,7 +90,7 @@ impl Bill {
                 _ => continue,
             };
             for _ in 0..count.min(MOST_SYMBOLS_READ) {
-                let mut next: Vec<Bill> = Vec::new();
+                let mut next: Vec<TotalCost> = Vec::new();
                 for (mut reading, (half, amount, life)) in
                     readings.iter().flat_map(|r| halves.iter().map(|half| (r.clone(), *half)))
                 {
@@ -121,7 +125,12 @@ impl Bill {
 
 impl Engine<'_> {
     /// Adds a cost that is a value: mana, or a closure.
-    pub(super) fn add_cost(&mut self, bill: &mut Bill, cost: &Value, context: &Context) -> Run<()> {
+    pub(super) fn add_cost(
+        &mut self,
+        bill: &mut TotalCost,
+        cost: &Value,
+        context: &Context,
+    ) -> Run<()> {
         match (cost.open(context), cost.mana()) {
             (Some(mut code), _) => {
                 self.calling(|it| it.add_cost_node(bill, code.node, &mut code.frame))
@@ -136,7 +145,7 @@ impl Engine<'_> {
 
     pub(super) fn add_cost_node(
         &mut self,
-        bill: &mut Bill,
+        bill: &mut TotalCost,
         node: NodeId,
         frame: &mut Frame,
     ) -> Run<()> {
@@ -202,7 +211,7 @@ impl Engine<'_> {
     }
 
     /// Increases, then reductions, then minimums (601.2f).
-    pub(super) fn modify_cost(&mut self, bill: &mut Bill, purpose: &Event) -> Run<()> {
+    pub(super) fn modify_cost(&mut self, bill: &mut TotalCost, purpose: &Event) -> Run<()> {
         if !self.state.derived.rules.may_hold(purpose.kind) {
             return Ok(());
         }
@@ -273,17 +282,19 @@ impl Engine<'_> {
     }
 
     /// Whether the mana of a total cost is within reach, with these changes to it.
-    pub(super) fn could_afford(&mut self, mut bill: Bill, purpose: &Event) -> Run<bool> {
+    pub(super) fn could_afford(&mut self, mut bill: TotalCost, purpose: &Event) -> Run<bool> {
         self.modify_cost(&mut bill, purpose)?;
         let charge = self.charge_for(&bill, Some(purpose.clone()))?;
         self.can_pay_mana(&charge)
     }
 
-    fn charge_for(&mut self, bill: &Bill, purpose: Option<Event>) -> Run<Charge> {
+    fn charge_for(&mut self, bill: &TotalCost, purpose: Option<Event>) -> Run<Charge> {
         let spell = purpose
             .as_ref()
             .filter(|purpose| purpose.kind == EventKind::CASTS)
             .and_then(Event::what);
+        let purpose =
+            purpose.map(|it| if bill.costs_x { it.with(Field::COSTS_X, true) } else { it });
         let mut charge = Charge::new(bill.payer, bill.mana.clone(), purpose);
         if let Some(spell) = spell {
             self.find_stand_ins(spell, &mut charge)?;
@@ -294,12 +305,12 @@ impl Engine<'_> {
         Ok(charge)
     }
 
-    pub(super) fn pay_bill(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
+    pub(super) fn pay_bill(&mut self, bill: TotalCost, purpose: Option<Event>) -> Run<Receipt> {
         self.with(|s| &mut s.paying, true, |engine| engine.choose_and_pay(bill, purpose))
     }
 
     /// Makes every choice first, so that mana abilities leave alone what the rest of the cost needs.
-    fn choose_and_pay(&mut self, bill: Bill, purpose: Option<Event>) -> Run<Receipt> {
+    fn choose_and_pay(&mut self, bill: TotalCost, purpose: Option<Event>) -> Run<Receipt> {
         let mut charge = self.charge_for(&bill, purpose)?;
         let life = Event::by(EventKind::LOSES_LIFE, bill.payer).with(Field::AMOUNT, bill.life);
         if bill.life > 0
@@ -440,7 +451,7 @@ impl Engine<'_> {
     ) -> Run<bool> {
         let (cost, context) = (cost.clone(), *context);
         let paid = self.attempt_if_possible(Rc::new(move |engine: &mut Self| {
-            let mut bill = Bill::new(player);
+            let mut bill = TotalCost::new(player);
             engine.add_cost(&mut bill, &cost, &context)?;
             bill.set_x(context.home.x);
             for (place, value) in engine.pay_bill(bill, None)?.named {

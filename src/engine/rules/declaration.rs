@@ -3,7 +3,7 @@
 //! A creature is offered only options from which the rest can be completed so that no restriction
 //! is broken and as many requirements as possible are obeyed (508.1c-d, 509.1b-c).
 
-use super::cost::Bill;
+use super::cost::TotalCost;
 use crate::engine::ask::Asking;
 use crate::engine::events::InForce;
 use crate::engine::*;
@@ -386,7 +386,7 @@ fn costs_of<'m, C: Copy + PartialEq>(moves: impl IntoIterator<Item = (C, &'m Mov
 }
 
 pub(super) fn pay_all(engine: &mut Engine, player: PlayerId, costs: &[Bound]) -> Run<Value> {
-    let mut bill = Bill::new(player);
+    let mut bill = TotalCost::new(player);
     for cost in costs {
         engine.add_cost_node(&mut bill, cost.node, &mut cost.frame.clone())?;
     }

@@ -1,6 +1,6 @@
 //! Everything that a player with priority can do in full.
 
-use super::foresee::{Payer, Ways};
+use super::precheck::{Payer, Ways};
 use crate::engine::*;
 use crate::ir::{
     AbilityDef, AbilityKind, CardType, EventKind, Field, Mana, Node, Rule, Symbol, Trait, Zone,
@@ -65,7 +65,7 @@ impl Engine<'_> {
         self.cards_within_reach(player, granted, &mut objects);
         let mut acts_from_hand = !self.asks.no_floating;
         for card in objects.iter().copied() {
-            let Seen { object, now, .. } = self.state.look_at(card);
+            let CurrentObject { object, now, .. } = self.state.look_at(card);
             let has_faces = object.printed.has_other_face && self.has_several_faces(card);
             acts_from_hand |=
                 now.summary.acts_from.contains(Zone::Hand) || object.face_down.is_some();
@@ -90,7 +90,7 @@ impl Engine<'_> {
                 continue;
             }
             let is_granted = granted.is_none_or(|all| all.contains(&card));
-            let ways = self.foresee_cast(payer, card, is_granted)?;
+            let ways = self.precheck_cast(payer, card, is_granted)?;
             let can_cast = match ways {
                 Some(ways) => ways != Ways::NONE,
                 None => {
@@ -135,7 +135,7 @@ impl Engine<'_> {
         }
         for (index, def, ability) in &open {
             let action = Choice::Activate { source, index: *index };
-            match self.foresee_activation(payer, source, ability)? {
+            match self.precheck_activation(payer, source, ability)? {
                 Some(true) => actions.push((action, Some(Ways::PLAINLY))),
                 None if self.plain_outcomes(source, *index, def).is_some()
                     || self.might_afford(player, def)? && self.is_feasible(player, &action)? =>
@@ -149,18 +149,18 @@ impl Engine<'_> {
     }
 
     /// The same as `legal_actions` says of this one.
-    pub(super) fn foresee(&mut self, player: PlayerId, action: &Choice) -> Run<Option<Ways>> {
+    pub(super) fn precheck(&mut self, player: PlayerId, action: &Choice) -> Run<Option<Ways>> {
         let payer = self.take_payer(player);
         Ok(match *action {
             Choice::Play { .. } => Some(Ways::PLAINLY),
             Choice::Cast(card) => {
                 let is_granted = self.state.derived.rules.may_hold(EventKind::CASTS);
-                self.foresee_cast(&payer, card, is_granted)?.filter(|ways| *ways != Ways::NONE)
+                self.precheck_cast(&payer, card, is_granted)?.filter(|ways| *ways != Ways::NONE)
             }
             Choice::Activate { source, index } => {
                 let ability = self.state.activatable(source, self.program).nth(index.into());
                 let Some(ability) = ability.cloned() else { return Ok(None) };
-                let is_sure = self.foresee_activation(&payer, source, &ability)? == Some(true);
+                let is_sure = self.precheck_activation(&payer, source, &ability)? == Some(true);
                 is_sure.then_some(Ways::PLAINLY)
             }
             _ => None,
@@ -180,9 +180,9 @@ impl Engine<'_> {
             }
             let is_known = self.takes_shortcuts()
                 && self.every_rule(Rule::Allow, kind, |engine, arguments, around| {
-                    let sieve = engine.catalog.sieve(arguments[0]);
-                    !engine.may_concern(sieve, (Field::WHO, &player.into()), around)
-                        || engine.named_in(sieve, Field::WHAT, around, cards)
+                    let compiled_filter = engine.catalog.compiled_filter(arguments[0]);
+                    !engine.may_concern(compiled_filter, (Field::WHO, &player.into()), around)
+                        || engine.named_in(compiled_filter, Field::WHAT, around, cards)
                 })?;
             if !is_known {
                 return Ok(false);
@@ -211,6 +211,7 @@ impl Engine<'_> {
                     .for_each(|zone| cards.extend(state.zone(zone, owner).scan().copied()));
                 cards.extend(state.player(owner).library.front().copied());
             }
+            cards.extend(state.player(player).outside.scan().copied());
             return;
         };
         let in_hand = cards.len();
@@ -231,7 +232,7 @@ impl Engine<'_> {
             let is_on_top = || state.player(object.owner).library.front() == Some(id);
             if object.is_present()
                 && !cards.contains(id)
-                && (AFAR.contains(&object.zone) || is_on_top())
+                && (AFAR.contains(&object.zone) || object.zone == Zone::Outside || is_on_top())
             {
                 cards.push(*id);
             }
@@ -260,7 +261,7 @@ impl Engine<'_> {
             return;
         }
         let is_wanted = |id: &ObjectId| {
-            let Seen { object, now, .. } = state.look_at(*id);
+            let CurrentObject { object, now, .. } = state.look_at(*id);
             object.owner == player
                 && AFAR.contains(&object.zone)
                 && !object.is_rules()
@@ -300,7 +301,7 @@ impl Engine<'_> {
             if for_mana { summary.activates_from } else { summary.acts_from }.contains(zone)
         };
         let add = |id: ObjectId, objects: &mut Objects| {
-            let Seen { object, now, controller } = state.look_at(id);
+            let CurrentObject { object, now, controller } = state.look_at(id);
             if (has_any(object.zone, &now.summary) || object.face_down.is_some())
                 && (controller == player || now.summary.open_to_anyone)
             {

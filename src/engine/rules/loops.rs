@@ -75,7 +75,9 @@ impl Engine<'_> {
             add(Gauge::Mana(id), player.pooled_mana().value());
             player.counters.iter().for_each(|(kind, count, _)| add(Gauge::Counters(kind), count));
         }
-        for Seen { object, now, .. } in state.battlefield.scan().map(|id| state.look_at(*id)) {
+        for CurrentObject { object, now, .. } in
+            state.battlefield.scan().map(|id| state.look_at(*id))
+        {
             add(Gauge::Toughness, now.toughness.saturating_sub(object.damage));
             object.counters.iter().for_each(|(kind, count, _)| add(Gauge::Counters(kind), count));
         }
@@ -152,7 +154,7 @@ impl Digest<'_, '_> {
     }
 
     fn object(&mut self, id: ObjectId) -> Run<()> {
-        let Seen { object, now, controller } = self.engine.state.look_at(id);
+        let CurrentObject { object, now, controller } = self.engine.state.look_at(id);
         let abilities: BTreeSet<_> = now.abilities.iter().map(|ability| ability.def).collect();
         self.add((&now.name, now.power, now.toughness, now.colors, now.types, &now.subtypes));
         self.add((abilities, controller, object.tapped, object.damage, object.traits));

@@ -1,7 +1,7 @@
 //! The main loop: priority (117), and what happens before anyone gets it.
 
-use super::foresee::Ways;
 use super::listing::Actions;
+use super::precheck::Ways;
 use crate::engine::ask::Asking;
 use crate::engine::events::label_by_source;
 use crate::engine::*;
@@ -84,7 +84,7 @@ impl Engine<'_> {
             // A game goes on after a concession, which can make the action impossible halfway.
             _ if self.state.players_left() > 2 && !matches!(choice, Choice::Play { .. }) => None,
             Some((_, ways)) => *ways,
-            None => self.foresee(player, &choice)?,
+            None => self.precheck(player, &choice)?,
         };
         let taken = match ways {
             Some(_) => Some(self.take_action(player, &choice, ways)?),

@@ -35,7 +35,7 @@ impl Engine<'_> {
         let mut permanents = Vec::new();
         if !self.state.version.is_calm || !self.takes_shortcuts() {
             let is_suspect = |id: &&ObjectId| {
-                self.state.look_at(**id).is_remarkable() || !self.takes_shortcuts()
+                self.state.look_at(**id).needs_state_based_check() || !self.takes_shortcuts()
             };
             permanents.extend(self.state.battlefield.scan().filter(is_suspect));
             self.state.version.is_calm = permanents.is_empty();

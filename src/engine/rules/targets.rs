@@ -1,6 +1,6 @@
 //! Choosing targets, and dividing among them (115, 601.2c-d).
 
-use super::cost::Bill;
+use super::cost::TotalCost;
 use crate::engine::ask::Asking;
 use crate::engine::*;
 use crate::ir::{Does, EventKind, Field, Rule, Slot, Trait};
@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// What a spell or ability costs before any effect changes that.
 #[derive(Clone, Copy)]
 pub(super) struct Pricing<'p> {
-    pub bill: &'p Bill,
+    pub bill: &'p TotalCost,
     pub purpose: &'p Event,
     /// The card that a spell was.
     pub card: Option<ObjectId>,

@@ -96,7 +96,9 @@ impl Engine<'_> {
         self.notify_one(event)?;
         match step {
             Step::Untap => self.untap_step(active),
-            Step::Draw if self.state.is_playing(active) => self.draw(active, 0).map(drop),
+            Step::Draw if self.state.is_playing(active) => {
+                self.draw_each(&active.into(), 1, 0).map(drop)
+            }
             Step::FirstMain => self.advance_sagas(active),
             Step::Attackers => self.declare_attackers(),
             Step::Blockers => self.declare_blockers(),
@@ -122,9 +124,10 @@ impl Engine<'_> {
             .iter()
             .filter(returns)
             .map(|id| Event::of(EventKind::PHASES_IN, *id));
-        let leaving = self.state.permanents_that(active, |Seen { object, now, .. }| {
-            (object.traits | now.summary.traits).contains(crate::ir::Trait::PhasesEachUntap)
-        });
+        let leaving =
+            self.state.permanents_that(active, |CurrentObject { object, now, .. }| {
+                (object.traits | now.summary.traits).contains(crate::ir::Trait::PhasesEachUntap)
+            });
         if !leaving.is_empty() || !self.state.notes.phased_out.is_empty() {
             self.perform(phasing.chain(self.phasing_out(leaving)?).collect())?;
         }

@@ -328,14 +328,24 @@ impl Engine<'_> {
     }
 
     /// Each player in turn order draws all of their cards, one at a time (121.2, 121.2c).
-    fn draw_each(&mut self, players: &Value, count: i64, lineage: u32) -> Run<Value> {
+    pub(in crate::engine) fn draw_each(
+        &mut self,
+        players: &Value,
+        count: i64,
+        lineage: u32,
+    ) -> Run<Value> {
         let mut drawn = Vec::new();
         for player in self.state.in_turn_order() {
             if players.players().any(|drawer| drawer == player) {
-                for _ in 0..self.cards_to_draw(player, count)? {
+                let (count, replaced_by) = self.cards_to_draw(player, count)?;
+                for _ in 0..count {
                     let was_empty = self.state.player(player).drew_from_nothing;
                     let before = self.state.history.len();
-                    let card = self.draw(player, lineage)?;
+                    let card = self.with(
+                        |s| &mut s.replaced_by,
+                        replaced_by.clone(),
+                        |it| it.draw(player, lineage),
+                    )?;
                     if !self.scratch.paying {
                         self.show_what_may_be_seen()?;
                     }
@@ -354,16 +364,18 @@ impl Engine<'_> {
     }
 
     /// An instruction to draw several cards is replaced before each draw is (121.2a).
-    fn cards_to_draw(&mut self, player: PlayerId, count: i64) -> Run<i64> {
+    fn cards_to_draw(&mut self, player: PlayerId, count: i64) -> Run<(i64, Vec<ListenerKey>)> {
+        let replaced_by = self.scratch.replaced_by.clone();
         let derived = &self.state.derived;
         if count < 1
             || !derived.replacements.may_hold(Kind::DRAWS_CARDS)
                 && !derived.rules.may_hold(Kind::DRAWS_CARDS)
         {
-            return Ok(count);
+            return Ok((count, replaced_by));
         }
-        let whole = Event::by(Kind::DRAWS_CARDS, player).with(Field::AMOUNT, count);
-        Ok(self.replace(whole)?.map_or(0, |it| it.amount()))
+        let mut whole = Event::by(Kind::DRAWS_CARDS, player).with(Field::AMOUNT, count);
+        whole.replaced_by = replaced_by;
+        Ok(self.replace(whole)?.map(|it| (it.amount(), it.replaced_by.clone())).unwrap_or_default())
     }
 
     /// The cards that replacements have had a player draw, as they were in the library. They count
@@ -377,7 +389,7 @@ impl Engine<'_> {
         self.state.since(since).filter(is_draw).filter_map(Event::what).collect()
     }
 
-    pub(in crate::engine) fn draw(&mut self, player: PlayerId, lineage: u32) -> Run<Value> {
+    fn draw(&mut self, player: PlayerId, lineage: u32) -> Run<Value> {
         let (turn, drawer) = (&self.state.turn, self.state.player(player));
         let for_turn =
             turn.active == player && turn.step == crate::ir::Step::Draw && !drawer.drew_for_turn;

@@ -233,7 +233,7 @@ impl Engine<'_> {
         let stamp = self.state.tick();
         self.state.stale |= !changes.is_empty();
         self.state.unindexed = true;
-        self.state.effects.push_back(Held::new(Effect { stamp, changes, rules, events, end }));
+        self.state.effects.push_back(CowBox::new(Effect { stamp, changes, rules, events, end }));
         self.refresh()
     }
 

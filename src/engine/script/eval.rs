@@ -173,7 +173,8 @@ impl Engine<'_> {
         let known = self.catalog.condition(condition);
         if self.takes_shortcuts() && !matches!(known, Condition::Unknown) {
             self.spend_fuel(self.state.battlefield.len() / 16)?;
-            if let Some(verdict) = self.sift_condition(known, &Value::Nothing, frame.surroundings())
+            if let Some(verdict) =
+                self.quick_match_condition(known, &Value::Nothing, frame.surroundings())
             {
                 return Ok(verdict);
             }

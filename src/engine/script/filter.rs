@@ -28,7 +28,7 @@ impl Engine<'_> {
         frame: &mut Frame,
         subject: &Value,
     ) -> Run<bool> {
-        if let Some(verdict) = self.sift_node(filter, subject, frame.surroundings()) {
+        if let Some(verdict) = self.quick_match_node(filter, subject, frame.surroundings()) {
             return Ok(verdict);
         }
         let program = self.program;
@@ -97,8 +97,14 @@ impl Engine<'_> {
         frame: &mut Frame,
         event: &Event,
     ) -> Run<bool> {
-        let sift = || self.sift_event(self.catalog.sieve(pattern), event, frame.surroundings());
-        match self.takes_shortcuts().then(sift).flatten() {
+        let quick_match = || {
+            self.quick_match_event(
+                self.catalog.compiled_filter(pattern),
+                event,
+                frame.surroundings(),
+            )
+        };
+        match self.takes_shortcuts().then(quick_match).flatten() {
             Some(verdict) => Ok(verdict),
             None => self.test(pattern, frame, &Value::Event(event.clone())),
         }

@@ -10,12 +10,12 @@ mod filter;
 mod inspect;
 mod locate;
 mod modify;
+mod quick_match;
 mod range;
 mod read;
 mod select;
-mod sift;
 mod together;
 
 pub(super) use effects::{Clause, Want};
 pub(super) use modify::modify;
-pub(super) use sift::Surroundings;
+pub(super) use quick_match::Surroundings;

@@ -1,4 +1,4 @@
-//! Where the matches of a [`Sieve`] can be, worked out without running it.
+//! Where the matches of a [`CompiledFilter`] can be, worked out without running it.
 
 use super::Surroundings;
 use crate::engine::*;
@@ -65,35 +65,46 @@ impl Range {
 
 impl Engine<'_> {
     /// `None` if it takes a list of things, or the interpreter, to say.
-    pub(in crate::engine) fn range(&self, sieve: &Sieve, around: Surroundings) -> Option<Range> {
-        self.range_within(sieve, around, true)
+    pub(in crate::engine) fn range(
+        &self,
+        compiled_filter: &CompiledFilter,
+        around: Surroundings,
+    ) -> Option<Range> {
+        self.range_within(compiled_filter, around, true)
     }
 
-    /// Where a sieve `narrows` the whole, one player's zone can be taken for everyone's.
-    fn range_within(&self, sieve: &Sieve, around: Surroundings, narrows: bool) -> Option<Range> {
+    /// Where a compiled filter `narrows` the whole, one player's zone can be taken for everyone's.
+    fn range_within(
+        &self,
+        compiled_filter: &CompiledFilter,
+        around: Surroundings,
+        narrows: bool,
+    ) -> Option<Range> {
         let of_value = |value: &Value| match value {
             Value::Word(Word::Zone(zone)) => Some(Range::zone(*zone)),
             Value::Word(_) | Value::Name(_) => Some(Range::Open),
             Value::Code(node) => {
                 let around = Surroundings { locals: &[], ..around };
-                self.range_within(self.catalog.sieve(*node), around, narrows)
+                self.range_within(self.catalog.compiled_filter(*node), around, narrows)
             }
             _ => None,
         };
-        match sieve {
-            Sieve::All(parts) => parts.iter().try_fold(Range::Open, |whole, part| {
+        match compiled_filter {
+            CompiledFilter::All(parts) => parts.iter().try_fold(Range::Open, |whole, part| {
                 Some(whole.and(self.range_within(part, around, narrows)?))
             }),
-            Sieve::Any(parts) => {
+            CompiledFilter::Any(parts) => {
                 let ranges = parts.iter().map(|part| self.range_within(part, around, false));
                 ranges.reduce(|a, b| Some(a?.or(b?)))?
             }
-            Sieve::Test(test) => Range::of_test(*test),
-            Sieve::ListedIn(_, zone) => narrows.then(|| Range::zone(*zone)),
-            Sieve::Is(Operand::Constant(value)) => of_value(value),
-            Sieve::Is(Operand::Local(local)) => of_value(around.locals.get(usize::from(local.0))?),
-            Sieve::Is(Operand::Printed(_)) => Some(Range::Open),
-            Sieve::Is(_) | Sieve::Unknown => None,
+            CompiledFilter::Test(test) => Range::of_test(*test),
+            CompiledFilter::ListedIn(_, zone) => narrows.then(|| Range::zone(*zone)),
+            CompiledFilter::Is(Operand::Constant(value)) => of_value(value),
+            CompiledFilter::Is(Operand::Local(local)) => {
+                of_value(around.locals.get(usize::from(local.0))?)
+            }
+            CompiledFilter::Is(Operand::Printed(_)) => Some(Range::Open),
+            CompiledFilter::Is(_) | CompiledFilter::Unknown => None,
             _ => Some(Range::Open),
         }
     }
@@ -125,14 +136,14 @@ impl Engine<'_> {
     pub(in crate::engine) fn has_matches(
         &self,
         count: usize,
-        sieve: &Sieve,
+        compiled_filter: &CompiledFilter,
         around: Surroundings,
         except: Option<ObjectId>,
     ) -> Option<bool> {
-        let (zones, players) = self.range(sieve, around)?.zones();
+        let (zones, players) = self.range(compiled_filter, around)?.zones();
         let (mut missing, mut is_known) = (count, true);
         let mut goes_on = |subject: Value| {
-            let verdict = self.sift(sieve, &subject, around);
+            let verdict = self.quick_match(compiled_filter, &subject, around);
             is_known &= verdict.is_some();
             missing = missing.saturating_sub((verdict == Some(true)).into());
             (missing > 0).then_some(())
@@ -150,31 +161,40 @@ impl Engine<'_> {
     /// Adds the only objects that a pattern allows in one field, and says whether it names them.
     pub(in crate::engine) fn named_in(
         &self,
-        pattern: &Sieve,
+        pattern: &CompiledFilter,
         field: Field,
         around: Surroundings,
         out: &mut impl Extend<ObjectId>,
     ) -> bool {
         match pattern {
-            Sieve::All(parts) => parts.iter().any(|part| self.named_in(part, field, around, out)),
-            Sieve::Pattern(_, fields) => {
-                fields.iter().any(|(own, sieve)| *own == field && self.named(sieve, around, out))
+            CompiledFilter::All(parts) => {
+                parts.iter().any(|part| self.named_in(part, field, around, out))
             }
+            CompiledFilter::Pattern(_, fields) => fields.iter().any(|(own, compiled_filter)| {
+                *own == field && self.named(compiled_filter, around, out)
+            }),
             _ => false,
         }
     }
 
-    fn named(&self, sieve: &Sieve, around: Surroundings, out: &mut impl Extend<ObjectId>) -> bool {
-        let value = match sieve {
-            Sieve::All(parts) => return parts.iter().any(|part| self.named(part, around, out)),
-            Sieve::Is(operand) => self.operand(operand, &Value::Nothing, around),
+    fn named(
+        &self,
+        compiled_filter: &CompiledFilter,
+        around: Surroundings,
+        out: &mut impl Extend<ObjectId>,
+    ) -> bool {
+        let value = match compiled_filter {
+            CompiledFilter::All(parts) => {
+                return parts.iter().any(|part| self.named(part, around, out));
+            }
+            CompiledFilter::Is(operand) => self.operand(operand, &Value::Nothing, around),
             _ => return false,
         };
         if let Value::Closure(closure) = &value {
             let context = &closure.binding.context(around.context);
             let inner = Surroundings { context, locals: &closure.locals };
             return self.take_fuel(1).is_some()
-                && self.named(self.catalog.sieve(closure.node), inner, out);
+                && self.named(self.catalog.compiled_filter(closure.node), inner, out);
         }
         out.extend(value.objects().filter_map(|id| self.locate(id, around.context)));
         value.items().iter().all(|item| matches!(item, Value::Object(_)))

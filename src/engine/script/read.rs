@@ -69,6 +69,10 @@ impl Engine<'_> {
         match (property, thing) {
             (Property::Counters, _) => values[1].counter().map(|kind| counters.count(kind)).into(),
             (Property::CounterKinds, _) => counters.iter().map(|(kind, ..)| kind).collect(),
+            (Property::PaidBy, Thing::Object(id)) => {
+                let all = self.state.object(id).cast.iter().flat_map(|cast| &cast.paid_with);
+                all.filter(|it| matches!(values[1].word(), Some(Word::Keyword(kind)) if it.0.contains(kind))).map(|it| it.1).collect()
+            }
             (Property::HalfCost, Thing::Object(id)) => {
                 let half = |card: crate::ir::CardId| {
                     self.program[card].faces.get(as_count(values[1].int()).checked_sub(1)?)
@@ -137,7 +141,9 @@ impl Engine<'_> {
             Property::BaseToughness => {
                 sized.then_some(now.base_size.map_or(now.toughness, |it| it.1)).into()
             }
-            Property::PaidWith => cast.iter().flat_map(|cast| &cast.paid_with).copied().collect(),
+            Property::PaidWith => {
+                cast.iter().flat_map(|cast| &cast.paid_with).map(|it| it.1).collect()
+            }
             Property::ManaSources => {
                 cast.iter().flat_map(|cast| &cast.mana_sources).copied().collect()
             }
@@ -205,6 +211,7 @@ impl Engine<'_> {
             | Property::StartingLife
             | Property::AllCommanderCasts
             | Property::HalfCost
+            | Property::PaidBy
             | Property::Pool
             | Property::ColorIdentity
             | Property::Counters

@@ -92,7 +92,7 @@ impl Engine<'_> {
             let value = self.eval(filter, frame)?;
             return self.select_by_value(&value, &frame.context, entering);
         }
-        let range = || self.range(self.catalog.sieve(filter), frame.surroundings());
+        let range = || self.range(self.catalog.compiled_filter(filter), frame.surroundings());
         let domain = match self.takes_shortcuts().then(range).flatten() {
             Some(range) => Domain::In(range),
             None => self.domain(filter, frame)?,

@@ -137,7 +137,12 @@ impl Discourse<'_> {
                         it.operands("|").iter().all(|it| self.sort(it) == Sort::CardType)
                     };
                     let is_typed = |it: &Term| it.operands("&").iter().any(is_type);
-                    is_typed(noun) && is_typed(own) && !self.has_changed_types
+                    let shares_one = noun
+                        .operands("&")
+                        .iter()
+                        .flat_map(|it| it.operands("|"))
+                        .any(|it| is_type(it) && self.is_called(own, it));
+                    is_typed(noun) && is_typed(own) && !shares_one && !self.has_changed_types
                 };
                 let mut possible =
                     fitting.clone().filter(could_be).filter(|it| !is_of_another_type(it));

@@ -1,7 +1,7 @@
 //! What a scenario may do to a game, and a host may not.
 
 use super::{Game, PlayError, Suspended};
-use crate::engine::{Asks, Flow, Lump, PlayerId, Question, State};
+use crate::engine::{Asks, Flow, PlayerId, PooledMana, Question, State};
 use crate::host::Move;
 use crate::ir::{Mana, Symbol};
 use std::sync::Arc;
@@ -26,7 +26,7 @@ impl Game {
         self.edit_as(Move::Mana(player, mana.clone()), |state| {
             for (symbol, count) in mana.symbols() {
                 if let Symbol::Plain(color) = symbol {
-                    state.player_mut(player).add_mana(Lump {
+                    state.player_mut(player).add_mana(PooledMana {
                         color,
                         snow: false,
                         rider: None,

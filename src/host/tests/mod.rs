@@ -72,7 +72,7 @@ fn moments(setup: &Setup, seed: u64) -> Vec<Game> {
 }
 
 fn at_position(library: &Library, lines: &str) -> Game {
-    Game::new(library, &Setup::new().position(lines).ask_forced(true)).unwrap()
+    Game::new(library, &Setup::new().position(lines).seed(0)).unwrap()
 }
 
 fn option(game: &Game, text: &str) -> Option<usize> {

@@ -1,19 +1,19 @@
 //! Adds nodes, and holds code to what it may do and to the limits on its size.
 
 use super::Checker;
-use crate::ir::{AbilityUse, Conduct, Does, Node, NodeId};
+use crate::ir::{AbilityUse, Behavior, Does, Node, NodeId};
 use crate::syntax::ast::Name;
 use crate::text::{Diagnostic, Span};
 
 impl Checker<'_> {
     pub(super) fn add(&mut self, node: Node, span: Span) -> NodeId {
-        let conduct = Conduct::of(&node, &self.program, &self.conduct);
+        let behavior = Behavior::of(&node, &self.program, &self.behavior);
         let (size, depth) = self.scope.largest;
-        self.scope.largest = (size.max(conduct.size), depth.max(conduct.depth));
+        self.scope.largest = (size.max(behavior.size), depth.max(behavior.depth));
         if let Node::Abilities(lines) = &node {
             self.measure(lines);
         }
-        self.conduct.push(conduct);
+        self.behavior.push(behavior);
         self.program.add_node(node, span)
     }
 
@@ -35,18 +35,18 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn conduct(&self, node: NodeId) -> Conduct {
-        self.conduct[node.0 as usize]
+    pub(super) fn behavior(&self, node: NodeId) -> Behavior {
+        self.behavior[node.0 as usize]
     }
 
     /// Refuses code that acts or chooses in `place`, which only reads the game.
     pub(super) fn pure(&mut self, node: NodeId, place: &str) -> NodeId {
-        let conduct = self.conduct(node);
-        let (verb, label, span) = match conduct {
-            Conduct { acts: true, .. } => {
+        let behavior = self.behavior(node);
+        let (verb, label, span) = match behavior {
+            Behavior { acts: true, .. } => {
                 ("act", "this changes the game", self.first(node, |it| it.acts))
             }
-            Conduct { chooses: true, .. } => {
+            Behavior { chooses: true, .. } => {
                 ("choose", "this makes a choice", self.first(node, |it| it.chooses))
             }
             _ => return node,
@@ -59,12 +59,12 @@ impl Checker<'_> {
         self.add(Node::Nothing, span)
     }
 
-    /// Where some code first conducts itself so.
-    fn first(&self, node: NodeId, does: fn(Conduct) -> bool) -> Span {
+    /// Where some code first behaves so.
+    fn first(&self, node: NodeId, does: fn(Behavior) -> bool) -> Span {
         let mut guilty = None;
-        if !does(Conduct::own(&self.program[node], &self.program, |it| self.conduct(it))) {
+        if !does(Behavior::own(&self.program[node], &self.program, |it| self.behavior(it))) {
             self.program[node].for_each_child(|child| {
-                guilty = guilty.or(does(self.conduct(child)).then_some(child));
+                guilty = guilty.or(does(self.behavior(child)).then_some(child));
             });
         }
         guilty.map_or(self.program.span(node), |child| self.first(child, does))

@@ -6,21 +6,21 @@ use crate::ir::{
     Program, Property, Query, Test, Word, Zone,
 };
 
-/// Definitions can expand exponentially, so a sieve stops at this many parts.
+/// Definitions can expand exponentially, so a compiled filter stops at this many parts.
 const MOST_PARTS: u32 = 400;
 
 #[derive(Debug)]
-pub(crate) enum Sieve {
+pub(crate) enum CompiledFilter {
     /// Only the interpreter can tell.
     Unknown,
-    All(Box<[Sieve]>),
-    Any(Box<[Sieve]>),
-    Not(Box<Sieve>),
-    Pattern(EventKind, Box<[(Field, Sieve)]>),
+    All(Box<[CompiledFilter]>),
+    Any(Box<[CompiledFilter]>),
+    Not(Box<CompiledFilter>),
+    Pattern(EventKind, Box<[(Field, CompiledFilter)]>),
     /// A test that takes no argument.
     Test(Test),
-    ControlledBy(Box<Sieve>),
-    OwnedBy(Box<Sieve>),
+    ControlledBy(Box<CompiledFilter>),
+    OwnedBy(Box<CompiledFilter>),
     /// A value, as a filter.
     Is(Operand),
     /// The cards in a player's own zone.
@@ -28,16 +28,16 @@ pub(crate) enum Sieve {
     Where(Box<Condition>),
 }
 
-impl Sieve {
+impl CompiledFilter {
     /// Whether it is a pattern that matches only what happens to `this`.
     pub fn is_about_this(&self) -> bool {
-        let is_this = |(field, sieve): &(Field, Sieve)| {
-            *field == Field::WHAT && matches!(sieve, Sieve::Is(Operand::This))
+        let is_this = |(field, compiled_filter): &(Field, CompiledFilter)| {
+            *field == Field::WHAT && matches!(compiled_filter, CompiledFilter::Is(Operand::This))
         };
         match self {
-            Sieve::All(parts) => parts.iter().any(Sieve::is_about_this),
-            Sieve::Any(parts) => parts.iter().all(Sieve::is_about_this),
-            Sieve::Pattern(_, fields) => fields.iter().any(is_this),
+            CompiledFilter::All(parts) => parts.iter().any(CompiledFilter::is_about_this),
+            CompiledFilter::Any(parts) => parts.iter().all(CompiledFilter::is_about_this),
+            CompiledFilter::Pattern(_, fields) => fields.iter().any(is_this),
             _ => false,
         }
     }
@@ -45,8 +45,10 @@ impl Sieve {
     /// Whether it says outright that the actor controls what matches.
     pub fn is_the_actors(&self) -> bool {
         match self {
-            Sieve::All(parts) => parts.iter().any(Sieve::is_the_actors),
-            Sieve::ControlledBy(who) => matches!(**who, Sieve::Is(Operand::Actor)),
+            CompiledFilter::All(parts) => parts.iter().any(CompiledFilter::is_the_actors),
+            CompiledFilter::ControlledBy(who) => {
+                matches!(**who, CompiledFilter::Is(Operand::Actor))
+            }
             _ => false,
         }
     }
@@ -75,17 +77,17 @@ pub(crate) enum Condition {
     Not(Box<Condition>),
     And(Box<[Condition; 2]>),
     Or(Box<[Condition; 2]>),
-    Matches(Operand, Sieve),
+    Matches(Operand, CompiledFilter),
     Compare(Operator, Operand, Operand),
     True(Operand),
     /// This many things match.
-    AtLeast(usize, Sieve),
+    AtLeast(usize, CompiledFilter),
 }
 
 /// What the variables of the code in hand stand for.
 #[derive(Clone, Copy)]
 pub(super) enum Scope<'s> {
-    /// Those of the frame that the sieve is used with.
+    /// Those of the frame that the compiled filter is used with.
     Frame,
     /// A call's arguments, and the caller's scope.
     Call(&'s [NodeId], &'s Scope<'s>),
@@ -116,8 +118,9 @@ pub(super) struct Compiler<'p> {
 
 impl Catalog {
     #[inline]
-    pub fn sieve(&self, filter: NodeId) -> &Sieve {
-        self.sieves.get(filter.0, || Compiler::new(&self.program).sieve(filter, Scope::Frame))
+    pub fn compiled_filter(&self, filter: NodeId) -> &CompiledFilter {
+        self.compiled_filters
+            .get(filter.0, || Compiler::new(&self.program).compiled_filter(filter, Scope::Frame))
     }
 
     #[inline]
@@ -179,59 +182,70 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    pub fn sieve(&mut self, filter: NodeId, scope: Scope<'_>) -> Sieve {
+    pub fn compiled_filter(&mut self, filter: NodeId, scope: Scope<'_>) -> CompiledFilter {
         let had_subject = std::mem::take(&mut self.has_subject);
-        let sieve = self.resolve(filter, scope, &mut |this, meaning| this.sieve_of(meaning));
+        let compiled_filter =
+            self.resolve(filter, scope, &mut |this, meaning| this.sieve_of(meaning));
         self.has_subject = had_subject;
-        sieve
+        compiled_filter
     }
 
-    fn sieve_of(&mut self, meaning: Meaning<'_>) -> Sieve {
+    fn sieve_of(&mut self, meaning: Meaning<'_>) -> CompiledFilter {
         let (node, scope) = match meaning {
             Meaning::Code(node, scope) => (node, scope),
             // As a filter, code stands for what it gives.
-            Meaning::Forced(local) => return Sieve::Is(Operand::Local(local)),
-            _ => return self.operand_of(meaning).map_or(Sieve::Unknown, Sieve::Is),
+            Meaning::Forced(local) => return CompiledFilter::Is(Operand::Local(local)),
+            _ => {
+                return self
+                    .operand_of(meaning)
+                    .map_or(CompiledFilter::Unknown, CompiledFilter::Is);
+            }
         };
-        let mut each =
-            |parts: &[NodeId]| parts.iter().map(|n| self.sieve(*n, scope)).collect::<Vec<_>>();
+        let mut each = |parts: &[NodeId]| {
+            parts.iter().map(|n| self.compiled_filter(*n, scope)).collect::<Vec<_>>()
+        };
         match node {
             Node::AllOf(parts) => {
-                let mut parts: Vec<Sieve> = each(parts);
+                let mut parts: Vec<CompiledFilter> = each(parts);
                 // Whose it is rules out half of everything, at the least cost.
                 parts.sort_by_key(|part| {
-                    !matches!(part, Sieve::ControlledBy(_) | Sieve::ListedIn(..))
+                    !matches!(part, CompiledFilter::ControlledBy(_) | CompiledFilter::ListedIn(..))
                 });
-                Sieve::All(parts.into())
+                CompiledFilter::All(parts.into())
             }
-            Node::AnyOf(parts) => Sieve::Any(each(parts).into()),
-            Node::NoneOf(part) => Sieve::Not(Box::new(self.sieve(*part, scope))),
+            Node::AnyOf(parts) => CompiledFilter::Any(each(parts).into()),
+            Node::NoneOf(part) => CompiledFilter::Not(Box::new(self.compiled_filter(*part, scope))),
             Node::Pattern(kind, fields) => {
-                let fields = fields.iter().map(|(field, n)| (*field, self.sieve(*n, scope)));
-                let asks = |(_, sieve): &(Field, Sieve)| !matches!(sieve, Sieve::All(all) if all.is_empty());
-                Sieve::Pattern(*kind, fields.filter(asks).collect())
+                let fields =
+                    fields.iter().map(|(field, n)| (*field, self.compiled_filter(*n, scope)));
+                let asks = |(_, compiled_filter): &(Field, CompiledFilter)| !matches!(compiled_filter, CompiledFilter::All(all) if all.is_empty());
+                CompiledFilter::Pattern(*kind, fields.filter(asks).collect())
             }
             Node::Where { subject, condition } => {
                 (self.depth, self.has_subject) = (self.depth + 1, true);
                 let condition =
                     self.condition(*condition, Scope::Where(*subject, self.depth, &scope));
                 (self.depth, self.has_subject) = (self.depth - 1, false);
-                Sieve::Where(Box::new(condition))
+                CompiledFilter::Where(Box::new(condition))
             }
             Node::Primitive(Primitive::Test(test), arguments) => match (test, &arguments[..]) {
-                (_, []) => Sieve::Test(*test),
-                (Test::ControlledBy, [who]) => Sieve::ControlledBy(self.sieve(*who, scope).into()),
-                (Test::OwnedBy, [who]) => Sieve::OwnedBy(self.sieve(*who, scope).into()),
-                _ => Sieve::Unknown,
+                (_, []) => CompiledFilter::Test(*test),
+                (Test::ControlledBy, [who]) => {
+                    CompiledFilter::ControlledBy(self.compiled_filter(*who, scope).into())
+                }
+                (Test::OwnedBy, [who]) => {
+                    CompiledFilter::OwnedBy(self.compiled_filter(*who, scope).into())
+                }
+                _ => CompiledFilter::Unknown,
             },
             Node::Primitive(Primitive::Query(Query::All), arguments) => self
                 .resolve(arguments[0], scope, &mut |this, meaning| this.listed(meaning))
-                .unwrap_or(Sieve::Unknown),
-            _ => self.operand_of(meaning).map_or(Sieve::Unknown, Sieve::Is),
+                .unwrap_or(CompiledFilter::Unknown),
+            _ => self.operand_of(meaning).map_or(CompiledFilter::Unknown, CompiledFilter::Is),
         }
     }
 
-    fn listed(&mut self, meaning: Meaning<'_>) -> Option<Sieve> {
+    fn listed(&mut self, meaning: Meaning<'_>) -> Option<CompiledFilter> {
         let Meaning::Code(Node::Primitive(Primitive::Compute(Compute::OwnedZone), parts), scope) =
             meaning
         else {
@@ -241,7 +255,7 @@ impl<'p> Compiler<'p> {
         let is_own = |zone: &Zone| {
             matches!(zone, Zone::Hand | Zone::Library | Zone::Graveyard | Zone::Exile)
         };
-        Some(Sieve::ListedIn(self.operand(parts[0], scope)?, zone.zone().filter(is_own)?))
+        Some(CompiledFilter::ListedIn(self.operand(parts[0], scope)?, zone.zone().filter(is_own)?))
     }
 
     pub fn operand(&mut self, node: NodeId, scope: Scope<'_>) -> Option<Operand> {
@@ -296,15 +310,15 @@ impl<'p> Compiler<'p> {
                 Condition::Or([a, b].map(|part| self.condition(part, scope)).into())
             }
             Node::Binary(O::Add | O::Subtract | O::Multiply | O::Size, ..) => return None,
-            Node::Binary(operator, a, b) if let Some(sieve) = self.counted(a, scope) => {
+            Node::Binary(operator, a, b) if let Some(compiled_filter) = self.counted(a, scope) => {
                 let Operand::Constant(Value::Int(number)) = self.operand(b, scope)? else {
                     return None;
                 };
                 let number = usize::try_from(number).ok()?;
                 match (operator, number) {
-                    (O::Greater, _) => Condition::AtLeast(number + 1, sieve),
-                    (O::GreaterOrEqual, _) => Condition::AtLeast(number, sieve),
-                    (O::Equal, 0) => Condition::Not(Condition::AtLeast(1, sieve).into()),
+                    (O::Greater, _) => Condition::AtLeast(number + 1, compiled_filter),
+                    (O::GreaterOrEqual, _) => Condition::AtLeast(number, compiled_filter),
+                    (O::Equal, 0) => Condition::Not(Condition::AtLeast(1, compiled_filter).into()),
                     _ => return None,
                 }
             }
@@ -312,19 +326,19 @@ impl<'p> Compiler<'p> {
                 Condition::Compare(operator, self.operand(a, scope)?, self.operand(b, scope)?)
             }
             Node::Matches(value, filter) => {
-                Condition::Matches(self.operand(value, scope)?, self.sieve(filter, scope))
+                Condition::Matches(self.operand(value, scope)?, self.compiled_filter(filter, scope))
             }
             _ => Condition::True(self.operand_of(meaning)?),
         })
     }
 
     /// Counts within a filter are left to the interpreter, which charges for them.
-    fn counted(&mut self, node: NodeId, scope: Scope<'_>) -> Option<Sieve> {
+    fn counted(&mut self, node: NodeId, scope: Scope<'_>) -> Option<CompiledFilter> {
         self.resolve(node, scope, &mut |this, meaning| match meaning {
             Meaning::Code(Node::Primitive(Primitive::Query(Query::Count), arguments), scope)
                 if this.depth == 0 =>
             {
-                Some(this.sieve(arguments[0], scope))
+                Some(this.compiled_filter(arguments[0], scope))
             }
             _ => None,
         })

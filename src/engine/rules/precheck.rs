@@ -5,7 +5,7 @@
 
 use super::cast::move_to_stack;
 use super::ways::Offer;
-use crate::engine::mana::Purse;
+use crate::engine::mana::SimpleSources;
 use crate::engine::script::Surroundings;
 use crate::engine::*;
 use crate::ir::{
@@ -36,14 +36,14 @@ impl Ways {
 /// A player, and what they can pay with once someone asks.
 pub(in crate::engine) struct Payer {
     pub(super) player: PlayerId,
-    /// The version of the board that the purse is for.
+    /// The version of the board that the simple sources is for.
     board: u32,
-    purse: OnceCell<Purse>,
+    simple_sources: OnceCell<SimpleSources>,
 }
 
 /// The parts of one total cost so far.
 #[derive(Clone, Default)]
-struct Tab<'t> {
+struct PriceSoFar<'t> {
     mana: Mana,
     life: i64,
     taps: bool,
@@ -58,44 +58,48 @@ struct Tab<'t> {
 #[derive(Clone, Copy)]
 struct Choosing<'t> {
     count: usize,
-    among: &'t Sieve,
+    among: &'t CompiledFilter,
     sacrificed: bool,
     context: Context,
     locals: &'t [Value],
 }
 
 impl Engine<'_> {
-    /// It keeps the purse that it was put back with, if the board has not changed since.
+    /// It keeps the simple sources that it was put back with, if the board has not changed since.
     pub(super) fn take_payer(&mut self, player: PlayerId) -> Box<Payer> {
         let board = self.state.version.board;
-        let blank = || Payer { player, board, purse: OnceCell::new() };
+        let blank = || Payer { player, board, simple_sources: OnceCell::new() };
         let mut payer = self.payers[player.seat()].take().unwrap_or_else(|| Box::new(blank()));
         if payer.board != board {
-            (payer.board, payer.purse) = (board, OnceCell::new());
+            (payer.board, payer.simple_sources) = (board, OnceCell::new());
         }
         payer
     }
 
-    /// The purse that was last worked out for a player, if the board has not changed since.
-    pub(in crate::engine) fn known_purse(&self, player: PlayerId) -> Option<&Purse> {
+    /// The simple sources that were last worked out for a player, if the board has not changed since.
+    pub(in crate::engine) fn known_simple_sources(
+        &self,
+        player: PlayerId,
+    ) -> Option<&SimpleSources> {
         let payer = self.payers[player.seat()].as_ref().filter(|_| !self.scratch.supposing)?;
-        payer.purse.get().filter(|_| payer.board == self.state.version.board)
+        payer.simple_sources.get().filter(|_| payer.board == self.state.version.board)
     }
 
-    fn can_foresee(&self) -> bool {
+    fn can_precheck(&self) -> bool {
         let derived = &self.state.derived;
         derived.leaves_costs_alone && !derived.volatile && !derived.has_conditions
     }
 
     /// `is_granted` says that a rule may offer a way to cast it.
     #[inline(always)]
-    pub(super) fn foresee_cast(
+    pub(super) fn precheck_cast(
         &mut self,
         payer: &Payer,
         card: ObjectId,
         is_granted: bool,
     ) -> Run<Option<Ways>> {
-        let (Seen { object, now, .. }, derived) = (self.state.look_at(card), &self.state.derived);
+        let (CurrentObject { object, now, .. }, derived) =
+            (self.state.look_at(card), &self.state.derived);
         let is_odd =
             now.summary.casts_intricately || now.needs_a_legend() || derived.reaches_spells;
         if is_odd
@@ -117,20 +121,20 @@ impl Engine<'_> {
         if !is_quick && !self.has_sorcery_timing(payer.player) {
             return Ok((!derived.rules.may_hold(EventKind::CASTS_AS_INSTANT)).then_some(Ways::NONE));
         }
-        if self.can_foresee() {
-            self.foresee_timely_cast(payer, card, is_granted)
+        if self.can_precheck() {
+            self.precheck_timely_cast(payer, card, is_granted)
         } else {
             Ok(None)
         }
     }
 
-    fn foresee_timely_cast(
+    fn precheck_timely_cast(
         &mut self,
         payer: &Payer,
         card: ObjectId,
         is_granted: bool,
     ) -> Run<Option<Ways>> {
-        let Seen { object, now, .. } = self.state.look_at(card);
+        let CurrentObject { object, now, .. } = self.state.look_at(card);
         let is_in_hand = object.zone == Zone::Hand && object.owner == payer.player;
         let ways = if is_in_hand && !is_granted && !now.summary.casts_oddly {
             let plain =
@@ -155,7 +159,8 @@ impl Engine<'_> {
 
     fn payable_ways(&self, payer: &Payer, card: ObjectId, offers: &[Offer]) -> Option<Ways> {
         let now = self.state.characteristics(card);
-        let (mut shared, mut optional) = (Tab { is_spell: true, ..Tab::default() }, None);
+        let (mut shared, mut optional) =
+            (PriceSoFar { is_spell: true, ..PriceSoFar::default() }, None);
         for ability in now.abilities.iter().filter(|_| !offers.is_empty()) {
             let Some(def) = ability.def.map(|def| &self.program[def]) else { continue };
             match def.kind {
@@ -178,35 +183,35 @@ impl Engine<'_> {
         }
         let mut ways = 0;
         for (index, offer) in offers.iter().enumerate() {
-            let (mut tab, mut pays_mana_cost) = (shared.clone(), offer.instead.is_none());
+            let (mut total, mut pays_mana_cost) = (shared.clone(), offer.instead.is_none());
             if let Some(option) = &offer.option {
                 let AbilityKind::CastOption { role, cost } = self.program[option.def?].kind else {
                     return None;
                 };
-                self.add_own_price(&mut tab, payer, (card, option), cost)?;
+                self.add_own_price(&mut total, payer, (card, option), cost)?;
                 pays_mana_cost &= role != CostRole::Alternative;
             }
             if let Some(Bound { node, frame }) = offer.instead.as_deref() {
                 let context = &Context { actor: payer.player, ..frame.context };
 
                 // Its `this` is the granter, so only mana is safe to read off.
-                let mut own = Tab::default();
+                let mut own = PriceSoFar::default();
                 self.add_price(&mut own, *node, context, &frame.locals)
                     .filter(|()| own.is_only_mana())?;
-                tab.mana.add_all(&own.mana);
+                total.mana.add_all(&own.mana);
             }
             match now.mana_cost.as_deref().filter(|_| pays_mana_cost) {
-                Some(cost) => tab.add(cost)?,
-                None => tab.is_short |= pays_mana_cost,
+                Some(cost) => total.add(cost)?,
+                None => total.is_short |= pays_mana_cost,
             }
             if index >= Ways::MOST_OFFERS || offer.terms.is_some() {
                 return None;
             }
-            if self.is_payable(payer, card, &tab)? {
+            if self.is_payable(payer, card, &total)? {
                 ways |= 1 << (2 * index);
                 if let Some((ability, cost)) = optional {
-                    self.add_own_price(&mut tab, payer, (card, ability), cost)?;
-                    ways |= u32::from(self.is_payable(payer, card, &tab)?) << (2 * index + 1);
+                    self.add_own_price(&mut total, payer, (card, ability), cost)?;
+                    ways |= u32::from(self.is_payable(payer, card, &total)?) << (2 * index + 1);
                 }
             }
         }
@@ -214,7 +219,7 @@ impl Engine<'_> {
     }
 
     /// It takes for granted that `cheap_objection` has none.
-    pub(super) fn foresee_activation(
+    pub(super) fn precheck_activation(
         &mut self,
         payer: &Payer,
         source: ObjectId,
@@ -225,7 +230,7 @@ impl Engine<'_> {
         if manner == crate::ir::Manner::FaceDown
             || manner == crate::ir::Manner::Loyalty && self.may_bend_loyalty()
             || !self.takes_shortcuts()
-            || !self.can_foresee()
+            || !self.can_precheck()
         {
             return Ok(None);
         }
@@ -239,9 +244,9 @@ impl Engine<'_> {
         if !self.holds_if_any(def.only, &mut frame)? {
             return Ok(Some(false));
         }
-        let mut tab = Tab::default();
-        let priced = self.add_price(&mut tab, cost, &frame.context, &frame.locals);
-        Ok(match priced.and_then(|()| self.is_payable(payer, source, &tab)) {
+        let mut total = PriceSoFar::default();
+        let priced = self.add_price(&mut total, cost, &frame.context, &frame.locals);
+        Ok(match priced.and_then(|()| self.is_payable(payer, source, &total)) {
             Some(true) => self.has_targets(def, &frame, None),
             other => other,
         })
@@ -249,41 +254,41 @@ impl Engine<'_> {
 
     fn add_own_price<'t>(
         &'t self,
-        tab: &mut Tab<'t>,
+        total: &mut PriceSoFar<'t>,
         payer: &Payer,
         (card, ability): (ObjectId, &'t Ability),
         cost: NodeId,
     ) -> Option<()> {
         let context =
             Context { you: payer.player, actor: payer.player, ..self.context_of(card, ability) };
-        self.add_price(tab, cost, &context, ability.locals())
+        self.add_price(total, cost, &context, ability.locals())
     }
 
     fn add_price<'t>(
         &'t self,
-        tab: &mut Tab<'t>,
+        total: &mut PriceSoFar<'t>,
         cost: NodeId,
         context: &Context,
         locals: &'t [Value],
     ) -> Option<()> {
         let price = self.catalog.price(cost)?;
         let this = context.this;
-        tab.mana.add_all(&price.mana);
+        total.mana.add_all(&price.mana);
         for part in &price.parts {
             match part {
-                PricePart::Life(amount) => tab.life = tab.life.saturating_add(*amount),
-                PricePart::Tap | PricePart::This { .. } if tab.is_spell => return None,
-                PricePart::Tap if tab.taps => return None,
+                PricePart::Life(amount) => total.life = total.life.saturating_add(*amount),
+                PricePart::Tap | PricePart::This { .. } if total.is_spell => return None,
+                PricePart::Tap if total.taps => return None,
                 PricePart::Tap => {
-                    tab.taps = true;
-                    tab.is_short |= self.objection_to_symbol(this, true).is_some();
+                    total.taps = true;
+                    total.is_short |= self.objection_to_symbol(this, true).is_some();
                 }
-                PricePart::This { .. } if tab.gives_up_this => return None,
+                PricePart::This { .. } if total.gives_up_this => return None,
                 PricePart::This { sacrificed } => {
-                    tab.gives_up_this = true;
-                    tab.is_short |= *sacrificed && !self.can_sacrifice(context.actor, this);
+                    total.gives_up_this = true;
+                    total.is_short |= *sacrificed && !self.can_sacrifice(context.actor, this);
                 }
-                PricePart::Chosen { count, among, sacrificed } => tab.choices.push(Choosing {
+                PricePart::Chosen { count, among, sacrificed } => total.choices.push(Choosing {
                     count: *count,
                     among,
                     sacrificed: *sacrificed,
@@ -291,8 +296,8 @@ impl Engine<'_> {
                     locals,
                 }),
                 PricePart::Passed(local) => match locals.get(usize::from(local.0))? {
-                    Value::Code(node) => self.add_price(tab, *node, context, &[])?,
-                    Value::Mana(mana) => tab.add(mana)?,
+                    Value::Code(node) => self.add_price(total, *node, context, &[])?,
+                    Value::Mana(mana) => total.add(mana)?,
                     _ => return None,
                 },
             }
@@ -300,25 +305,25 @@ impl Engine<'_> {
         Some(())
     }
 
-    fn is_payable(&self, payer: &Payer, source: ObjectId, tab: &Tab) -> Option<bool> {
-        if tab.is_short || tab.life > 0 && tab.life > self.state.player(payer.player).life {
+    fn is_payable(&self, payer: &Payer, source: ObjectId, total: &PriceSoFar) -> Option<bool> {
+        if total.is_short || total.life > 0 && total.life > self.state.player(payer.player).life {
             return Some(false);
         }
-        if !self.has_mana(payer, &tab.mana, tab.taps.then_some(source))? {
+        if !self.has_mana(payer, &total.mana, total.taps.then_some(source))? {
             return Some(false);
         }
         // Choices that could take the same object, or a spell, limit each other.
         let mut barred = Set::of(Zone::Stack) | Set::of(Zone::Library);
-        for choice in &tab.choices {
+        for choice in &total.choices {
             let around = Surroundings { context: &choice.context, locals: choice.locals };
             let (zones, false) = self.range(choice.among, around)?.zones() else { return None };
             let could_be_source = || {
                 zones.contains(self.state.object(source).zone)
-                    && self.sift(choice.among, &source.into(), around) != Some(false)
+                    && self.quick_match(choice.among, &source.into(), around) != Some(false)
             };
             let is_own = !choice.sacrificed
                 || zones == Set::of(Zone::Battlefield) && choice.among.is_the_actors();
-            if !(zones & barred).is_empty() || !is_own || tab.gives_up_this && could_be_source() {
+            if !(zones & barred).is_empty() || !is_own || total.gives_up_this && could_be_source() {
                 return None;
             }
             barred |= zones;
@@ -326,7 +331,7 @@ impl Engine<'_> {
                 choice.count,
                 choice.among,
                 around,
-                tab.is_spell.then_some(source),
+                total.is_spell.then_some(source),
             )? {
                 return Some(false);
             }
@@ -342,9 +347,9 @@ impl Engine<'_> {
         if cost.is_empty() {
             return Some(true);
         }
-        let purse = payer.purse.get_or_init(|| self.purse(payer.player));
-        let covers = self.covers(purse, payer.player, cost, except);
-        (covers || purse.is_whole && self.has_plain_pool(payer.player)).then_some(covers)
+        let simple_sources = payer.simple_sources.get_or_init(|| self.simple_sources(payer.player));
+        let covers = self.covers(simple_sources, payer.player, cost, except);
+        (covers || simple_sources.is_whole && self.has_plain_pool(payer.player)).then_some(covers)
     }
 
     fn spell_has_targets(&self, player: PlayerId, card: ObjectId) -> Option<bool> {
@@ -369,7 +374,12 @@ impl Engine<'_> {
             if depends || extras.iter().any(Option::is_some) {
                 return None;
             }
-            if !self.has_matches(1, self.catalog.sieve(slot.filter), frame.surroundings(), card)? {
+            if !self.has_matches(
+                1,
+                self.catalog.compiled_filter(slot.filter),
+                frame.surroundings(),
+                card,
+            )? {
                 return Some(false);
             }
         }
@@ -377,7 +387,7 @@ impl Engine<'_> {
     }
 }
 
-impl Tab<'_> {
+impl PriceSoFar<'_> {
     fn add(&mut self, mana: &Mana) -> Option<()> {
         mana.is_ordinary().then(|| self.mana.add_all(mana))
     }

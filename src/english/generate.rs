@@ -17,7 +17,7 @@ const MOST_DEPTH: usize = 120;
 /// What is to be said, and what that can depend on: the referents, the variables said, and X.
 type Attempt = (Category, Term, Scope, (usize, Option<Term>), usize, Option<Term>);
 
-pub(super) struct Speaker<'a> {
+pub(super) struct Generator<'a> {
     grammar: &'a Grammar,
     pub discourse: Discourse<'a>,
     pub words: Vec<Arc<str>>,
@@ -40,7 +40,7 @@ pub(super) struct Speaker<'a> {
     depth: usize,
 }
 
-impl<'a> Speaker<'a> {
+impl<'a> Generator<'a> {
     pub fn new(
         grammar: &'a Grammar,
         discourse: Discourse<'a>,
@@ -48,7 +48,7 @@ impl<'a> Speaker<'a> {
         banned: Vec<usize>,
         most_tries: usize,
     ) -> Self {
-        Speaker {
+        Generator {
             grammar,
             discourse,
             words: Vec::new(),
@@ -67,7 +67,7 @@ impl<'a> Speaker<'a> {
         }
     }
 
-    pub fn say(&mut self, category: Category, term: &Term) -> bool {
+    pub fn generate(&mut self, category: Category, term: &Term) -> bool {
         if category < LITERALS.len() {
             let word = literal(category, term);
             return word.map(|it| self.words.push(it)).is_some();
@@ -85,7 +85,7 @@ impl<'a> Speaker<'a> {
             return false;
         }
         self.depth += 1;
-        let is_said = self.say_anew(category, term);
+        let is_said = self.generate_anew(category, term);
         self.depth -= 1;
         if is_said {
             self.failed.remove(&key);
@@ -94,13 +94,13 @@ impl<'a> Speaker<'a> {
     }
 
     /// Tries again, writing out each shorthand that has no words.
-    pub fn say_longhand(&mut self, category: Category, term: &Term) -> bool {
+    pub fn generate_longhand(&mut self, category: Category, term: &Term) -> bool {
         (self.is_longhand, self.tries) = (true, 0);
         self.failed.clear();
-        self.say(category, term)
+        self.generate(category, term)
     }
 
-    fn say_anew(&mut self, category: Category, term: &Term) -> bool {
+    fn generate_anew(&mut self, category: Category, term: &Term) -> bool {
         let grammar = self.grammar;
         let unsaid = term.variable().filter(|it| !self.said.contains(it));
         let value = if unsaid.is_some() { self.discourse.value(term) } else { term }.clone();
@@ -122,7 +122,7 @@ impl<'a> Speaker<'a> {
         }
         self.tried.extend(value.word().map(|_| value.clone()));
         let longhand = self.discourse.lexicon.expanded(term, &self.discourse.scope.actor);
-        longhand.is_some_and(|it| self.is_longhand && self.say(category, &it))
+        longhand.is_some_and(|it| self.is_longhand && self.generate(category, &it))
     }
 
     /// A quick test that spares saying a subject whose verb then has no words.
@@ -247,7 +247,8 @@ impl<'a> Speaker<'a> {
                     }
                     // X is not said to be X.
                     let x = self.discourse.x.take_if(|_| defined.as_ref() == Some(&holes[*hole]));
-                    (!holes[*hole].is("nil") && self.say(*category, &holes[*hole])).then_some(())?;
+                    (!holes[*hole].is("nil") && self.generate(*category, &holes[*hole]))
+                        .then_some(())?;
                     self.discourse.x = x.or(self.discourse.x.take());
                     if self.grammar.categories[*category].is_numbered {
                         number = number.or(Some(self.discourse.scope.number));

@@ -1,9 +1,9 @@
 //! Says the abilities of a card. Words are kept only if they read back with the same meaning.
 
 use super::discourse::Discourse;
+use super::generate::Generator;
 use super::lift::Lifter;
-use super::listen::Printed;
-use super::say::Speaker;
+use super::paragraphs::Printed;
 use super::spelling::Voice;
 use super::term::Term;
 use super::{English, RulesText, WordingError, names, script};
@@ -98,18 +98,18 @@ impl English {
         let mut most_tries = MOST_TRIES;
         while let Some(banned) = attempts.pop().filter(|_| work < MOST_WORK) {
             let (discourse, said) = (speech.saying.clone(), speech.said.clone());
-            let mut speaker =
-                Speaker::new(&self.grammar, discourse, said, banned.clone(), most_tries);
-            let is_said = speaker.say(goal, term) || speaker.say_longhand(goal, term);
-            work += speaker.work;
+            let mut generator =
+                Generator::new(&self.grammar, discourse, said, banned.clone(), most_tries);
+            let is_said = generator.generate(goal, term) || generator.generate_longhand(goal, term);
+            work += generator.work;
             match is_said {
-                false if banned.is_empty() => return Err(self.smallest_call(&speaker)),
+                false if banned.is_empty() => return Err(self.smallest_call(&generator)),
                 false => continue,
                 // Other words, if there are any, are not much harder to find than the first.
                 true if banned.is_empty() => most_tries = most_tries.min(5_000 + 2 * work),
                 true => {}
             }
-            let words: Vec<&str> = speaker.words.iter().map(|it| &**it).collect();
+            let words: Vec<&str> = generator.words.iter().map(|it| &**it).collect();
             let (text, mut reading) = (speech.voice.spell(&words, true), speech.reading.clone());
             let read = self.lines(speech.card, &text, &mut reading).or_else(|_| {
                 // The card may be named for a word that its text uses.
@@ -122,23 +122,27 @@ impl English {
                 let is_lower = words[0].starts_with(|it: char| it.is_ascii_lowercase());
                 let is_listed = line.word().is_some() && is_lower && !text.ends_with('.');
                 (speech.saying, speech.said, speech.reading) =
-                    (speaker.discourse, speaker.said, reading);
+                    (generator.discourse, generator.said, reading);
                 return Ok((text, is_listed));
             }
-            attempts.extend(retries(&banned, &speaker.discourse.used, &reading.used));
+            attempts.extend(retries(&banned, &generator.discourse.used, &reading.used));
             misread.get_or_insert(WordingError::Ambiguous(text));
         }
         Err(misread)
     }
 
     /// The innermost call that has no wording, or none for its arguments.
-    fn smallest_call(&self, speaker: &Speaker) -> Option<WordingError> {
+    fn smallest_call(&self, generator: &Generator) -> Option<WordingError> {
         let is_to_blame = |it: &&Term| {
             let is_unworded = self.lexicon.entry(it).is_some_and(|it| it.wordings.is_empty());
-            !speaker.spoken.contains(it) && (is_unworded || !it.parts().is_empty())
+            !generator.spoken.contains(it) && (is_unworded || !it.parts().is_empty())
         };
-        let call = speaker.tried.iter().filter(is_to_blame).min_by_key(|it| (it.size(), *it))?;
-        Some(WordingError::Unsayable(script::quote(&self.lexicon, call, &speaker.discourse.values)))
+        let call = generator.tried.iter().filter(is_to_blame).min_by_key(|it| (it.size(), *it))?;
+        Some(WordingError::Unsayable(script::quote(
+            &self.lexicon,
+            call,
+            &generator.discourse.values,
+        )))
     }
 }
 

@@ -110,11 +110,11 @@ impl English {
                     if !is_mode {
                         tokens::push(BREAK, &self.grammar, tokens);
                     }
-                    tokens::hear(line, names, &self.grammar, tokens);
+                    tokens::tokenize_line(line, names, &self.grammar, tokens);
                 }
                 None => {
                     let mut tokens = Vec::with_capacity(line.len() / 4);
-                    tokens::hear(line, names, &self.grammar, &mut tokens);
+                    tokens::tokenize_line(line, names, &self.grammar, &mut tokens);
                     paragraphs.extend((!tokens.is_empty()).then_some(tokens));
                 }
             }

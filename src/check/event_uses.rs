@@ -56,7 +56,7 @@ const ASKS_IF_ALLOWED: &[Kind] = &[
 ];
 
 impl Use {
-    fn heeds(self, kind: Kind) -> bool {
+    fn is_valid_for(self, kind: Kind) -> bool {
         let is_in = |groups: &[&[Kind]]| groups.iter().any(|group| group.contains(&kind));
         let is_replaceable = !is_in(&[REPORTED, PROPOSED, ASKS_IF_FORBIDDEN, ASKS_IF_ALLOWED]);
         let has_a_cost = is_in(&[&[Kind::CASTS, Kind::ACTIVATES, Kind::TAKES_ACTION]]);
@@ -100,14 +100,19 @@ impl Use {
 
 impl Checker<'_> {
     /// `event` is the type of what the pattern at `span` matches.
-    pub(super) fn unheeded(&self, wanted: Use, event: &Ty, span: Span) -> Option<Diagnostic> {
+    pub(super) fn invalid_event_use(
+        &self,
+        wanted: Use,
+        event: &Ty,
+        span: Span,
+    ) -> Option<Diagnostic> {
         let Ty::Event(kinds) = event else { return None };
-        let kind = *kinds.iter().find(|kind| !wanted.heeds(**kind))?;
+        let kind = *kinds.iter().find(|kind| !wanted.is_valid_for(**kind))?;
         let (word, name) = (wanted.word(), self.program.events.word(kind.0));
         let general = [Use::Trigger, Use::Replace, Use::Precede].into_iter();
         let others: Vec<_> = general
             .chain([Rule::Forbid, Rule::Allow, Rule::Require].map(Use::Rule))
-            .filter(|other| other.heeds(kind))
+            .filter(|other| other.is_valid_for(kind))
             .map(Use::word)
             .collect();
         let error = Diagnostic::error(CODE, span, format!("`{word}` has no effect on `{name}`"));

@@ -4,7 +4,7 @@
 use super::{AbilityId, AbilityUse, FunctionKind, Local, Node, NodeId, Place, Primitive, Program};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Conduct {
+pub(crate) struct Behavior {
     /// Whether it changes the game.
     pub acts: bool,
     pub chooses: bool,
@@ -15,11 +15,11 @@ pub(crate) struct Conduct {
     pub depth: u32,
 }
 
-impl Conduct {
-    /// `known` has the conduct of every earlier node.
-    pub fn of(node: &Node, program: &Program, known: &[Conduct]) -> Conduct {
+impl Behavior {
+    /// `known` has the behavior of every earlier node.
+    pub fn of(node: &Node, program: &Program, known: &[Behavior]) -> Behavior {
         let known = |node: NodeId| known[node.0 as usize];
-        let mut sum = Conduct::own(node, program, known);
+        let mut sum = Behavior::own(node, program, known);
         let is_quoted = node.is_cost() || matches!(node, Node::Quote(_));
         node.for_each_child(|child| {
             let child = known(child);
@@ -30,7 +30,7 @@ impl Conduct {
                 sum.works |= child.works;
             }
         });
-        let hold_ability = |sum: &mut Conduct, id: AbilityId| {
+        let hold_ability = |sum: &mut Behavior, id: AbilityId| {
             program[id].all_roots().into_iter().for_each(|root| sum.hold(known(root)));
         };
         match node {
@@ -47,8 +47,8 @@ impl Conduct {
     }
 
     /// What a node does apart from its children.
-    pub fn own(node: &Node, program: &Program, known: impl Fn(NodeId) -> Conduct) -> Conduct {
-        let mut own = Conduct { size: 1, depth: 1, ..Conduct::default() };
+    pub fn own(node: &Node, program: &Program, known: impl Fn(NodeId) -> Behavior) -> Behavior {
+        let mut own = Behavior { size: 1, depth: 1, ..Behavior::default() };
         match node {
             Node::Set(Place::Local(_), _)
             | Node::Listen(_)
@@ -75,7 +75,7 @@ impl Conduct {
         own
     }
 
-    fn hold(&mut self, inner: Conduct) {
+    fn hold(&mut self, inner: Behavior) {
         self.size = self.size.saturating_add(inner.size);
         self.depth = self.depth.max(inner.depth.saturating_add(1));
     }

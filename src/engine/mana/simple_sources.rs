@@ -8,7 +8,7 @@ use crate::ir::{CardType, Color, EventKind, Field, Mana, Set, Symbol, Word, Zone
 use smallvec::SmallVec;
 
 #[derive(Default)]
-pub(in crate::engine) struct Purse {
+pub(in crate::engine) struct SimpleSources {
     /// In the order of the battlefield.
     sources: SmallVec<[(ObjectId, Set<Color>); 16]>,
     /// The player has no other way to make mana.
@@ -16,14 +16,14 @@ pub(in crate::engine) struct Purse {
 }
 
 impl Engine<'_> {
-    pub(in crate::engine) fn purse(&self, player: PlayerId) -> Purse {
+    pub(in crate::engine) fn simple_sources(&self, player: PlayerId) -> SimpleSources {
         let state = &self.state;
 
-        let mut purse = Purse::default();
+        let mut simple_sources = SimpleSources::default();
         if !state.derived.leaves_mana_alone {
-            return purse;
+            return simple_sources;
         }
-        purse.is_whole = true;
+        simple_sources.is_whole = true;
         for id in state.battlefield.scan().copied() {
             let seen = state.look_at(id);
             let summary = &seen.now.summary;
@@ -31,49 +31,54 @@ impl Engine<'_> {
                 continue;
             }
             if !summary.odd_mana_from.is_empty() {
-                purse.is_whole &= seen.object.tapped && !summary.makes_mana_tapped;
+                simple_sources.is_whole &= seen.object.tapped && !summary.makes_mana_tapped;
             }
             let is_ready = !seen.object.tapped && seen.controller == player;
             if is_ready
                 && !summary.plain_mana.is_empty()
                 && !(seen.now.is(CardType::Creature) && state.is_too_new_to_tap(id))
             {
-                purse.sources.push((id, summary.plain_mana));
+                simple_sources.sources.push((id, summary.plain_mana));
             }
         }
         let is_source = |id: &ObjectId| {
-            let Seen { object, now, .. } = state.look_at(*id);
+            let CurrentObject { object, now, .. } = state.look_at(*id);
             object.zone != Zone::Battlefield && !now.summary.odd_mana_from.is_empty()
         };
 
-        purse.is_whole &=
-            !state.notes.afar.iter().chain(&state.derived.changed_elsewhere).any(is_source);
-        purse
+        let mut elsewhere = state
+            .notes
+            .afar
+            .iter()
+            .chain(&state.derived.changed_elsewhere)
+            .chain(state.player(player).hand.scan());
+        simple_sources.is_whole &= !elsewhere.any(is_source);
+        simple_sources
     }
 
     pub(in crate::engine) fn has_plain_pool(&self, player: PlayerId) -> bool {
         self.state.player(player).pool.iter().all(|lump| lump.rider.is_none())
     }
 
-    /// Whether the pool and the purse, but for one source, can pay ordinary symbols.
+    /// Whether the pool and the simple sources, but for one source, can pay ordinary symbols.
     pub(in crate::engine) fn covers(
         &self,
-        purse: &Purse,
+        simple_sources: &SimpleSources,
         player: PlayerId,
         cost: &Mana,
         except: Option<ObjectId>,
     ) -> bool {
         let pool = &self.state.player(player).pool;
-        if pool.is_empty() && cost.value() > purse.sources.len() as i64 {
+        if pool.is_empty() && cost.value() > simple_sources.sources.len() as i64 {
             return false;
         }
         let supply = |types: Set<Color>| {
-            let floats = |lump: &&Lump| lump.rider.is_none() && types.contains(lump.color);
+            let floats = |lump: &&PooledMana| lump.rider.is_none() && types.contains(lump.color);
             let makes = |(id, own): &&(ObjectId, Set<Color>)| {
                 Some(*id) != except && !(*own & types).is_empty()
             };
             pool.iter().filter(floats).map(|lump| u64::from(lump.count)).sum::<u64>()
-                + purse.sources.iter().filter(makes).count() as u64
+                + simple_sources.sources.iter().filter(makes).count() as u64
         };
         if cost.symbols().map(|(_, count)| u64::from(count)).sum::<u64>() > supply(Set::all()) {
             return false;
@@ -98,10 +103,12 @@ impl Engine<'_> {
         if !is_usual || !self.takes_shortcuts() {
             return None;
         }
-        let known = self
-            .known_purse(charge.player)
-            .map(|purse| Purse { sources: SmallVec::from_slice(&purse.sources), ..*purse });
-        let Purse { mut sources, is_whole } = known.unwrap_or_else(|| self.purse(charge.player));
+        let known = self.known_simple_sources(charge.player).map(|simple_sources| SimpleSources {
+            sources: SmallVec::from_slice(&simple_sources.sources),
+            ..*simple_sources
+        });
+        let SimpleSources { mut sources, is_whole } =
+            known.unwrap_or_else(|| self.simple_sources(charge.player));
         if !is_whole || !self.has_plain_pool(charge.player) {
             return None;
         }
