@@ -15,6 +15,8 @@ pub(super) struct Match {
     events: smallvec::SmallVec<[usize; 2]>,
     /// What its events have in common, if it triggers once for each such thing.
     group: Value,
+    /// How often it triggers, if that was asked before its event happened (603.10).
+    times: Option<i64>,
 }
 
 impl Match {
@@ -37,6 +39,13 @@ impl Engine<'_> {
             if self.may_trigger(event) {
                 self.match_event(event, at, &mut matches)?;
             }
+        }
+        for matched in &mut matches {
+            matched.times =
+                Some(self.times_triggered(
+                    matched.listener.frame.context.this,
+                    &ready[matched.events[0]],
+                )?);
         }
         Ok(matches)
     }
@@ -66,7 +75,21 @@ impl Engine<'_> {
         for mut listener in self.listeners(event.kind, Class::Trigger, Some(event))? {
             let Code::Ability(def) = listener.code else { continue };
             self.spend_fuel(1)?;
+            if event.kind == Kind::CHANGES_CONTROL {
+                self.look_back_on_control(def, event, &mut listener.frame.context);
+            }
             let (times, group) = match &self.program[def].kind {
+                // What enters blocking never blocked, but the attacker becomes blocked by it (509.3d).
+                AbilityKind::Triggered(trigger)
+                    if event.is_entering_as_blocker()
+                        && !self.is_about_the_attacker(
+                            trigger.pattern,
+                            listener.frame.context.this,
+                            event,
+                        ) =>
+                {
+                    (0, None)
+                }
                 AbilityKind::Triggered(trigger) => (
                     self.test_event(trigger.pattern, &mut listener.frame, event)?.into(),
                     self.group_of(event, trigger, self.program[def].body),
@@ -85,11 +108,35 @@ impl Engine<'_> {
                         listener: listener.clone(),
                         events: smallvec::smallvec![at],
                         group: group.cloned().unwrap_or(Value::Nothing),
+                        times: None,
                     }),
                 }
             }
         }
         Ok(())
+    }
+
+    /// An ability about losing control of its permanent belongs to the one who lost it (603.10d).
+    fn look_back_on_control(&self, def: AbilityId, event: &Event, context: &mut Context) {
+        let AbilityKind::Triggered(Trigger { pattern, immediate: false, .. }) =
+            self.program[def].kind
+        else {
+            return;
+        };
+        let names_loser = |node: NodeId| matches!(&self.program[node], crate::ir::Node::Pattern(Kind::CHANGES_CONTROL, fields) if fields.iter().any(|(field, filter)| *field == Field::FROM && self.program[*filter] == crate::ir::Node::You));
+        if let Some(loser) = event.get(Field::FROM).player()
+            && event.what() == Some(context.this)
+            && self.program.nodes_under(vec![pattern]).into_iter().any(names_loser)
+        {
+            context.hand_to(loser);
+        }
+    }
+
+    fn is_about_the_attacker(&self, pattern: NodeId, this: ObjectId, block: &Event) -> bool {
+        let is_the_blockers = block.what().is_some_and(|blocker| {
+            blocker == this || self.state.object(this).host == Some(Thing::Object(blocker))
+        });
+        self.program.does(pattern, Does::NAME_ATTACKER) && !is_the_blockers
     }
 
     /// Events of one batch with the same group make one trigger. `None` is a trigger for each.
@@ -112,7 +159,8 @@ impl Engine<'_> {
     pub(super) fn fire(&mut self, mut matches: Vec<Match>) -> Run<Vec<Triggered>> {
         let mut immediate = Vec::new();
         matches.sort_by_key(|matched| matched.listener.stamp);
-        for Match { listener: Listener { code, mut frame, key, .. }, events, .. } in matches {
+        for Match { listener: Listener { code, mut frame, key, .. }, events, times, .. } in matches
+        {
             let events: Vec<Event> =
                 events.into_iter().map(|at| self.state.history[at].clone()).collect();
             let (Code::Ability(ability), Some(cause)) = (code, events.first()) else { continue };
@@ -122,6 +170,7 @@ impl Engine<'_> {
             let def = &self.program[ability];
             self.begin_ability(&mut frame.context, ability);
             frame.context.batch = cause.batch;
+            frame.context.has_lost_this = self.is_bystander(frame.context.this, &events);
             self.lend_spells_x(cause, &mut frame.context);
             let mut at_once = def.derived.mana_ability && self.is_mana_ability_running(); // 605.4a, 605.5a
             if let AbilityKind::Triggered(trigger) = &def.kind {
@@ -148,7 +197,8 @@ impl Engine<'_> {
                 immediate.push(Triggered { ability, frame });
                 continue;
             }
-            let times = self.times_triggered(frame.context.this, cause)?;
+            let times =
+                times.map_or_else(|| self.times_triggered(frame.context.this, cause), Ok)?;
             // A delayed trigger is no ability of its source (603.2d).
             let is_delayed = matches!(key, crate::engine::ListenerKey::Effect { .. });
             for time in 0..if is_delayed { times.min(1) } else { times } {
@@ -164,6 +214,21 @@ impl Engine<'_> {
             }
         }
         Ok(immediate)
+    }
+
+    /// Whether an object left along with the objects of these events, and enchanted none of them
+    /// (400.7e, 400.7f).
+    fn is_bystander(&self, id: ObjectId, events: &[Event]) -> bool {
+        let object = self.state.object(id);
+        let is_its = |event: &Event| {
+            event.what().is_some_and(|what| {
+                what == id
+                    || object.host == Some(Thing::Object(what))
+                    || Some(what) == object.departure.as_ref().and_then(|it| it.successor)
+            })
+        };
+        object.departure.as_ref().is_some_and(|it| it.batch == events[0].batch)
+            && !events.iter().any(is_its)
     }
 
     /// Whether a card's trigger on its own move does not look back, and the card lacks it where it
@@ -242,6 +307,7 @@ impl Engine<'_> {
         if !self.state.derived.has_state_triggers || self.scratch.quiet {
             return Ok(found);
         }
+        let in_statics = self.state_triggers_in_statics()?;
         let watchers = self.state.derived.watchers.iter();
         let printed = watchers.filter_map(|watcher| {
             Some((watcher.ability.def?, self.frame_of(watcher.object, &watcher.ability)))
@@ -251,7 +317,7 @@ impl Engine<'_> {
             crate::ir::Node::Listen(def) => Some((def, rule.frame.clone())),
             _ => None,
         });
-        for (ability, mut frame) in printed.chain(lasting).collect::<Vec<_>>() {
+        for (ability, mut frame) in printed.chain(lasting).chain(in_statics).collect::<Vec<_>>() {
             if let AbilityKind::StateTriggered { condition, immediate: is_immediate } =
                 self.program[ability].kind
                 && is_immediate == immediate
@@ -263,6 +329,34 @@ impl Engine<'_> {
             }
         }
         Ok(found)
+    }
+
+    fn state_triggers_in_statics(&mut self) -> Run<Vec<(AbilityId, Frame)>> {
+        let (program, mut clauses) = (self.program, Vec::new());
+        let may_hold = |it: &&Watcher| {
+            it.events == crate::ir::EventMask::ALL
+                && it.ability.def.is_some_and(|def| program[def].kind == AbilityKind::Static)
+        };
+        for watcher in
+            self.state.derived.watchers.iter().filter(may_hold).cloned().collect::<Vec<_>>()
+        {
+            let Some(def) = watcher.ability.def else { continue };
+            self.unfold(
+                program[def].body,
+                &mut self.frame_of(watcher.object, &watcher.ability),
+                crate::engine::script::Want::Rules(Kind::MOVES),
+                &mut clauses,
+            )?;
+        }
+        let listening = |clause| match clause {
+            crate::engine::script::Clause::Rule(rule)
+                if let crate::ir::Node::Listen(def) = program[rule.node] =>
+            {
+                Some((def, rule.frame))
+            }
+            _ => None,
+        };
+        Ok(clauses.into_iter().filter_map(listening).collect())
     }
 
     /// 603.8

@@ -197,6 +197,10 @@ impl Event {
         self.get(field).is_true()
     }
 
+    pub fn is_entering_as_blocker(&self) -> bool {
+        self.kind == EventKind::BLOCKS && self.flag(Field::BY_EFFECT)
+    }
+
     pub fn is_by(&self, cause: Cause) -> bool {
         *self.get(Field::BY) == cause.into()
     }

@@ -61,6 +61,7 @@ impl Summary {
                 AbilityKind::Substitute { .. } => {
                     (summary.casts_oddly, summary.casts_intricately) = (true, true)
                 }
+                AbilityKind::Spell if def.only.is_some() => summary.casts_intricately = true,
                 AbilityKind::Spell | AbilityKind::Reflexive | AbilityKind::AttachesTo => {}
                 AbilityKind::Replacement(_) if def.derived.watches_itself => {
                     summary.own_replacements |= def.derived.events

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 /// No real game pays one repeatable cost more often, and a free one must end somewhere.
 const MOST_REPEATS: usize = 100;
+const SORCERY_TIMING: &str = "it can be cast only in its caster's main phase, with the stack empty";
 
 pub(super) fn move_to_stack(caster: PlayerId, card: ObjectId) -> Event {
     Event::moving(card, Zone::Stack, Cause::CASTING)
@@ -61,23 +62,48 @@ impl Engine<'_> {
         let mut costs = Vec::new();
         if let Some(option) = &offer.option {
             self.take_option(spell, option, &mut costs)?;
-        } else if offer.instead.is_some() {
+        }
+        if offer.instead.is_some() {
             self.edit_cast(spell, |cast| cast.paid.push(offer.keywords));
+        }
+        if let Some(terms) = &offer.terms {
+            let [cost, _] = self.parts_of_terms(terms);
+            costs.push(cost);
+            self.use_terms(terms, spell)?;
         }
         let event =
             Event::by(EventKind::CASTS, player).with(Field::WHAT, spell).with(Field::FROM, from);
         if self.state.characteristics(spell).is(CardType::Land) {
             return illegal("a land is played, not cast");
         }
-        if told.is_none() && !had_timing && !self.has_instant_timing(&event, card)? {
-            return illegal("it can be cast only in its caster's main phase, with the stack empty");
+        let (needs_flash, mut flash_is_in_doubt) = (told.is_none() && !had_timing, false);
+        if needs_flash {
+            self.has_read_choices.set(false);
+            let has_flash = self.has_instant_timing(&event, card)?;
+            flash_is_in_doubt = self.has_read_choices.get(); // 601.3b
+            if !has_flash && !flash_is_in_doubt {
+                return illegal(SORCERY_TIMING);
+            }
         }
         if self.state.characteristics(spell).summary.casts_oddly {
             self.choose_optional_costs(player, spell, ways, &mut costs)?;
         }
         self.refuse_early(&event, spell, card)?;
         let mut entry = self.entry_of_spell(spell);
+        if !self.holds_if_any(self.def_of(&entry).and_then(|def| def.only), &mut entry.frame)? {
+            return illegal("its own restriction does not allow it now");
+        }
         costs.extend(self.choose_modes(spell, &mut entry)?);
+        if offer.face == BOTH_HALVES {
+            // 702.102d
+            let right =
+                self.state.characteristics(spell).abilities.iter().filter(|it| it.half == 2);
+            entry.added.extend(
+                right
+                    .filter_map(|it| it.def)
+                    .filter(|def| self.program[*def].kind == AbilityKind::Spell),
+            );
+        }
         self.choose_added_text(&event, &mut entry, &mut costs)?;
         if !entry.modes.is_empty() {
             // A cost may count the modes.
@@ -107,6 +133,9 @@ impl Engine<'_> {
         self.edit_cast(spell, |cast| cast.x = x);
         let pricing = Pricing { bill: &bill, purpose: &event, card: Some(card) };
         self.choose_targets(spell, entry, Some(pricing))?;
+        if flash_is_in_doubt && !self.has_instant_timing(&event, card)? {
+            return illegal(SORCERY_TIMING);
+        }
         self.with(
             |s| &mut s.proposal,
             Some((spell, card)),
@@ -122,7 +151,14 @@ impl Engine<'_> {
             },
         )?;
         let receipt = self.pay_bill(bill, Some(event.clone()))?;
-        self.edit_cast(spell, |cast| cast.spent = receipt.spent);
+        self.edit_cast(spell, |cast| {
+            (cast.spent, cast.paid_with, cast.with_life) =
+                (receipt.spent, receipt.stand_ins, receipt.with_life)
+        });
+        let prepared = self.prepare_spells(player).find(|(_, copy)| *copy == card);
+        if let Some((permanent, _)) = prepared {
+            self.set_prepared(permanent, false)?; // 722.3c
+        }
         for (place, value) in receipt.named {
             if let Place::Paid(link) = place {
                 self.state.object_mut(spell).links.set(0, link, value);
@@ -213,7 +249,12 @@ impl Engine<'_> {
                 }
                 _ => true,
             };
-            let special = offer.instead.is_some() || offer.option.as_ref().is_some_and(is_priced);
+            let has_surcharge = |terms: &Bound| {
+                self.program[self.parts_of_terms(terms)[0].node] != crate::ir::Node::Nothing
+            };
+            let special = offer.instead.is_some()
+                || offer.terms.as_deref().is_some_and(has_surcharge)
+                || offer.option.as_ref().is_some_and(is_priced);
             Choice::Way(Way {
                 index: index as u16,
                 face: offer.face,
@@ -249,7 +290,8 @@ impl Engine<'_> {
             .object()
             .filter(|spell| self.state.object(*spell).zone == Zone::Stack);
         let Some(spell) = spell else { return illegal("it cannot be put on the stack") };
-        self.edit_cast(spell, |cast| cast.from = from);
+        self.edit_cast(spell, |cast| (cast.from, cast.face) = (from, offer.face));
+        self.refresh()?;
         Ok(spell)
     }
 
@@ -388,6 +430,7 @@ impl Engine<'_> {
             origin: Origin::Printed,
             scope: 0,
             is_dormant: false,
+            half: 0,
         };
         let ability = self.text_of_spell(spell).unwrap_or(&none);
         let mut frame = self.frame_of(spell, ability);
@@ -415,7 +458,10 @@ impl Engine<'_> {
             }
             self.add_cost_node(bill, node, &mut frame)?;
         }
-        if !early && bill.has_x() {
+        // In an ability's cost, the X of a mana cost is 0 (107.3h).
+        let is_spell = self.state.object(source).kind != Kind::Ability
+            && self.state.object(source).zone == Zone::Stack;
+        if !early && bill.has_x() && is_spell {
             x = self.ask_x(source, entry, is_rising)?;
         }
         bill.set_x(x);

@@ -52,11 +52,12 @@ impl Engine<'_> {
         self.watch_for_idle_turns()?;
         let following = self.state.seats_from(self.state.turn.in_order).nth(1);
         let turn = self.state.turn_mut();
+        let is_extra = !turn.extra_turns.is_empty();
         let player = turn.extra_turns.pop().unwrap_or_else(|| {
             turn.in_order = following.unwrap_or(turn.in_order);
             turn.in_order
         });
-        let mut event = Event::by(EventKind::TURN_BEGINS, player);
+        let mut event = Event::by(EventKind::TURN_BEGINS, player).with(Field::IS_EXTRA, is_extra);
         if !self.state.is_playing(player) {
             // 800.4k, 800.4m
             event.batch = self.state.tick();
@@ -176,13 +177,14 @@ impl Engine<'_> {
     }
 
     fn hand_size(&mut self, player: PlayerId) -> Run<usize> {
-        let question = || Event::by(EventKind::HAND_SIZE, player).with(Field::AMOUNT, HAND_SIZE);
-        if self.state.derived.rules.may_hold(EventKind::HAND_SIZE)
-            && self.is_forbidden(&question())?
+        let derived = &self.state.derived;
+        if !derived.rules.may_hold(EventKind::HAND_SIZE)
+            && !derived.replacements.may_hold(EventKind::HAND_SIZE)
         {
-            return Ok(usize::MAX);
+            return Ok(as_count(HAND_SIZE));
         }
-        self.number_for(HAND_SIZE, EventKind::HAND_SIZE, Thing::Player(player)).map(as_count)
+        self.limit_or_none(Event::by(EventKind::HAND_SIZE, player).with(Field::AMOUNT, HAND_SIZE))
+            .map(as_count)
     }
 
     pub(super) fn end_step(&mut self) -> Run<()> {

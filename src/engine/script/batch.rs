@@ -23,7 +23,18 @@ impl Engine<'_> {
     /// Performs an action's events, or sets them aside to happen with others.
     pub(in crate::engine) fn submit(&mut self, events: Vec<Event>) -> Run<Value> {
         if self.scratch.strict {
-            for event in &events {
+            // An effect may destroy those of several permanents that can be destroyed (609.3).
+            let mut needs_all = true;
+            for event in events.iter().filter(|it| it.kind == Kind::DESTROYED) {
+                needs_all &= self.scratch.paying || self.is_forbidden(event)?;
+            }
+            for event in events.iter().filter(|_| needs_all) {
+                if let (Kind::ATTACHES, Some(id), Some(host)) =
+                    (event.kind, event.what(), event.get(Field::TO).thing())
+                    && !self.can_be_on(id, host)?
+                {
+                    return unaffordable("it cannot be attached there");
+                }
                 if self.is_forbidden(event)? {
                     return unaffordable("an effect forbids it");
                 }
@@ -154,13 +165,21 @@ impl Engine<'_> {
                 }
             }
             Batch::Create => {
+                // A filter can test the token only once its words have been put together.
+                let derived = &self.state.derived;
+                let is_watched = [derived.replacements, derived.triggers, derived.rules]
+                    .iter()
+                    .any(|it| it.may_hold(Kind::CREATES));
+                let token = if is_watched {
+                    Value::Form(Arc::new(self.form_of(&values[2], true)))
+                } else {
+                    values[2].clone()
+                };
                 let creation = |player| {
                     let mut event =
                         Event::by(Kind::CREATES, player).with(Field::AMOUNT, values[1].int());
                     event.on_entry = values[4].open(context).map(Arc::new);
-                    event
-                        .with(Field::TOKEN, values[2].clone())
-                        .with(Field::TAPPED, values[3].clone())
+                    event.with(Field::TOKEN, token.clone()).with(Field::TAPPED, values[3].clone())
                 };
                 players(0).filter(|_| !values[2].is_nothing()).map(creation).collect()
             }

@@ -2,7 +2,7 @@
 
 use super::select::minds_zone;
 use crate::engine::*;
-use crate::ir::{Color, FunctionKind, Node, NodeId, Primitive, Property, Test, Word, Zone};
+use crate::ir::{Color, FunctionKind, Layout, Node, NodeId, Primitive, Property, Test, Word, Zone};
 
 impl Engine<'_> {
     pub(super) fn is_filter(&self, node: NodeId) -> bool {
@@ -135,6 +135,7 @@ impl Engine<'_> {
             return self.calling(|it| it.test(code.node, &mut code.frame, subject));
         }
         let Value::List(items) = filter else { return Ok(self.is_like(filter, subject, context)) };
+        self.spend_fuel(items.len() / 32)?;
         for item in items.iter() {
             if self.value_matches(item, subject, context)? {
                 return Ok(true);
@@ -149,10 +150,16 @@ impl Engine<'_> {
             (Value::Nothing, _) => false,
             (Value::Bool(flag), _) => subject.is_true() == *flag,
             (_, Value::Object(object)) => self.describes(filter, *object, context),
+            (Value::Word(Word::Definition(card)), Value::Form(form)) => {
+                form.card.is_some_and(|(own, _)| own == *card)
+            }
+            (_, Value::Form(form)) => self.has_characteristic(&form.characteristics, filter),
             (_, Value::Mana(mana)) => {
                 filter.mana().is_some_and(|wanted| !(wanted.types() & mana.types()).is_empty())
             }
-            (Value::Size(..), Value::Word(_)) => filter.counter() == subject.counter(),
+            (Value::Size(..), Value::Word(_)) | (Value::Word(_), Value::Size(..)) => {
+                filter.counter() == subject.counter()
+            }
             (Value::OwnedZone(..), _) => filter.zone() == subject.zone(),
             _ => filter == subject,
         }
@@ -171,24 +178,27 @@ impl Engine<'_> {
         if let Value::Object(other) = *filter {
             return other == id || Some(other) == card || self.locate(other, context) == Some(id);
         }
-        let now = self.state.characteristics(id);
-        match filter {
-            Value::Name(name) => now.has_name(name),
-            Value::OwnedZone(zone, owner) => lies_in(*zone, Some(*owner)),
-            Value::Word(word) => match *word {
-                Word::Zone(zone) => lies_in(zone, None),
-                Word::Color(Color::Colorless) => now.colors.is_empty(),
-                Word::Color(color) => now.colors.contains(color),
-                Word::CardType(kind) => now.is(kind),
-                Word::Supertype(kind) => now.supertypes.contains(kind),
-                Word::Subtype(subtype) => now.has_subtype(subtype, self.program),
-                Word::EveryCreatureType => now.every_creature_type,
-                Word::Keyword(keyword) => now.has_keyword(keyword),
-                Word::Trait(wanted) => self.state.has_trait(id, wanted),
-                Word::Counter(kind) => self.state.object(id).counters.count(kind) > 0,
-                Word::Definition(card) => self.state.object(id).card == Some(card),
-                Word::Step(_) | Word::Cause(_) => false,
-            },
+        match *filter {
+            Value::OwnedZone(zone, owner) => lies_in(zone, Some(owner)),
+            Value::Word(Word::Zone(zone)) => lies_in(zone, None),
+            Value::Word(Word::Trait(wanted)) => self.state.has_trait(id, wanted),
+            Value::Word(Word::Counter(kind)) => self.state.object(id).counters.count(kind) > 0,
+            Value::Word(Word::Definition(card)) => self.state.object(id).card == Some(card),
+            _ => self.has_characteristic(self.state.characteristics(id), filter),
+        }
+    }
+
+    #[inline]
+    fn has_characteristic(&self, now: &Characteristics, filter: &Value) -> bool {
+        match *filter {
+            Value::Name(ref name) => now.has_name(name),
+            Value::Word(Word::Color(Color::Colorless)) => now.colors.is_empty(),
+            Value::Word(Word::Color(color)) => now.colors.contains(color),
+            Value::Word(Word::CardType(kind)) => now.is(kind),
+            Value::Word(Word::Supertype(kind)) => now.supertypes.contains(kind),
+            Value::Word(Word::Subtype(subtype)) => now.has_subtype(subtype, self.program),
+            Value::Word(Word::EveryCreatureType) => now.every_creature_type,
+            Value::Word(Word::Keyword(keyword)) => now.has_keyword(keyword),
             _ => false,
         }
     }
@@ -243,6 +253,18 @@ impl Engine<'_> {
             Test::Transformed => object.face == 1 && self.is_double_faced(id),
             Test::DoubleFaced => self.is_double_faced(id),
             Test::Commander => self.state.is_commander(id),
+            Test::OnePerPlayer => {
+                self.has_read_picks.set(true);
+                let own = self.player_of(&id.into());
+                self.scratch.picked.iter().all(|other| self.player_of(other) != own)
+            }
+            Test::WithAdventure => self.frame_with(Layout::Inset, id).is_some_and(|card| {
+                self.program[card].faces[1]
+                    .subtypes
+                    .iter()
+                    .any(|it| self.program.subtypes.word(it.0) == "Adventure")
+            }),
+            Test::WithPrepareSpell => self.frame_with(Layout::Prepare, id).is_some(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Doing things at the same time: all the choices, and then one batch (101.4, 608.2e–f).
 
 use crate::engine::*;
-use crate::ir::{Does, Local, Node, NodeId, Place};
+use crate::ir::{Does, EventKind, Field, Local, Node, NodeId, Place};
 
 /// The items of a `together for` that run some of its code, each in its own frame.
 struct Group<'g> {
@@ -138,8 +138,28 @@ impl Engine<'_> {
                 event
             }));
         }
+        // What one source deals to one recipient at one time is one event (120.4).
+        let mut places = std::collections::BTreeMap::new();
+        let mut merged: Vec<Event> = Vec::with_capacity(events.len());
+        for event in events {
+            let pair = (event.kind == EventKind::DAMAGE).then(|| {
+                (
+                    event.get(Field::FROM).thing(),
+                    event.get(Field::TO).thing(),
+                    event.flag(Field::UNPREVENTABLE),
+                )
+            });
+            let at = pair.map_or(merged.len(), |pair| *places.entry(pair).or_insert(merged.len()));
+            match merged.get_mut(at) {
+                Some(earlier) => earlier.set(
+                    Field::AMOUNT,
+                    earlier.amount().max(0).saturating_add(event.amount().max(0)),
+                ),
+                None => merged.push(event),
+            }
+        }
         let mut results = vec![Vec::new(); count];
-        let happened = self.perform(events)?;
+        let happened = self.perform(merged)?;
         for event in self.state.history.range(happened) {
             if let Some(part) = event.part {
                 results[part as usize].push(event.result().clone());
