@@ -143,6 +143,10 @@ impl Engine<'_> {
             ir::Change::KeepHalves => {
                 Some(Modification::Halves(values[0].is_true(), values[1].is_true()))
             }
+            ir::Change::KeepManaAbilities => Some(Modification::KeepManaAbilities),
+            ir::Change::SetStartingCounters => {
+                Some(Modification::StartingCounters(values[0].int()))
+            }
             ir::Change::ShowFlipped => Some(Modification::Flip),
             ir::Change::LoseAllAbilities => Some(Modification::RemoveAllAbilities),
             ir::Change::Pump => None,
@@ -171,6 +175,10 @@ impl Engine<'_> {
         match program[size] {
             Node::Binary(Operator::Size, power, toughness) => {
                 Ok((signed(power)?, signed(toughness)?))
+            }
+            Node::Binary(Operator::Add, one, other) => {
+                let (one, other) = (self.bonus(one, frame)?, self.bonus(other, frame)?);
+                Ok((one.0.saturating_add(other.0), one.1.saturating_add(other.1)))
             }
             Node::Binary(Operator::Multiply, each, times) => {
                 let (power, toughness) = self.bonus(each, frame)?;
