@@ -13,6 +13,9 @@ pub struct Lsp {
     /// Changes nothing; some editors always pass it
     #[arg(long)]
     stdio: bool,
+    /// Changes nothing: the server ends when its input does
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    client_process_id: Option<String>,
 }
 
 impl Lsp {

@@ -245,3 +245,38 @@ fn an_import_that_never_ends_leaves_no_script_looking_edited() {
     assert_eq!(fs::read_to_string(folder.path().join("moss-ox.card")).unwrap(), OX);
     assert_eq!(fs::read_to_string(folder.path().join(".imported")).unwrap().lines().count(), 2);
 }
+
+#[test]
+fn a_doubtful_pronoun_or_a_reminder_with_another_meaning_is_refused() {
+    let (scripts, left_out) = import(fs::read("tests/faults/imports/must-be-refused.txt").unwrap());
+    assert_eq!((scripts.len(), left_out.len()), (0, 6), "{scripts:?}");
+    let crook = |reminder: &str| {
+        import(format!(
+            "Crook {{1}}\nArtifact\nWhenever you commit a crime, draw a card. ({reminder})"
+        ))
+    };
+    assert!(crook("You commit one by sacrificing a permanent.").1[0].contains("another meaning"));
+    assert_eq!(crook("You commit one by targeting an opponent.").0.len(), 1);
+}
+
+#[test]
+fn a_sets_own_wording_wins() {
+    let own =
+        r#"pattern sins(who: Filter<Player>) says "{who} commit[s|] a crime" = sacrifices(who)"#;
+    let library = Library::builder().samples(false).script("own.card", own).build().unwrap();
+    let script =
+        library.read_rules_text("Crook", "Artifact", "Whenever you commit a crime, draw a card.");
+    assert_eq!(script.unwrap(), "when sins(you) { draw(1) }\n");
+}
+
+#[test]
+fn a_refusal_names_an_undeclared_counter() {
+    let (_, left_out) = import("Odd Ring {1}\nArtifact\n{T}: Put a yodel counter on Odd Ring.");
+    assert!(left_out[0].contains("`counters { yodel }`"), "{left_out:?}");
+}
+
+#[test]
+fn a_card_that_spells_a_keyword_out_is_imported() {
+    let (scripts, _) = import("Pale Flame {R}\nInstant\nPale Flame is colorless.\nDraw a card.");
+    assert!(scripts[0].contains("allow spelt-out-keyword"), "{scripts:?}");
+}

@@ -1,6 +1,7 @@
 //! The language server. Only this module knows the protocol.
 
 mod built_in;
+mod capabilities;
 mod completion;
 mod context;
 mod diagnostics;
@@ -53,6 +54,7 @@ pub fn serve_lsp(mut input: impl BufRead + Send + 'static, output: impl Write) -
         published: diagnostics::Published::default(),
         is_stale: false,
         can_watch: false,
+        capabilities: Value::Null,
     };
     loop {
         match messages.recv_timeout(if server.is_stale { QUIET } else { Duration::MAX }) {
@@ -83,6 +85,8 @@ struct Server<W> {
     /// Whether a file may have changed since diagnostics were published.
     is_stale: bool,
     can_watch: bool,
+    /// What the editor says that it can show.
+    capabilities: Value,
 }
 
 /// A bug in one answer must not end the author's session.
@@ -150,7 +154,8 @@ impl<W: Write> Server<W> {
             (_, "workspace/symbol") => outline::of_workspace,
             _ => return Err(Code::MethodNotFound.because(format!("`{method}` is not supported"))),
         };
-        handler(&self.workspace, params)
+        let answer = self.workspace.answer(params, handler)?;
+        Ok(capabilities::fit(&self.capabilities, method, params, answer))
     }
 
     fn initialize(&mut self, params: &Value) -> Answer {
@@ -158,6 +163,14 @@ impl<W: Write> Server<W> {
         let can = |path: &str| params["capabilities"].pointer(path) == Some(&Value::Bool(true));
         self.workspace.has_snippets = can("/textDocument/completion/completionItem/snippetSupport");
         self.can_watch = can("/workspace/didChangeWatchedFiles/dynamicRegistration");
+        self.capabilities = params["capabilities"]["textDocument"].clone();
+        let folders =
+            params["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
+        self.workspace.roots = folders
+            .chain([&params["rootUri"]])
+            .filter_map(|uri| protocol::path_of(uri.as_str()?))
+            .collect();
+        self.workspace.roots.dedup();
         self.phase = Phase::Running;
         Ok(json!({
             "serverInfo": { "name": "cardscript", "version": env!("CARGO_PKG_VERSION") },

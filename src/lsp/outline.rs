@@ -141,22 +141,24 @@ pub(super) fn of_document(workspace: &Workspace, params: &Value) -> Answer {
 pub(super) fn of_workspace(workspace: &Workspace, params: &Value) -> Answer {
     let query = fold_name(string(params, "query")?);
     let (mut seen, mut symbols) = (HashSet::new(), Vec::new());
-    for document in workspace.documents() {
-        let analysis = workspace.analysis(document);
-        // With no query, the built-in names would bury the set's own.
-        let files = analysis.files().filter(|it| !query.is_empty() || !is_built_in(&it.1.name));
-        for (_, file) in files.filter(|it| seen.insert(it.1.name.clone())) {
-            let mut entries = of_script(&file.text);
-            entries.retain(|entry| fold_name(&entry.name).contains(&query));
-            if entries.is_empty() {
-                continue;
-            }
-            let (uri, lines) = (workspace.uri(&file.name)?, Lines::new(&file.text));
+    let mut add = |name: &str, text: &str| -> Answer<()> {
+        let mut entries = if seen.insert(name.to_owned()) { of_script(text) } else { Vec::new() };
+        entries.retain(|entry| fold_name(&entry.name).contains(&query));
+        if !entries.is_empty() {
+            let (uri, lines) = (workspace.uri(name)?, Lines::new(text));
             symbols.extend(entries.into_iter().map(|entry| {
                 let location = json!({ "uri": uri, "range": lines.range(entry.selection) });
                 json!({ "name": entry.name, "kind": entry.icon as u8, "location": location })
             }));
         }
+        Ok(())
+    };
+    for document in workspace.documents() {
+        let analysis = workspace.analysis(document);
+        // With no query, the built-in names would bury the set's own.
+        let mut files = analysis.files().filter(|it| !query.is_empty() || !is_built_in(&it.1.name));
+        files.try_for_each(|(_, file)| add(&file.name, &file.text))?;
     }
+    workspace.scripts_in_roots().iter().try_for_each(|file| add(&file.name, &file.text))?;
     Ok(symbols.into())
 }

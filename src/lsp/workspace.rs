@@ -56,6 +56,8 @@ pub(super) struct Workspace {
     analyses: RefCell<VecDeque<Rc<Analysis>>>,
     parsed: RefCell<ParseCache>,
     pub has_snippets: bool,
+    /// The folders that the editor has open.
+    pub roots: Vec<PathBuf>,
 }
 
 /// The same however the file is reached, and whether or not it has been saved.
@@ -126,6 +128,30 @@ impl Workspace {
     pub fn close(&mut self, params: &Value) -> Answer<()> {
         self.documents.remove(string(params, "textDocument.uri")?);
         Ok(())
+    }
+
+    /// Answers a request, with its file read from disk if the editor has not opened it.
+    pub fn answer(&mut self, params: &Value, handler: fn(&Workspace, &Value) -> Answer) -> Answer {
+        let uri =
+            params["textDocument"]["uri"].as_str().filter(|uri| !self.documents.contains_key(*uri));
+        let Some((uri, Ok(bytes))) = uri.and_then(|uri| Some((uri, read_file(&path_of(uri)?))))
+        else {
+            return handler(self, params);
+        };
+        self.open(&json!({ "textDocument": { "uri": uri, "text": decode(&bytes) } }))?;
+        let answer = handler(self, params);
+        self.documents.remove(uri);
+        answer
+    }
+
+    /// The scripts in the editor's folders, open or not.
+    pub fn scripts_in_roots(&self) -> Vec<File> {
+        let paths: Vec<_> = self
+            .roots
+            .iter()
+            .flat_map(|root| find_files(root, "card").unwrap_or_default())
+            .collect();
+        self.read(&paths, &mut Vec::new())
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {

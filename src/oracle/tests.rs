@@ -184,3 +184,25 @@ fn a_name_that_is_spelt_like_an_operator_is_only_a_name() {
         assert!(codes(&found).contains(&"missing-another"), "{found}");
     }
 }
+
+#[test]
+fn every_paragraph_needs_an_ability_and_every_ability_a_paragraph() {
+    let card = |lines: &str| {
+        format!(
+            "card \"Odd Orb\" {{ cost {{1}}; type Artifact; text \"Creatures can't yodel.\"; {lines} }}"
+        )
+    };
+    let whole = "static { cant_attack(creature) }";
+    let scripts = [
+        whole,
+        "",
+        &format!("{whole}; text \"Libraries lie upside down.\""),
+        &format!("{whole}; when casts(you) {{ draw(1) }}"),
+    ]
+    .map(card);
+    let found = compare(&scripts, "");
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|it| codes(it).contains(&"text-mismatch"))),
+        [false, true, true, true]
+    );
+}

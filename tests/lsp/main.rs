@@ -150,3 +150,20 @@ fn a_script_that_cannot_be_read_is_reported_but_a_lock_file_is_not() {
     editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
     assert!(each(&editor.diagnostics("ox.card"), "message")[0].contains("gone.card"));
 }
+
+#[test]
+fn files_that_are_not_open_are_served_in_the_forms_that_the_editor_can_show() {
+    let mut editor = Editor::uninitialized(&[("ox.card", OX)]);
+    let features = json!({ "hover": { "contentFormat": ["plaintext"] }, "documentSymbol": {} });
+    let params = json!({ "rootUri": editor.uri(""), "capabilities": { "textDocument": features } });
+    editor.request("initialize", params).unwrap();
+    let found = editor.request("workspace/symbol", json!({ "query": "ox" })).unwrap();
+    assert_eq!(each(&found, "name"), ["Óx 🐂"]);
+    let at = position(OX, OX.find("flying").unwrap());
+    let place = json!({ "textDocument": { "uri": editor.uri("ox.card") }, "position": at });
+    let hover = editor.request("textDocument/hover", place.clone()).unwrap();
+    assert_eq!(hover["contents"]["kind"], "plaintext");
+    assert!(hover["contents"]["value"].as_str().unwrap().starts_with("keyword flying"));
+    let symbols = editor.request("textDocument/documentSymbol", place).unwrap();
+    assert_eq!(symbols[0]["location"]["uri"], editor.uri("ox.card"));
+}
