@@ -22,15 +22,17 @@ fn position(game: &Game) -> Value {
 fn each_opens_where_it_was_saved() {
     let library = Library::builder().build().unwrap();
     let text = std::fs::read_to_string("tests/compatibility/saves-1.jsonl").unwrap();
-    let mut changed = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let case: Value = serde_json::from_str(line).unwrap();
         let save = case["save"].as_str().unwrap();
         let game = Game::restore(&library, save).unwrap_or_else(|it| panic!("save {number}: {it}"));
         match game.restore_notice() {
-            Some(notice) => changed.push(format!("save {number}: {notice}")),
+            // The first release did not venture on taking the initiative (726.2).
+            Some(notice) => {
+                let question = game.seen_decision().map(|it| it.text).unwrap_or_default();
+                assert!(question.contains("Undercity"), "save {number}: {notice}");
+            }
             None => assert_eq!(position(&game), case["position"], "save {number}"),
         }
     }
-    assert!(changed.is_empty(), "{changed:#?}");
 }

@@ -133,6 +133,8 @@ impl Engine<'_> {
             }
             (AbilityKind::Static, _) => self.catalog.reach_of(ability).contains(Reach::LISTENS),
             (kind, _) if class_of(kind) != class => false,
+            // Who "you" are is not known yet (603.10d).
+            _ if event.is_some_and(|it| it.kind == EventKind::CHANGES_CONTROL) => true,
             (kind, _) => {
                 let context = &self.context_of(object, ability);
                 self.may_match(

@@ -113,7 +113,8 @@ impl TotalCost {
 
     /// What a coloured reduction cannot take from its colour, it takes from generic mana (118.7).
     fn reduce(&mut self, by: &Mana) {
-        for (symbol, count) in by.symbols() {
+        // An {X} that is not on the stack is 0 (107.3h).
+        for (symbol, count) in by.symbols().filter(|(symbol, _)| *symbol != Symbol::X) {
             let mut left = count - self.mana.take(symbol, count);
             for color in symbol.types().iter() {
                 left -= self.mana.take(Symbol::Plain(color), left);

@@ -294,7 +294,7 @@ impl<'a> Declaration<'a> {
         if own.costs.is_empty() || !may_pay {
             return Ok(own.costs.is_empty());
         }
-        let costs = costs_of(self.moves(prefix));
+        let costs = costs_of(self.moves(prefix).map(|(at, own)| (self.creatures[at].0, own)));
         engine.can(&|engine| {
             // An attacker is tapped before it could be tapped for mana (508.1f).
             for (at, _) in self.moves(prefix).filter(|_| self.kind == EventKind::ATTACKS) {
