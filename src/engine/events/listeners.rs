@@ -54,6 +54,7 @@ impl Engine<'_> {
             actor: you,
             home,
             ability: ability.def,
+            instance: ability.instance,
             keywords: ability.keywords,
             stamp: 0,
             lineage: 0,

@@ -300,7 +300,7 @@ impl<'a> Engine<'a> {
                 }
             }
             if let (Code::Ability(id), Some(_)) = (code, def.only) {
-                engine.count_use(frame.context.this, id);
+                engine.count_use(frame.context.this, id, frame.context.instance);
             }
             if replacement.once && recipient.is_some() {
                 engine.scratch.spent.push(key);

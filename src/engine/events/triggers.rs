@@ -4,8 +4,8 @@ use super::listeners::{Class, Code, Listener};
 use crate::engine::Characteristics;
 use crate::engine::*;
 use crate::ir::{
-    AbilityId, AbilityKind, Counter, CounterName, Does, EventKind as Kind, Field, NodeId, Trigger,
-    Zone,
+    AbilityId, AbilityKind, Counter, CounterName, Does, EventKind as Kind, Field, Node, NodeId,
+    Trigger, Zone,
 };
 
 /// A trigger, and the places of the events that it matched: in their batch until they happen, and
@@ -121,7 +121,12 @@ impl Engine<'_> {
         else {
             return;
         };
-        let names_loser = |node: NodeId| matches!(&self.program[node], crate::ir::Node::Pattern(Kind::CHANGES_CONTROL, fields) if fields.iter().any(|(field, filter)| *field == Field::FROM && self.program[*filter] == crate::ir::Node::You));
+        let names_loser = |node: NodeId| match &self.program[node] {
+            Node::Pattern(Kind::CHANGES_CONTROL, fields) => fields
+                .iter()
+                .any(|(field, filter)| *field == Field::FROM && self.program[*filter] == Node::You),
+            _ => false,
+        };
         if let Some(loser) = event.get(Field::FROM).player()
             && event.what() == Some(context.this)
             && self.program.nodes_under(vec![pattern]).into_iter().any(names_loser)
@@ -189,7 +194,7 @@ impl Engine<'_> {
                 continue;
             }
             if def.only.is_some() {
-                self.count_use(frame.context.this, ability);
+                self.count_use(frame.context.this, ability, frame.context.instance);
             }
             if at_once {
                 immediate.push(Triggered { ability, frame });
@@ -204,7 +209,7 @@ impl Engine<'_> {
                     if !self.holds_if_any(def.only, &mut frame)? {
                         break;
                     }
-                    self.count_use(frame.context.this, ability);
+                    self.count_use(frame.context.this, ability, frame.context.instance);
                 }
                 self.spend_fuel(10)?;
                 self.state.notes_mut().triggered.push(Triggered { ability, frame: frame.clone() });
@@ -259,9 +264,14 @@ impl Engine<'_> {
         }
     }
 
-    pub(in crate::engine) fn count_use(&mut self, object: ObjectId, ability: AbilityId) -> Use {
+    pub(in crate::engine) fn count_use(
+        &mut self,
+        object: ObjectId,
+        ability: AbilityId,
+        instance: u32,
+    ) -> Use {
         let turn = self.state.turn.number;
-        let record = self.state.object_mut(object).use_of_mut(ability);
+        let record = self.state.object_mut(object).use_of_mut(ability, instance);
         record.in_turn = if record.turn == turn { record.in_turn + 1 } else { 1 };
         (record.turn, record.ever) = (turn, record.ever + 1);
         *record

@@ -159,13 +159,14 @@ impl Engine<'_> {
             let colors = |def| plain_mana(&self.program[def], self.program);
             is_only_way || ability.def.and_then(colors).is_some_and(|all| all.contains(&color))
         };
-        let Some(&Ability { def: Some(def), keywords, .. }) = now.abilities.iter().find(adds_it)
+        let Some(&Ability { def: Some(def), keywords, instance, .. }) =
+            now.abilities.iter().find(adds_it)
         else {
             return unaffordable("there is not enough mana");
         };
         self.state.tick();
         self.notify_one(Event::of(EventKind::TAPS, source).with(Field::WHO, player))?;
-        let used = self.count_use(source, def);
+        let used = self.count_use(source, def, instance);
         self.notify_one(
             Event::by(EventKind::ACTIVATES, player)
                 .with(Field::WHAT, source)

@@ -17,6 +17,8 @@ pub(crate) struct Ability {
     pub origin: Origin,
     /// The timestamp of the effect that gave it, or 0.
     pub scope: u32,
+    /// Tells apart two grants of one ability, which count their uses separately (602.5b).
+    pub instance: u32,
     /// It does nothing until its object is `awake`.
     pub is_dormant: bool,
     /// On a split or flip card, the half that it is printed on, from 1.
@@ -41,6 +43,25 @@ pub(crate) enum Origin {
 }
 
 impl Ability {
+    /// A printed ability that captures nothing.
+    pub fn bare(def: Option<AbilityId>, keywords: Keywords) -> Ability {
+        Ability {
+            def,
+            captures: None,
+            keywords,
+            origin: Origin::Printed,
+            scope: 0,
+            instance: 0,
+            is_dormant: false,
+            half: 0,
+        }
+    }
+
+    /// Its `instance` once it has been passed on by this effect or object.
+    pub fn instance_from(&self, giver: u32) -> u32 {
+        (self.instance ^ giver).wrapping_mul(0x9E37_79B1)
+    }
+
     /// The variables that its code starts with.
     pub fn locals(&self) -> &[Value] {
         self.captures.as_ref().map_or(&[], |captures| &captures.locals)
@@ -55,15 +76,7 @@ pub(crate) fn expand(
     program: &Program,
     out: &mut Vec<Ability>,
 ) {
-    let ability = |def, captures, keywords| Ability {
-        def,
-        captures,
-        keywords,
-        origin: Origin::Printed,
-        scope: 0,
-        is_dormant: false,
-        half: 0,
-    };
+    let ability = |def, captures, keywords| Ability { captures, ..Ability::bare(def, keywords) };
     for (number, line) in uses.iter().enumerate() {
         let (keyword, arguments) = match line {
             AbilityUse::Ability(def) => {

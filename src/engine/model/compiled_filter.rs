@@ -218,7 +218,10 @@ impl<'p> Compiler<'p> {
             Node::Pattern(kind, fields) => {
                 let fields =
                     fields.iter().map(|(field, n)| (*field, self.compiled_filter(*n, scope)));
-                let asks = |(_, compiled_filter): &(Field, CompiledFilter)| !matches!(compiled_filter, CompiledFilter::All(all) if all.is_empty());
+                let asks = |(_, filter): &(Field, CompiledFilter)| match filter {
+                    CompiledFilter::All(all) => !all.is_empty(),
+                    _ => true,
+                };
                 CompiledFilter::Pattern(*kind, fields.filter(asks).collect())
             }
             Node::Where { subject, condition } => {

@@ -102,6 +102,7 @@ pub(crate) struct Attack {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Use {
     pub ability: AbilityId,
+    instance: u32,
     pub ever: u32,
     pub turn: u32,
     pub in_turn: u32,
@@ -325,23 +326,21 @@ impl Object {
                 || self.face_down.is_some())
     }
 
-    pub fn use_of(&self, ability: AbilityId) -> Option<&Use> {
-        self.uses.iter().find(|record| record.ability == ability)
+    fn place_of_use(&self, ability: AbilityId, instance: u32) -> Option<usize> {
+        self.uses.iter().position(|it| (it.ability, it.instance) == (ability, instance))
     }
 
-    pub fn use_of_mut(&mut self, ability: AbilityId) -> &mut Use {
-        let at =
-            self.uses.iter().position(|record| record.ability == ability).unwrap_or_else(|| {
-                self.uses.push(Use {
-                    ability,
-                    ever: 0,
-                    turn: 0,
-                    in_turn: 0,
-                    modes: 0,
-                    modes_turn: 0,
-                });
-                self.uses.len() - 1
-            });
+    pub fn use_of(&self, ability: AbilityId, instance: u32) -> Option<&Use> {
+        self.place_of_use(ability, instance).map(|at| &self.uses[at])
+    }
+
+    pub fn use_of_mut(&mut self, ability: AbilityId, instance: u32) -> &mut Use {
+        let at = self.place_of_use(ability, instance).unwrap_or_else(|| {
+            let unused =
+                Use { ability, instance, ever: 0, turn: 0, in_turn: 0, modes: 0, modes_turn: 0 };
+            self.uses.push(unused);
+            self.uses.len() - 1
+        });
         &mut self.uses[at]
     }
 }

@@ -278,6 +278,8 @@ pub(crate) struct Context {
     pub actor: PlayerId,
     pub home: Home,
     pub ability: Option<AbilityId>,
+    /// See [`Ability::instance`].
+    pub instance: u32,
     pub keywords: Keywords,
     /// When the ability triggered or went on the stack.
     pub stamp: u32,

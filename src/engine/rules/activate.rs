@@ -134,7 +134,7 @@ impl Engine<'_> {
         let is_special = matches!(manner, Manner::Special | Manner::FaceDown);
         let stacked = (!is_special && !def.derived.mana_ability)
             .then(|| self.put_ability_on_stack(&frame.context));
-        let used = self.state.object(source).use_of(id);
+        let used = self.state.object(source).use_of(id, ability.instance);
         let this_turn = used.filter(|used| used.turn == self.state.turn.number);
         let mut event = (!is_special).then(|| {
             Event::by(EventKind::ACTIVATES, player)
@@ -168,17 +168,15 @@ impl Engine<'_> {
             self.choose_targets(stacked, entry.clone(), pricing)?;
             entry = self.state.object(stacked).stack.as_deref().cloned().unwrap_or(entry);
         }
-        let purpose = event.clone().unwrap_or_else(|| {
-            let kind = if manner == Manner::FaceDown {
-                EventKind::TURNS_FACE_UP
-            } else {
-                EventKind::TAKES_ACTION
-            };
-            Event::of(kind, source)
+        let mut purpose = event.clone().unwrap_or_else(|| {
+            Event::of(EventKind::TAKES_ACTION, source)
                 .with(Field::WHO, player)
                 .with(Field::KIND, ability.keywords.inner.map(Word::Keyword))
         });
         self.modify_cost(&mut bill, &purpose)?;
+        if manner == Manner::FaceDown {
+            purpose.kind = EventKind::TURNS_FACE_UP;
+        }
         if def.derived.mana_ability {
             self.scratch.activating.push((source, index));
         }
@@ -199,7 +197,7 @@ impl Engine<'_> {
         for (place, value) in receipt.named {
             self.write_place(place, value, &mut entry.frame)?;
         }
-        self.count_use(source, id);
+        self.count_use(source, id, ability.instance);
         if manner == Manner::FaceDown {
             // 702.37f
             let cast = self.state.object_mut(source).cast.get_or_insert_default();

@@ -28,12 +28,12 @@ impl<'a> Engine<'a> {
         else {
             return Ok(Vec::new());
         };
-        let Context { this, you, .. } = entry.frame.context;
+        let Context { this, you, instance, .. } = entry.frame.context;
         let turn = self.state.turn.number;
         let used = self
             .state
             .object(this)
-            .use_of(ability)
+            .use_of(ability, instance)
             .filter(|record| {
                 modal.unchosen
                     && (record.modes_turn == turn
@@ -70,7 +70,7 @@ impl<'a> Engine<'a> {
         }
         entry.modes.sort_unstable(); // 608.2c
         if modal.unchosen {
-            let record = self.state.object_mut(this).use_of_mut(ability);
+            let record = self.state.object_mut(this).use_of_mut(ability, instance);
             (record.modes, record.modes_turn) = (used, turn);
             entry.modes.iter().for_each(|mode| record.modes |= 1 << (mode % 64));
         }

@@ -448,15 +448,7 @@ impl Engine<'_> {
     }
 
     fn entry_of_spell(&self, spell: ObjectId) -> StackEntry {
-        let none = Ability {
-            def: None,
-            captures: None,
-            keywords: Keywords::default(),
-            origin: Origin::Printed,
-            scope: 0,
-            is_dormant: false,
-            half: 0,
-        };
+        let none = Ability::bare(None, Keywords::default());
         let ability = self.text_of_spell(spell).unwrap_or(&none);
         let mut frame = self.frame_of(spell, ability);
         (frame.context.stamp, frame.context.lineage) =

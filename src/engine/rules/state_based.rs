@@ -203,7 +203,8 @@ impl Engine<'_> {
         }
         let is_aura = now.subtypes.contains(&Subtype::AURA)
             && !self.state.has_trait(id, Trait::ResolvesWithoutTarget);
-        let destroyed = creature && (object.damage >= now.toughness || object.lethally_touched); // 704.5g, 704.5h
+        // 704.5g, 704.5h
+        let destroyed = creature && (object.damage >= now.toughness || object.lethally_touched);
         let (host, controller, protector) = (object.host, object.controller, object.protector);
         let is_astray = match host {
             Some(host) => !self.can_be_on(id, host)?,

@@ -177,11 +177,15 @@ impl<'a> Engine<'a> {
         let mut lasting =
             self.state.effects.iter().flat_map(|effect| effect.rules.iter().flatten());
         statics.any(|ability| {
-        ability.def.is_some_and(|def| reads(self.program[def].body))
-            && self.catalog.reach_of(ability).contains(crate::engine::Reach::of_rule(sort))
-    }) || lasting.any(|rule| {
-        reads(rule.node) && matches!(self.program[rule.node], crate::ir::Node::Primitive(crate::ir::Primitive::Rule(own), _) if own == sort)
-    })
+            ability.def.is_some_and(|def| reads(self.program[def].body))
+                && self.catalog.reach_of(ability).contains(crate::engine::Reach::of_rule(sort))
+        }) || lasting.any(|rule| {
+            reads(rule.node)
+                && match self.program[rule.node] {
+                    crate::ir::Node::Primitive(crate::ir::Primitive::Rule(own), _) => own == sort,
+                    _ => false,
+                }
+        })
     }
 
     /// A player, or the one who controls an object or else owns it.

@@ -155,7 +155,10 @@ impl Engine<'_> {
             Offer { face, keywords: Keywords::default(), instead: None, option: None, terms: None };
         if face == BOTH_HALVES {
             let fuses = |it: &&Ability| {
-                it.def.is_some_and(|def| matches!(self.program[def].kind, AbilityKind::Traits(all) if all.contains(crate::ir::Trait::Fuses)))
+                it.def.is_some_and(|def| match self.program[def].kind {
+                    AbilityKind::Traits(all) => all.contains(crate::ir::Trait::Fuses),
+                    _ => false,
+                })
             };
             plain.keywords = self
                 .state

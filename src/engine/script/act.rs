@@ -405,6 +405,9 @@ impl Engine<'_> {
         let size = self.state.player(owner).library.len();
         let event =
             Event::by(Kind::SEARCHES, player).with(Field::OWNER, owner).with(Field::AMOUNT, size);
+        if self.scratch.strict && self.is_forbidden(&event)? {
+            return illegal("an effect forbids the search"); // 608.2d
+        }
         let happened = self.perform(vec![event])?;
         let Some(search) = self.state.history.range(happened).next() else {
             return Ok(Value::Nothing);
@@ -422,9 +425,11 @@ impl Engine<'_> {
         self.show(player, found.clone());
         // The options must not tell the order of the library.
         found.sort_by_key(|card| (self.state.characteristics(*card).name.clone(), *card));
-        let states_quality = values[1]
-            .open(context)
-            .is_none_or(|code| !matches!(&self.program[code.node], crate::ir::Node::AllOf(parts) if parts.is_empty()));
+        let states_quality =
+            values[1].open(context).is_none_or(|code| match &self.program[code.node] {
+                crate::ir::Node::AllOf(parts) => !parts.is_empty(),
+                _ => true,
+            });
         let (least, most) = values[0].bounds();
         let least = if states_quality { 0 } else { least }; // 701.23b, 701.23d
         let found = found.into_iter().map(Value::from).collect();

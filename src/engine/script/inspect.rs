@@ -21,35 +21,67 @@ impl Engine<'_> {
                 .find(|it| it.def == context.ability)
         };
         Ok(match inspect {
-Inspect::ThisHalf => own().map(|it| i64::from(it.half)).into(),
-Inspect::ThisAbility => {
-let bare = Ability { def: context.ability, captures: None, keywords: context.keywords, origin: Origin::Printed, scope: 0, is_dormant: false, half: 0 };
-Value::Abilities([Ability { half: 0, ..own().cloned().unwrap_or(bare) }].into())
-}
-Inspect::All => self.abilities_that(first, |_, _| true)?,
-Inspect::Activated => self.abilities_that(first, |_, def| matches!(manner(def), Some(Manner::Ordinary | Manner::Loyalty)))?,
-Inspect::Loyalty => self.abilities_that(first, |_, def| manner(def) == Some(Manner::Loyalty))?,
-Inspect::Mana => self.abilities_that(first, |_, def| def.is_some_and(|it| it.derived.mana_ability))?,
-Inspect::Triggered => self.abilities_that(first, |_, def| match def.map(|it| &it.kind) {
-Some(AbilityKind::Triggered(trigger)) => !trigger.immediate,
-Some(AbilityKind::StateTriggered { immediate, .. }) => !immediate,
-kind => matches!(kind, Some(AbilityKind::Chapter(_))),
-})?,
-Inspect::Keyword => self.abilities_that(first, |it, _| matches!(values[1].word(), Some(Word::Keyword(kind)) if it.keywords.contains(kind)))?,
-Inspect::Causer => match first { Value::Event(event) => self.causer(event).into(), _ => Value::Nothing },
-Inspect::CouldTarget => match pair() { Some((spell, thing)) => self.calling(|it| it.aimed_at(spell, thing))?.is_some().into(), None => false.into() },
-Inspect::CouldAttach => match pair() { Some((id, host)) => self.calling(|it| it.can_be_on(id, host))?.into(), None => false.into() },
-Inspect::Counted if !self.may_be_replaced(EventKind::COUNTS_FOR, None) => values[2].clone(),
-Inspect::Counted => {
-let question = Event::of(EventKind::COUNTS_FOR, values[1].clone()).with(Field::BY, first.clone()).with(Field::AMOUNT, values[2].int()).with(Field::WHO, values[3].clone());
-self.calling(|it| it.on_a_fork(|it| it.rule_value(question)))?.into()
-}
-Inspect::CardNamesOf => {
-let has = |face: &FaceName, kinds: &Value| face.types.iter().any(|kind: CardType| kinds.items().contains(&Word::CardType(kind).into()));
-let fits = |face: &&FaceName| (first.is_nothing() || has(face, first)) && !has(face, &values[1]) && (values[2].is_true() || !face.is_basic);
-self.catalog.face_names().iter().filter(fits).map(|face| Value::Name(face.name.clone())).collect()
-}
-})
+            Inspect::ThisHalf => own().map(|it| i64::from(it.half)).into(),
+            Inspect::ThisAbility => {
+                let bare = Ability::bare(context.ability, context.keywords);
+                Value::Abilities([Ability { half: 0, ..own().cloned().unwrap_or(bare) }].into())
+            }
+            Inspect::All => self.abilities_that(first, |_, _| true)?,
+            Inspect::Activated => self.abilities_that(first, |_, def| {
+                matches!(manner(def), Some(Manner::Ordinary | Manner::Loyalty))
+            })?,
+            Inspect::Loyalty => {
+                self.abilities_that(first, |_, def| manner(def) == Some(Manner::Loyalty))?
+            }
+            Inspect::Mana => {
+                self.abilities_that(first, |_, def| def.is_some_and(|it| it.derived.mana_ability))?
+            }
+            Inspect::Triggered => {
+                self.abilities_that(first, |_, def| def.is_some_and(is_triggered))?
+            }
+            Inspect::Keyword => self.abilities_that(first, |it, _| match values[1].word() {
+                Some(Word::Keyword(kind)) => it.keywords.contains(kind),
+                _ => false,
+            })?,
+            Inspect::Causer => match first {
+                Value::Event(event) => self.causer(event).into(),
+                _ => Value::Nothing,
+            },
+            Inspect::CouldTarget => match pair() {
+                Some((spell, thing)) => {
+                    self.calling(|it| it.aimed_at(spell, thing))?.is_some().into()
+                }
+                None => false.into(),
+            },
+            Inspect::CouldAttach => match pair() {
+                Some((id, host)) => self.calling(|it| it.can_be_on(id, host))?.into(),
+                None => false.into(),
+            },
+            Inspect::Counted if !self.may_be_replaced(EventKind::COUNTS_FOR, None) => {
+                values[2].clone()
+            }
+            Inspect::Counted => {
+                let question = Event::of(EventKind::COUNTS_FOR, values[1].clone())
+                    .with(Field::BY, first.clone())
+                    .with(Field::AMOUNT, values[2].int())
+                    .with(Field::WHO, values[3].clone());
+                self.calling(|it| it.on_a_fork(|it| it.rule_value(question)))?.into()
+            }
+            Inspect::CardNamesOf => self.card_names_of(first, &values[1], values[2].is_true()),
+        })
+    }
+
+    fn card_names_of(&self, wanted: &Value, unwanted: &Value, may_be_basic: bool) -> Value {
+        let has = |face: &FaceName, kinds: &Value| {
+            face.types.iter().any(|it: CardType| kinds.items().contains(&Word::CardType(it).into()))
+        };
+        let fits = |face: &&FaceName| {
+            (wanted.is_nothing() || has(face, wanted))
+                && !has(face, unwanted)
+                && (may_be_basic || !face.is_basic)
+        };
+        let faces = self.catalog.face_names().iter().filter(fits);
+        faces.map(|face| Value::Name(face.name.clone())).collect()
     }
 
     /// Those abilities of some objects that are `wanted`; absent if there are none.
@@ -58,17 +90,19 @@ self.catalog.face_names().iter().filter(fits).map(|face| Value::Name(face.name.c
         objects: &Value,
         wanted: impl Fn(&Ability, Option<&AbilityDef>) -> bool,
     ) -> Run<Value> {
-        let all = objects.objects().flat_map(|id| self.state.characteristics(id).abilities.iter());
+        let all = objects
+            .objects()
+            .flat_map(|id| self.state.characteristics(id).abilities.iter().map(move |it| (id, it)));
         // The rules of a card type are written as its abilities, but only a land's are real (305.6).
         let is_real = |it: &Ability, def: Option<&AbilityDef>| {
             it.origin != Origin::Intrinsic || def.is_some_and(|def| def.derived.mana_ability)
         };
         let found: Vec<_> = all
-            .filter(|it| {
+            .filter(|(_, it)| {
                 let def = it.def.map(|def| &self.program[def]);
                 is_real(it, def) && wanted(it, def)
             })
-            .map(|it| Ability { half: 0, ..it.clone() })
+            .map(|(id, it)| Ability { half: 0, instance: it.instance_from(id.0), ..it.clone() })
             .collect();
         self.spend_fuel(found.len())?;
         Ok(if found.is_empty() { Value::Nothing } else { Value::Abilities(found.into()) })
@@ -87,4 +121,12 @@ self.catalog.face_names().iter().filter(fits).map(|face| Value::Name(face.name.c
 
 fn manner(def: Option<&AbilityDef>) -> Option<Manner> {
     if let AbilityKind::Activated { manner, .. } = def?.kind { Some(manner) } else { None }
+}
+
+fn is_triggered(def: &AbilityDef) -> bool {
+    match &def.kind {
+        AbilityKind::Triggered(trigger) => !trigger.immediate,
+        AbilityKind::StateTriggered { immediate, .. } => !immediate,
+        kind => matches!(kind, AbilityKind::Chapter(_)),
+    }
 }

@@ -90,6 +90,7 @@ pub(in crate::engine) fn modify(
             all.extend(words.abilities.iter().map(|ability| Ability {
                 origin,
                 scope: stamp,
+                instance: ability.instance_from(stamp),
                 keywords: ability.keywords.granted_at(stamp),
                 ..ability.clone()
             }));

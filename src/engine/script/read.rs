@@ -71,7 +71,12 @@ impl Engine<'_> {
             (Property::CounterKinds, _) => counters.iter().map(|(kind, ..)| kind).collect(),
             (Property::PaidBy, Thing::Object(id)) => {
                 let all = self.state.object(id).cast.iter().flat_map(|cast| &cast.paid_with);
-                all.filter(|it| matches!(values[1].word(), Some(Word::Keyword(kind)) if it.0.contains(kind))).map(|it| it.1).collect()
+                all.filter(|it| match values[1].word() {
+                    Some(Word::Keyword(kind)) => it.0.contains(kind),
+                    _ => false,
+                })
+                .map(|it| it.1)
+                .collect()
             }
             (Property::HalfCost, Thing::Object(id)) => {
                 let half = |card: crate::ir::CardId| {
@@ -302,8 +307,9 @@ impl Engine<'_> {
                 (self.scratch.feed.is_none() && !self.scratch.within_attempt).into()
             }
             Query::TimesUsed | Query::TimesUsedThisTurn => {
-                let record =
-                    context.ability.and_then(|def| self.state.object(context.this).use_of(def));
+                let record = context
+                    .ability
+                    .and_then(|def| self.state.object(context.this).use_of(def, context.instance));
                 let count = record.map_or(0, |record| match query {
                     Query::TimesUsed => record.ever,
                     _ if record.turn == number => record.in_turn,
