@@ -46,7 +46,7 @@ impl Summary {
         let mut summary = Summary::default();
         let at_work = abilities.iter().filter(|ability| ability.origin != Origin::Settled);
         for (ability, def) in at_work.filter_map(|it| Some((it, &program[it.def?]))) {
-            summary.reads_mana_sources |= def.derived.reads_mana_sources;
+            summary.reads_mana_sources |= reads_mana_sources(ability, program);
             summary.hidden_questions |= hidden_questions(def, program);
             match &def.kind {
                 AbilityKind::Traits(traits) => summary.traits |= *traits,
@@ -178,4 +178,16 @@ fn leaves_casting_alone(node: NodeId, program: &Program) -> bool {
         }
         _ => false,
     }
+}
+
+/// A keyword's ability also reads what its arguments do.
+fn reads_mana_sources(ability: &Ability, program: &Program) -> bool {
+    ability.def.is_some_and(|def| program[def].derived.reads_mana_sources)
+        || ability.locals().iter().any(|argument| match argument {
+            super::Value::Abilities(all) => all.iter().any(|it| reads_mana_sources(it, program)),
+            super::Value::Closure(code) => {
+                program.does(code.node, crate::ir::Does::READ_MANA_SOURCES)
+            }
+            _ => false,
+        })
 }
