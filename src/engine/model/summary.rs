@@ -182,12 +182,11 @@ fn leaves_casting_alone(node: NodeId, program: &Program) -> bool {
 
 /// A keyword's ability also reads what its arguments do.
 fn reads_mana_sources(ability: &Ability, program: &Program) -> bool {
+    let reads = |node| program.does(node, crate::ir::Does::READ_MANA_SOURCES);
     ability.def.is_some_and(|def| program[def].derived.reads_mana_sources)
         || ability.locals().iter().any(|argument| match argument {
-            super::Value::Abilities(all) => all.iter().any(|it| reads_mana_sources(it, program)),
-            super::Value::Closure(code) => {
-                program.does(code.node, crate::ir::Does::READ_MANA_SOURCES)
-            }
+            super::Value::Code(node) => reads(*node),
+            super::Value::Closure(code) => reads(code.node),
             _ => false,
         })
 }
