@@ -218,9 +218,7 @@ impl Characteristics {
 
     /// A split card has both of its names (709.4a).
     pub fn has_name(&self, wanted: &str) -> bool {
-        self.name.as_deref().is_some_and(|name| {
-            name.split(" // ").any(|half| wanted.split(" // ").any(|other| other == half))
-        })
+        self.name.as_deref().is_some_and(|name| share_a_name(name, wanted))
     }
 
     pub fn edit_abilities(&mut self, program: &Program, change: impl FnOnce(&mut Vec<Ability>)) {
@@ -263,4 +261,9 @@ impl Characteristics {
 pub(crate) struct Form {
     pub characteristics: Arc<Characteristics>,
     pub card: Option<(CardId, u8)>,
+}
+
+/// A split card has the name of each half (709.4a).
+pub(crate) fn share_a_name(one: &str, other: &str) -> bool {
+    one.split(" // ").any(|half| other.split(" // ").any(|it| it == half))
 }

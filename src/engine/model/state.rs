@@ -435,7 +435,16 @@ impl State {
     /// Takes an object out of its zone for good, and keeps its last known information (608.2h).
     pub fn retire(&mut self, id: ObjectId, successor: Option<ObjectId>, batch: u32, moved_by: u32) {
         let (last_known, copiable) = (self.characteristics(id).clone(), self.copiable(id).clone());
-        let attachments = self.attached_to(id);
+        let mut attachments = self.attached_to(id);
+        if self.object(id).was_host {
+            // What leaves at the same time was still attached (603.10a).
+            let left_too = |it: &ObjectId| {
+                let Object { host, departure, .. } = self.object(*it);
+                *host == Some(Thing::Object(id))
+                    && departure.as_ref().is_some_and(|it| it.batch == batch)
+            };
+            attachments.extend((0..self.objects.len() as u32).map(ObjectId).filter(left_too));
+        }
         let departure = super::Departure {
             successor,
             batch,

@@ -450,6 +450,7 @@ fn are_equal(a: &Value, b: &Value) -> bool {
         (Value::Size(..), Value::Word(_)) | (Value::Word(_), Value::Size(..)) => {
             a.counter() == b.counter()
         }
+        (Value::Name(one), Value::Name(other)) => share_a_name(one, other),
         _ => a.items() == b.items(),
     }
 }

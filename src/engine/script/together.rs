@@ -1,7 +1,7 @@
 //! Doing things at the same time: all the choices, and then one batch (101.4, 608.2e–f).
 
 use crate::engine::*;
-use crate::ir::{Does, EventKind, Field, Local, Node, NodeId, Place};
+use crate::ir::{Act, Does, EventKind, Field, Local, Node, NodeId, Place, Primitive};
 
 /// The items of a `together for` that run some of its code, each in its own frame.
 struct Group<'g> {
@@ -96,11 +96,64 @@ impl Engine<'_> {
                 let result = |answer: &Value| if answer.is_true() { yes.next() } else { no.next() };
                 Ok(answers.iter().filter_map(result).collect())
             }
+            Node::Not(inner) if program.does(inner, Does::ACT) => {
+                let answers = self.act_together(inner, group)?;
+                Ok(answers.iter().map(|it| (!it.is_true()).into()).collect())
+            }
+            Node::Call(function, ref arguments) if self.is_an_offer(program[function].body) => {
+                let mut frames = Vec::new();
+                for own in &mut group.frames {
+                    own.locals[..group.shared.len()].clone_from_slice(group.shared);
+                    frames.push(self.call_frame(arguments, own)?);
+                }
+                let frames = frames.iter_mut().collect();
+                let mut inner = Group { frames, shared: &mut [], item: Local(0) };
+                self.calling(|it| it.run_in_step(program[function].body, &mut inner))
+            }
+            Node::Primitive(Primitive::Act(Act::Pay), ref arguments)
+                if let Some(mut prices) = self.simple_prices(arguments, group)? =>
+            {
+                self.run_each(prices.len(), true, |engine, at| {
+                    let Bound { node, frame } = &mut prices[at];
+                    engine.eval(*node, frame)
+                })
+            }
             _ => {
                 let merge = program.does(action, Does::ACT) && program.is_one_batch(action);
                 self.run_group(group, merge, |engine, own| engine.eval(action, own))
             }
         }
+    }
+
+    fn is_an_offer(&self, body: NodeId) -> bool {
+        matches!(self.program.statements(&body), [only] if matches!(self.program[*only], Node::May { .. }))
+    }
+
+    /// What each item pays, as code that its payer runs, if all of it can be one batch.
+    fn simple_prices(
+        &mut self,
+        arguments: &[NodeId],
+        group: &mut Group,
+    ) -> Run<Option<Vec<Bound>>> {
+        let program = self.program;
+        let is_simple =
+            |node: &NodeId| program.does(*node, Does::ACT) && program.is_one_batch(*node);
+        let mut prices = Vec::new();
+        for own in &mut group.frames {
+            let payer = self.eval(arguments[0], own)?.player();
+            let price = self.eval(arguments[1], own)?.open(&own.context);
+            let Some((payer, mut price)) = payer.zip(price) else { return Ok(None) };
+            let is_one_batch = match &program[price.node] {
+                Node::OneOf(options) => options.iter().all(is_simple),
+                _ => is_simple(&price.node),
+            };
+            if !is_one_batch {
+                return Ok(None);
+            }
+            price.frame.context.actor = payer;
+            prices.push(price);
+        }
+        Ok(Some(prices))
     }
 
     fn run_group(
