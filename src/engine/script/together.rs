@@ -1,5 +1,6 @@
 //! Doing things at the same time: all the choices, and then one batch (101.4, 608.2e–f).
 
+use crate::engine::ask::Asking;
 use crate::engine::*;
 use crate::ir::{Act, Does, EventKind, Field, Local, Node, NodeId, Place, Primitive};
 
@@ -113,10 +114,7 @@ impl Engine<'_> {
             Node::Primitive(Primitive::Act(Act::Pay), ref arguments)
                 if let Some(mut prices) = self.simple_prices(arguments, group)? =>
             {
-                self.run_each(prices.len(), true, |engine, at| {
-                    let Bound { node, frame } = &mut prices[at];
-                    engine.eval(*node, frame)
-                })
+                self.run_each(prices.len(), true, |engine, at| engine.pay_one_of(&mut prices[at]))
             }
             _ => {
                 let merge = program.does(action, Does::ACT) && program.is_one_batch(action);
@@ -129,31 +127,49 @@ impl Engine<'_> {
         matches!(self.program.statements(&body), [only] if matches!(self.program[*only], Node::May { .. }))
     }
 
-    /// What each item pays, as code that its payer runs, if all of it can be one batch.
+    /// For each item, the actions that its payer can choose from, if each of them is one batch.
     fn simple_prices(
         &mut self,
         arguments: &[NodeId],
         group: &mut Group,
-    ) -> Run<Option<Vec<Bound>>> {
-        let program = self.program;
-        let is_simple =
-            |node: &NodeId| program.does(*node, Does::ACT) && program.is_one_batch(*node);
-        let mut prices = Vec::new();
+    ) -> Run<Option<Vec<Vec<Bound>>>> {
+        let (program, mut prices) = (self.program, Vec::new());
         for own in &mut group.frames {
             let payer = self.eval(arguments[0], own)?.player();
             let price = self.eval(arguments[1], own)?.open(&own.context);
-            let Some((payer, mut price)) = payer.zip(price) else { return Ok(None) };
-            let is_one_batch = match &program[price.node] {
-                Node::OneOf(options) => options.iter().all(is_simple),
-                _ => is_simple(&price.node),
-            };
-            if !is_one_batch {
+            let Some((payer, Bound { node, mut frame })) = payer.zip(price) else {
                 return Ok(None);
+            };
+            frame.context.actor = payer;
+            let options = match &program[node] {
+                Node::OneOf(options) if options.len() == 2 => options,
+                _ => std::slice::from_ref(&node),
+            };
+            let mut possible = Vec::new();
+            for option in options {
+                let Node::ActionCost(action) = program[*option] else { return Ok(None) };
+                if !program.is_one_batch(action) {
+                    return Ok(None);
+                }
+                if self.can_begin(action, &frame)? {
+                    possible.push(Bound { node: action, frame: frame.clone() });
+                }
             }
-            price.frame.context.actor = payer;
-            prices.push(price);
+            prices.push(possible);
         }
-        Ok(Some(prices))
+        Ok(prices.iter().all(|it| !it.is_empty()).then_some(prices))
+    }
+
+    fn pay_one_of(&mut self, options: &mut [Bound]) -> Run<Value> {
+        let Context { actor, this, .. } = options[0].frame.context;
+        let number = match options.len() {
+            1 => 1,
+            count => {
+                self.ask_number(Asking::new(actor, Question::Cost, Some(this)), 1, count as i64)?
+            }
+        };
+        let Bound { node, frame } = &mut options[number as usize - 1];
+        self.eval(*node, frame)
     }
 
     fn run_group(
