@@ -205,8 +205,10 @@ impl<'a> Teller<'a> {
             EventKind::SEARCHES => format!("{who} searches {}'s library", name(Field::OWNER)),
             EventKind::SHUFFLES => format!("{who} shuffles"),
             EventKind::REVEALS => {
-                let printed = &self.game.state().object(event.what()?).printed;
-                format!("{who} reveals {}", printed.name.as_deref().unwrap_or("a card"))
+                let id = event.what()?;
+                let printed = self.game.state().object(id).printed.name.as_deref();
+                let shown = self.game.name_then(id, event).or(printed);
+                format!("{who} reveals {}", shown.unwrap_or("a card"))
             }
             EventKind::FLIPS if event.flag(Field::WON) => format!("{who} wins a coin flip"),
             EventKind::FLIPS => format!("{who} loses a coin flip"),

@@ -9,6 +9,8 @@ use crate::import::PrintedFace;
 enum Kind {
     Triggered,
     Activated,
+    /// A trigger follows something else.
+    Mixed,
     Other,
 }
 
@@ -19,6 +21,7 @@ fn kind_of_paragraph(paragraph: &str) -> Kind {
     match after_heading.split_whitespace().next() {
         Some("when" | "whenever" | "at") => Kind::Triggered,
         _ if own_words.contains(" : ") => Kind::Activated,
+        _ if count(own_words, ". when|. whenever|. at") > 0 => Kind::Mixed,
         _ => Kind::Other,
     }
 }
@@ -28,7 +31,7 @@ fn could_serve(ability: &Term, kind: Kind) -> bool {
     match kind {
         Kind::Triggered => ability
             .holds(|it| it.sort == Sort::Ability && it.word != "activated" && it.word != "static"),
-        Kind::Activated => true,
+        Kind::Activated | Kind::Mixed => true,
         Kind::Other => {
             ability.sort != Sort::Ability
                 || ability.word != "activated"
@@ -92,7 +95,8 @@ pub(super) fn compare(script: &Term, prose: &Prose, face: &PrintedFace) -> Vec<M
             _ => {
                 is_spell
                     || prose.paragraphs.iter().any(|it| {
-                        kind_of_paragraph(it) == Kind::Other || shares_a_word(ability, it)
+                        matches!(kind_of_paragraph(it), Kind::Other | Kind::Mixed)
+                            || shares_a_word(ability, it)
                     })
             }
         };

@@ -126,7 +126,11 @@ impl<'a> Judge<'a> {
         }
         // Counted as they were, or each land gained would seem to improve the whole hand.
         let had = worth::lands_of(&self.start, self.me);
-        score += spells.iter().map(|card| worth::spell(card, self.program, had)).sum::<Score>();
+        let mut worths =
+            Vec::from_iter(spells.iter().map(|it| worth::spell(it, self.program, had)));
+        worths.sort_by(|one, other| other.total_cmp(one));
+        worths.iter_mut().skip(worth::USEFUL_SPELLS).for_each(|it| *it *= worth::SURPLUS);
+        score += worths.iter().sum::<Score>();
         for (id, weight) in state.player(self.me).library.iter().zip(NEXT_DRAWS) {
             if state.object(*id).known_to & (1 << self.me.0) != 0 && !self.is_guess(state, *id) {
                 let card = state.characteristics(*id);

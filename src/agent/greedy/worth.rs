@@ -12,6 +12,9 @@ pub(super) const WIN: Score = 100_000.0;
 pub(super) const SPELL: Score = 2.8;
 /// A little more than a spell, so that one which only replaces itself is cast.
 pub(super) const FRESH_CARD: Score = 2.95;
+/// Spells in hand beyond so many will hardly all find their moment, and count for this part.
+pub(super) const USEFUL_SPELLS: usize = 6;
+pub(super) const SURPLUS: Score = 0.3;
 /// How much more an opponent's life counts than one's own.
 pub(super) const AGGRESSION: Score = 1.25;
 /// Any life total below this is worth the same.

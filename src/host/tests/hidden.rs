@@ -438,6 +438,9 @@ fn a_companion_is_revealed_only_if_the_deck_suits_it() {
             .seat("A", deck(format!("{main}\nSideboard\n1 Lurrus of the Dream-Den")))
             .seat("B", deck("40 Forest".into()));
         let mut game = Game::new(&LIBRARY, &setup).unwrap();
+        if game.decision().unwrap().question == Question::Replacement {
+            game.answer(0).unwrap();
+        }
         assert_eq!(game.decision().unwrap().question == Question::May, is_offered);
         if is_offered {
             game.answer(0).unwrap();
