@@ -176,7 +176,7 @@ def lucky(who):
 
 
 def test_a_host_function_is_called_and_pickled():
-    game = Game(load(CHARM, functions={LUCK: lucky}), position='A hand 2 "Charm"')
+    game = Game(load(CHARM, functions={LUCK: lucky}), position='A hand 2 "Charm"', ask_forced=False)
     game = pickle.loads(pickle.dumps(game))
     game.answer(1)
     game.answer(0)
@@ -186,7 +186,11 @@ def test_a_host_function_is_called_and_pickled():
 
 
 def test_what_a_host_function_raises_is_the_cause_of_a_fault():
-    game = Game(load(CHARM, functions={LUCK: lambda who: 1 // 0}), position='A hand "Charm"')
+    game = Game(
+        load(CHARM, functions={LUCK: lambda who: 1 // 0}),
+        position='A hand "Charm"',
+        ask_forced=False,
+    )
     with pytest.raises(cardscript.Fault) as raised:
         game.answer(1)
     assert isinstance(raised.value.__cause__, ZeroDivisionError)
@@ -199,7 +203,9 @@ class Host:
 
     def __init__(self):
         self.bonus = 7
-        self.game = Game(load(CHARM, functions={LUCK: self.luck}), position='A hand 2 "Charm"')
+        self.game = Game(
+            load(CHARM, functions={LUCK: self.luck}), position='A hand 2 "Charm"', ask_forced=False
+        )
 
     def luck(self, who):
         return self.bonus

@@ -124,6 +124,7 @@ impl Sources {
     }
 
     /// Whether it is in the built-in card pool.
+    #[cfg(feature = "cli")]
     pub fn is_pool(&self, span: Span) -> bool {
         self.is_built_in(span) && !self.is_stdlib(span)
     }
