@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         })
         .build()?;
 
-    let mut game = Game::new(&library, &Setup::new().position(r#"A hand 2 "Veteran's Boast""#))?;
+    let setup = Setup::new().position(r#"A hand 2 "Veteran's Boast""#).ask_forced(false);
+    let mut game = Game::new(&library, &setup)?;
     game.answer(1)?;
 
     // A save holds what the function gave, so it replays alike after the campaign has moved on.
